@@ -1,0 +1,107 @@
+//! The squares that each standard piece attacks.
+//!
+//! One helper, [`ray`], defines how everything slides. All tables are computed from it at compile
+//! time, so there is no start-up call. A slider's attacks include the first piece in its way,
+//! whatever that piece's colour.
+//!
+//! ```
+//! use bitply_core::{Bitboard, Square, attacks};
+//!
+//! let blocker = Bitboard::of(Square::A3);
+//! assert!(attacks::rook(Square::A1, blocker).contains(Square::A3));
+//! assert!(!attacks::rook(Square::A1, blocker).contains(Square::A4));
+//! ```
+
+mod sliders;
+
+pub use sliders::{between, bishop, line, rook};
+
+use crate::{Bitboard, Color, PieceKind, Square, geometry};
+
+/// The squares reached from `from` by repeating a step of (rows, columns), up to and including
+/// the first occupied one. A step of (0, 0) reaches nothing.
+pub const fn ray(from: Square, step: (i8, i8), occupied: Bitboard) -> Bitboard {
+    let (mut reached, mut square) = (0, from);
+    while let Some(next) = square.offset(step.0, step.1)
+        && next.index() != from.index()
+    {
+        square = next;
+        reached |= Bitboard::of(square).bits();
+        if occupied.contains(square) {
+            break;
+        }
+    }
+    Bitboard::from_bits(reached)
+}
+
+const fn empty_board_attacks(kind: PieceKind, color: Color) -> [Bitboard; 64] {
+    let definition = &geometry::STANDARD[kind.index()];
+    let mut table = [Bitboard::EMPTY; 64];
+    let mut index = 0;
+    while index < 64 {
+        table[index] = definition.attacks(Square::ALL[index], color, Bitboard::EMPTY);
+        index += 1;
+    }
+    table
+}
+
+static PAWN: [[Bitboard; 64]; 2] = [
+    empty_board_attacks(PieceKind::PAWN, Color::White),
+    empty_board_attacks(PieceKind::PAWN, Color::Black),
+];
+static KNIGHT: [Bitboard; 64] = empty_board_attacks(PieceKind::KNIGHT, Color::White);
+static KING: [Bitboard; 64] = empty_board_attacks(PieceKind::KING, Color::White);
+static DIAGONALS: [Bitboard; 64] = empty_board_attacks(PieceKind::BISHOP, Color::White);
+static ORTHOGONALS: [Bitboard; 64] = empty_board_attacks(PieceKind::ROOK, Color::White);
+
+/// The squares on which a pawn of this colour captures.
+#[inline]
+pub fn pawn(color: Color, from: Square) -> Bitboard {
+    PAWN[color.index()][from.index()]
+}
+
+/// The squares that a knight attacks.
+#[inline]
+pub fn knight(from: Square) -> Bitboard {
+    KNIGHT[from.index()]
+}
+
+/// The squares that a king attacks.
+#[inline]
+pub fn king(from: Square) -> Bitboard {
+    KING[from.index()]
+}
+
+/// The squares that a queen attacks.
+#[inline]
+pub fn queen(from: Square, occupied: Bitboard) -> Bitboard {
+    bishop(from, occupied) | rook(from, occupied)
+}
+
+#[inline]
+pub(crate) fn diagonals(from: Square) -> Bitboard {
+    DIAGONALS[from.index()]
+}
+
+#[inline]
+pub(crate) fn orthogonals(from: Square) -> Bitboard {
+    ORTHOGONALS[from.index()]
+}
+
+/// The captures of a whole set of pawns: towards the a-file, and towards the h-file.
+#[inline]
+pub(crate) fn pawn_wings(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
+    [
+        (pawns - Bitboard::file_of(Square::A1)).shifted(color.forward() - 1),
+        (pawns - Bitboard::file_of(Square::H1)).shifted(color.forward() + 1),
+    ]
+}
+
+/// The attacks of a whole set of knights.
+#[inline]
+pub(crate) fn knight_spread(knights: Bitboard) -> Bitboard {
+    let knights = knights.bits();
+    let one_file = knights << 1 & 0xfefe_fefe_fefe_fefe | knights >> 1 & 0x7f7f_7f7f_7f7f_7f7f;
+    let two_files = knights << 2 & 0xfcfc_fcfc_fcfc_fcfc | knights >> 2 & 0x3f3f_3f3f_3f3f_3f3f;
+    Bitboard::from_bits(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
+}

@@ -1,0 +1,108 @@
+//! Slider look-ups. A multiplication gathers one line's occupancy into six bits, which index a
+//! table of 4 KiB. That stays in the first-level cache, and needs no special instruction.
+
+use super::ray;
+use crate::{Bitboard, Square};
+
+const A_FILE: u64 = 0x0101_0101_0101_0101;
+/// Stacks the ranks on the top one, dropping the a-file and the h-file, which never block.
+const STACK_RANKS: u64 = A_FILE << 1;
+/// Turns the a-file's six inner squares into the top six bits.
+const GATHER_FILE: u64 = 0x0080_4020_1008_0400;
+
+const fn both_ways(from: Square, step: (i8, i8), occupied: u64) -> u64 {
+    let occupied = Bitboard::from_bits(occupied);
+    ray(from, step, occupied).bits() | ray(from, (-step.0, -step.1), occupied).bits()
+}
+
+/// The rank, file, diagonal and anti-diagonal through each square, without the square.
+static LINES: [[u64; 4]; 64] = {
+    let mut table = [[0; 4]; 64];
+    let mut index = 0;
+    while index < 64 * 4 {
+        let step = [(0, 1), (1, 0), (1, 1), (1, -1)][index % 4];
+        table[index / 4][index % 4] = both_ways(Square::ALL[index / 4], step, 0);
+        index += 1;
+    }
+    table
+};
+
+/// By column and gathered occupancy: the columns attacked, repeated on every rank.
+static ACROSS: [[u64; 64]; 8] = {
+    let mut table = [[0; 64]; 8];
+    let mut index = 0;
+    while index < 8 * 64 {
+        let (column, inner) = (index / 64, index % 64);
+        table[column][inner] = both_ways(Square::ALL[column], (0, 1), (inner as u64) << 1) * A_FILE;
+        index += 1;
+    }
+    table
+};
+
+/// By row and gathered occupancy: the squares attacked on the a-file.
+static ALONG: [[u64; 64]; 8] = {
+    let mut table = [[0; 64]; 8];
+    let mut index = 0;
+    while index < 8 * 64 {
+        let (row, inner) = (index / 64, (index % 64) as u64);
+        let occupied = (inner.wrapping_mul(0x0000_0008_1020_4081) & A_FILE) << 8;
+        table[row][gather_file(occupied)] = both_ways(Square::ALL[row * 8], (1, 0), occupied);
+        index += 1;
+    }
+    table
+};
+
+#[inline]
+const fn gather_file(occupied: u64) -> usize {
+    ((occupied & A_FILE).wrapping_mul(GATHER_FILE) >> 58) as usize
+}
+
+#[inline]
+fn across(from: Square, line: u64, occupied: Bitboard) -> u64 {
+    let inner = (occupied.bits() & line).wrapping_mul(STACK_RANKS) >> 58;
+    ACROSS[from.column() as usize][inner as usize] & line
+}
+
+/// The squares that a bishop attacks.
+#[inline]
+pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
+    let [_, _, diagonal, anti_diagonal] = LINES[from.index()];
+    Bitboard::from_bits(across(from, diagonal, occupied) | across(from, anti_diagonal, occupied))
+}
+
+/// The squares that a rook attacks.
+#[inline]
+pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
+    let file = ALONG[from.row() as usize][gather_file(occupied.bits() >> from.column())];
+    Bitboard::from_bits(across(from, LINES[from.index()][0], occupied) | file << from.column())
+}
+
+/// For each pair of squares, which of the first one's [`LINES`] has the second. 4 is none.
+static AXIS: [[u8; 64]; 64] = {
+    let mut table = [[4; 64]; 64];
+    let mut index = 0;
+    while index < 64 * 64 * 4 {
+        let (a, b, axis) = (index / 256, index / 4 % 64, index % 4);
+        if LINES[a][axis] >> b & 1 != 0 {
+            table[a][b] = axis as u8;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// The whole rank, file or diagonal through two different squares, or else the empty set.
+#[inline]
+pub fn line(a: Square, b: Square) -> Bitboard {
+    match LINES[a.index()].get(AXIS[a.index()][b.index()] as usize) {
+        Some(&line) => Bitboard::from_bits(line) | a,
+        None => Bitboard::EMPTY,
+    }
+}
+
+/// The squares strictly between two on one rank, file or diagonal, or else the empty set.
+#[inline]
+pub fn between(a: Square, b: Square) -> Bitboard {
+    let span = (!0_u64 << a.index()) ^ (!0_u64 << b.index());
+    (line(a, b) & Bitboard::from_bits(span)) - a - b
+}

@@ -1,0 +1,122 @@
+use core::str::FromStr;
+
+use super::error::{Fault, FenError, MAX_BYTES};
+use crate::{
+    CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square,
+    notation::symbols::{is_blank, is_dash, is_quote},
+    square::column_of,
+};
+
+impl Position {
+    /// Reads a FEN, an X-FEN or a Shredder FEN.
+    ///
+    /// What is sloppy but has one meaning is accepted: missing trailing fields, any whitespace,
+    /// quotes, typographic dashes, move number 0. Castling rights given as files switch Chess960
+    /// on. For another [`PieceSet`], use [`str::parse`].
+    pub fn from_fen(fen: &str) -> Result<Position, FenError> {
+        read_position(fen, false)
+    }
+
+    /// Reads a FEN as Chess960, where `K` and `Q` mean the outermost rooks.
+    pub fn from_fen_chess960(fen: &str) -> Result<Position, FenError> {
+        read_position(fen, true)
+    }
+}
+
+impl<S: PieceSet> FromStr for Position<S> {
+    type Err = FenError;
+
+    fn from_str(fen: &str) -> Result<Position<S>, FenError> {
+        read_position(fen, false)
+    }
+}
+
+impl Setup {
+    /// Reads a FEN as [`Position::from_fen`] does, but without asking that it can be played.
+    pub fn from_fen(fen: &str) -> Result<Setup, FenError> {
+        read_setup(fen).map_err(FenError)
+    }
+}
+
+fn read_position<S: PieceSet>(fen: &str, chess960: bool) -> Result<Position<S>, FenError> {
+    let mut setup = Setup::from_fen(fen)?;
+    if chess960 {
+        setup.set_chess960(true);
+    }
+    setup.to_position_with().map_err(|error| FenError(Fault::Unplayable(error)))
+}
+
+fn read_setup(fen: &str) -> Result<Setup, Fault> {
+    if fen.len() > MAX_BYTES {
+        return Err(Fault::TooLong);
+    }
+    let fen = fen.trim_matches(|symbol| is_blank(symbol) || is_quote(symbol));
+    let mut fields = fen.split(is_blank).filter(|field| !field.is_empty());
+    let mut setup = Setup::empty();
+
+    read_board(&mut setup, fields.next().ok_or(Fault::Empty)?)?;
+    setup.set_turn(match fields.next() {
+        None | Some("w" | "W") => Color::White,
+        Some("b" | "B") => Color::Black,
+        Some(_) => return Err(Fault::Turn),
+    });
+    let mut next_given = || fields.next().filter(|field| !field.chars().all(is_dash));
+    for symbol in next_given().unwrap_or("").chars().filter(|&symbol| !is_dash(symbol)) {
+        read_castling_right(&mut setup, symbol)?;
+    }
+    let skipped = next_given().map(Square::from_str).transpose();
+    setup.set_skipped_square(skipped.map_err(|_| Fault::EnPassant)?);
+    let mut number = |name| next_given().map_or(Ok(0), str::parse).map_err(|_| Fault::Number(name));
+    setup.set_halfmove_clock(number("halfmove clock")?);
+    setup.set_fullmove_number(number("move number")?);
+
+    fields.next().map_or(Ok(setup), |_| Err(Fault::Trailing))
+}
+
+fn read_board(setup: &mut Setup, field: &str) -> Result<(), Fault> {
+    let ranks = field.strip_suffix('/').unwrap_or(field).split('/');
+    match ranks.clone().count() {
+        8 => {}
+        count => return Err(Fault::RankCount(count)),
+    }
+    for (row, rank) in (0..8).rev().zip(ranks) {
+        let mut length = 0;
+        for symbol in rank.chars() {
+            if let '1'..='8' = symbol {
+                length += symbol as usize - '0' as usize;
+                continue;
+            }
+            let piece = Piece::from_letter(symbol).ok_or(Fault::Symbol(symbol, row + 1))?;
+            if length < 8 {
+                setup.put(Square::at(row, length as u8), piece);
+            }
+            length += 1;
+        }
+        if length != 8 {
+            return Err(Fault::RankLength(row + 1, length));
+        }
+    }
+    Ok(())
+}
+
+fn read_castling_right(setup: &mut Setup, symbol: char) -> Result<(), Fault> {
+    let color = if symbol.is_ascii_uppercase() { Color::White } else { Color::Black };
+    let rook = match symbol.to_ascii_uppercase() {
+        'K' => outermost_rook(setup, color, CastlingSide::KingSide),
+        'Q' => outermost_rook(setup, color, CastlingSide::QueenSide),
+        file => {
+            setup.set_chess960(true);
+            Square::at(color.row(0), column_of(file).ok_or(Fault::CastlingSymbol(symbol))?)
+        }
+    };
+    setup.set_castling_rooks(setup.castling_rooks() | rook);
+    Ok(())
+}
+
+/// Falls back on the corner, where validation then reports what is missing.
+fn outermost_rook(setup: &Setup, color: Color, side: CastlingSide) -> Square {
+    let row = color.row(0);
+    let king = setup.squares_of(PieceKind::KING.of(color)).first().filter(|king| king.row() == row);
+    king.and_then(|king| side.outermost(king, setup.squares_of(PieceKind::ROOK.of(color))))
+        .unwrap_or(side.corner(row))
+}

@@ -1,0 +1,102 @@
+use core::fmt::{self, Write};
+
+use arrayvec::ArrayString;
+
+use crate::{CastlingSide, Color, PieceKind, PieceSet, Position, Square, Standard};
+
+/// A position's FEN, to be displayed. See [`Position::fen`].
+pub struct Fen<'a, S = Standard> {
+    position: &'a Position<S>,
+    skipped_square: bool,
+    castling_files: bool,
+}
+
+impl<S: PieceSet> Position<S> {
+    /// The position as X-FEN, with an en passant square only where the capture is legal.
+    ///
+    /// ```
+    /// use bitply_core::Position;
+    ///
+    /// let mut position = Position::startpos();
+    /// position.make(position.parse_move("e4")?);
+    /// assert!(position.fen().to_string().ends_with("b KQkq - 0 1"));
+    /// assert!(position.fen().with_skipped_square().to_string().ends_with("b KQkq e3 0 1"));
+    /// # Ok::<(), bitply_core::MoveError>(())
+    /// ```
+    pub fn fen(&self) -> Fen<'_, S> {
+        Fen { position: self, skipped_square: false, castling_files: false }
+    }
+}
+
+impl<S: PieceSet> Fen<'_, S> {
+    /// Writes the en passant square after any double push, as the PGN standard does.
+    #[must_use]
+    pub fn with_skipped_square(self) -> Self {
+        Fen { skipped_square: true, ..self }
+    }
+
+    /// Writes every castling right as its rook's file, as Shredder does. Read back, such a FEN is
+    /// Chess960.
+    #[must_use]
+    pub fn with_castling_files(self) -> Self {
+        Fen { castling_files: true, ..self }
+    }
+
+    fn write_rank(&self, text: &mut impl Write, row: u8) -> fmt::Result {
+        let mut gap = 0;
+        for column in 0..8 {
+            let piece = self.position.piece_at(Square::at(row, column));
+            gap += u8::from(piece.is_none());
+            if gap > 0 && (piece.is_some() || column == 7) {
+                text.write_char((b'0' + gap).into())?;
+                gap = 0;
+            }
+            piece.map_or(Ok(()), |piece| text.write_char(piece.letter()))?;
+        }
+        Ok(())
+    }
+
+    fn castling_letter(&self, color: Color, side: CastlingSide) -> Option<char> {
+        let position = self.position;
+        let rook = position.castling_rook(color, side)?;
+        let rooks = position.by_piece(PieceKind::ROOK.of(color));
+        let letter = match side {
+            _ if self.castling_files => rook.file(),
+            _ if side.outermost(position.king(color), rooks) != Some(rook) => rook.file(),
+            CastlingSide::KingSide => 'k',
+            CastlingSide::QueenSide => 'q',
+        };
+        Some(if color == Color::White { letter.to_ascii_uppercase() } else { letter })
+    }
+}
+
+impl<S: PieceSet> fmt::Display for Fen<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let position = self.position;
+        let mut text = ArrayString::<112>::new();
+        for row in (0..8).rev() {
+            self.write_rank(&mut text, row)?;
+            text.write_char(if row > 0 { '/' } else { ' ' })?;
+        }
+        text.write_str(if position.turn() == Color::White { "w " } else { "b " })?;
+        if position.castling_rooks().is_empty() {
+            text.write_char('-')?;
+        }
+        for color in Color::ALL {
+            let letters = CastlingSide::ALL.map(|side| self.castling_letter(color, side));
+            letters.into_iter().flatten().try_for_each(|letter| text.write_char(letter))?;
+        }
+        match if self.skipped_square { position.skipped_square() } else { position.en_passant() } {
+            Some(square) => write!(text, " {square}")?,
+            None => text.write_str(" -")?,
+        }
+        write!(text, " {} {}", position.halfmove_clock(), position.fullmove_number())?;
+        f.pad(&text)
+    }
+}
+
+impl<S: PieceSet> fmt::Debug for Fen<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

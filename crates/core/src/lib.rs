@@ -1,0 +1,63 @@
+//! Chess positions on bitboards: move generation, make and unmake, FEN and move notation.
+//!
+//! The crate is `no_std` and never allocates. It covers standard chess, Chess960, and games with
+//! [pieces of your own](PieceSet).
+//!
+//! ```
+//! use bitply_core::Position;
+//!
+//! fn perft(position: &mut Position, depth: u32) -> usize {
+//!     if depth == 1 {
+//!         return position.legal_move_count();
+//!     }
+//!     let mut nodes = 0;
+//!     for mv in &position.legal_moves() {
+//!         let undo = position.make(mv);
+//!         nodes += perft(position, depth - 1);
+//!         position.unmake(undo);
+//!     }
+//!     nodes
+//! }
+//!
+//! assert_eq!(perft(&mut Position::startpos(), 4), 197_281);
+//! ```
+//!
+//! The default feature `std` picks the fastest generator for the CPU at run time. Without it, the
+//! compiler's target features decide.
+
+#![no_std]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+pub mod attacks;
+mod bitboard;
+mod castling;
+mod color;
+mod fen;
+mod geometry;
+mod movegen;
+mod moves;
+mod notation;
+mod piece;
+mod piece_set;
+mod position;
+mod refusal;
+mod setup;
+mod square;
+mod zobrist;
+
+pub use bitboard::{Bitboard, Squares};
+pub use castling::{CastlingNotation, CastlingSide};
+pub use color::Color;
+pub use fen::{Fen, FenError};
+pub use geometry::{Movement, PieceDef};
+pub use movegen::{MoveList, MoveListIter, MoveSet, MoveSetIter};
+pub use moves::Move;
+pub use notation::MoveText;
+pub use piece::{Piece, PieceKind};
+pub use piece_set::{PieceSet, Standard};
+pub use position::{Position, SetupError, Undo};
+pub use refusal::{MoveError, Reason};
+pub use setup::Setup;
+pub use square::{ParseSquareError, Square};

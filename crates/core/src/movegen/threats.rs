@@ -1,0 +1,63 @@
+//! What the enemy's pieces rule out, as three masks.
+
+use crate::{Bitboard, PieceKind, PieceSet, Position, attacks};
+
+pub(super) struct Threats {
+    /// Attacked squares, seen through the king. Only its steps and castling paths are reliable.
+    pub(super) danger: Bitboard,
+    /// Where a piece other than the king may go: everywhere, unless there is a check to answer.
+    pub(super) answers: Bitboard,
+    /// Has the pinned pieces, and may have squares that hold none of ours.
+    pub(super) pinned: Bitboard,
+}
+
+impl Threats {
+    #[inline(always)]
+    pub(super) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
+        let (us, them) = (position.turn(), !position.turn());
+        let (king, occupied) = (position.king(us), position.occupied());
+        let mut threats = Threats::of_pawns_and_king(position);
+
+        for sniper in position.snipers(king, them) {
+            let path = attacks::between(king, sniper);
+            let shields = path & occupied;
+            if shields.is_empty() {
+                threats.answers &= path | sniper;
+            } else if !shields.has_many() {
+                threats.pinned |= shields;
+            }
+        }
+
+        // A king that is walled in needs no map of the danger. Only in Chess960 can it still castle.
+        let steps = attacks::king(king) - position.by_color(us);
+        if steps.is_empty() && !position.is_chess960() {
+            return threats;
+        }
+        let (enemies, occupied) = (position.by_color(them), occupied - king);
+        threats.danger |= attacks::knight_spread(position.by_kind(PieceKind::KNIGHT) & enemies);
+        for from in position.diagonal_sliders() & enemies {
+            threats.danger |= attacks::bishop(from, occupied);
+        }
+        for from in position.orthogonal_sliders() & enemies {
+            threats.danger |= attacks::rook(from, occupied);
+        }
+        threats
+    }
+
+    /// The danger from pawns and the king, and the answers to checks by pawns and knights.
+    #[inline(always)]
+    pub(super) fn of_pawns_and_king<S: PieceSet>(position: &Position<S>) -> Threats {
+        let (us, them) = (position.turn(), !position.turn());
+        let (king, enemies) = (position.king(us), position.by_color(them));
+        let pawns = position.by_kind(PieceKind::PAWN) & enemies;
+        let [west, east] = attacks::pawn_wings(them, pawns);
+        let checkers = attacks::pawn(us, king) & pawns
+            | attacks::knight(king) & position.by_kind(PieceKind::KNIGHT) & enemies;
+        let mut answers = Bitboard::FULL;
+        for checker in checkers {
+            answers &= checker;
+        }
+        let danger = west | east | attacks::king(position.king(them));
+        Threats { danger, answers, pinned: Bitboard::EMPTY }
+    }
+}

@@ -1,0 +1,8 @@
+//! Moves as text, in and out.
+
+mod resolve;
+mod spelling;
+pub(crate) mod symbols;
+mod write;
+
+pub use write::MoveText;

@@ -1,0 +1,139 @@
+use core::{fmt, ops::Deref};
+
+use arrayvec::ArrayString;
+
+use crate::{
+    Bitboard, CastlingNotation, CastlingSide, Move, PieceKind, PieceSet, Position, Square,
+};
+
+/// A move in writing, held without allocation. It displays, compares and dereferences as a `str`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MoveText(ArrayString<12>);
+
+impl MoveText {
+    fn new(text: &str) -> MoveText {
+        let mut new = MoveText(ArrayString::new());
+        new.0.push_str(text);
+        new
+    }
+
+    fn push_rank(&mut self, square: Square) {
+        self.0.push((b'0' + square.rank()).into());
+    }
+
+    fn push_square(&mut self, square: Square) {
+        self.0.push(square.file());
+        self.push_rank(square);
+    }
+}
+
+impl Deref for MoveText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<&str> for MoveText {
+    fn eq(&self, other: &&str) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Display for MoveText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for MoveText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&**self, f)
+    }
+}
+
+impl Move {
+    /// The move as UCI text, with castling in the chosen form. [`Position::uci`] chooses for you.
+    pub fn uci(self, castling: CastlingNotation) -> MoveText {
+        if self.is_null() {
+            return MoveText::new("0000");
+        }
+        let mut text = MoveText::new("");
+        text.push_square(self.from());
+        text.push_square(match (self.castling_rook(), castling) {
+            (Some((rook, _)), CastlingNotation::KingTakesRook) => rook,
+            _ => self.to(),
+        });
+        if let Some(kind) = self.promotion() {
+            text.0.push(kind.letter().to_ascii_lowercase());
+        }
+        text
+    }
+}
+
+impl<S: PieceSet> Position<S> {
+    /// A move as UCI text. Castling is `e1g1`, or king-takes-rook in Chess960.
+    pub fn uci(&self, mv: Move) -> MoveText {
+        use CastlingNotation::{KingMove, KingTakesRook};
+        mv.uci(if self.is_chess960() { KingTakesRook } else { KingMove })
+    }
+
+    /// A legal move in standard algebraic notation, as short as the PGN standard has it.
+    ///
+    /// ```
+    /// use bitply_core::Position;
+    ///
+    /// let position = Position::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w")?;
+    /// assert_eq!(position.san(position.parse_move("a1a8")?), "Ra8#");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn san(&self, mv: Move) -> MoveText {
+        let mut text = match mv.castling_side() {
+            Some(CastlingSide::KingSide) => MoveText::new("O-O"),
+            Some(CastlingSide::QueenSide) => MoveText::new("O-O-O"),
+            None if mv.is_null() => return MoveText::new("--"),
+            None => self.san_without_suffix(mv),
+        };
+        let mut after = self.clone();
+        after.make(mv);
+        if after.is_check() {
+            text.0.push(if after.legal_move_count() == 0 { '#' } else { '+' });
+        }
+        text
+    }
+
+    fn san_without_suffix(&self, mv: Move) -> MoveText {
+        let (from, kind) = (mv.from(), mv.piece().kind());
+        let mut text = MoveText::new("");
+        if kind != PieceKind::PAWN {
+            text.0.push(kind.letter());
+            let rivals = self.rivals(mv);
+            let shares_file = rivals.meets(Bitboard::file_of(from));
+            if !rivals.is_empty() && (!shares_file || rivals.meets(Bitboard::rank_of(from))) {
+                text.0.push(from.file());
+            }
+            if shares_file {
+                text.push_rank(from);
+            }
+        } else if mv.is_capture() {
+            text.0.push(from.file());
+        }
+        if mv.is_capture() {
+            text.0.push('x');
+        }
+        text.push_square(mv.to());
+        if let Some(kind) = mv.promotion() {
+            text.0.push('=');
+            text.0.push(kind.letter());
+        }
+        text
+    }
+
+    /// The other pieces of the mover's kind that may legally go to the same square.
+    fn rivals(&self, mv: Move) -> Bitboard {
+        let others = self.by_piece(mv.piece()) - mv.from();
+        let may_go = |&from: &Square| self.legal_step(from, mv.to(), None).is_some();
+        others.into_iter().filter(may_go).collect()
+    }
+}

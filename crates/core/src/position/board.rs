@@ -1,0 +1,54 @@
+//! Where the pieces stand, held twice: as bitboards for sets, and as a mailbox for squares.
+
+use crate::{Bitboard, Color, Piece, PieceKind, PieceSet, Square};
+
+/// All kinds beyond the standard six share this bitboard, and the mailbox tells them apart.
+const EXTRA_SLOT: usize = 7;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Board {
+    /// Piece codes, with 0 for an empty square.
+    pub(crate) mailbox: [u8; 64],
+    /// By kind. Slot 0 soaks up the writes for "no piece", which spares `make` a branch.
+    kinds: [Bitboard; 8],
+}
+
+impl Board {
+    pub(crate) const EMPTY: Board = Board { mailbox: [0; 64], kinds: [Bitboard::EMPTY; 8] };
+
+    #[inline]
+    fn slot<S: PieceSet>(code: u8) -> usize {
+        let kind = code as usize >> 1;
+        if S::EXTRA.is_empty() { kind & 7 } else { kind.min(EXTRA_SLOT) }
+    }
+
+    #[inline]
+    pub(crate) fn toggle<S: PieceSet>(&mut self, code: u8, squares: Bitboard) {
+        self.kinds[Board::slot::<S>(code)] ^= squares;
+    }
+
+    #[inline]
+    pub(crate) fn extras(&self) -> Bitboard {
+        self.kinds[EXTRA_SLOT]
+    }
+
+    #[inline]
+    pub(crate) fn by_kind(&self, kind: PieceKind) -> Bitboard {
+        if kind.is_standard() {
+            return self.kinds[kind.of(Color::White).code() as usize >> 1];
+        }
+        let is_kind = |&square: &Square| self.piece_at(square).map(Piece::kind) == Some(kind);
+        self.extras().into_iter().filter(is_kind).collect()
+    }
+
+    #[inline]
+    pub(crate) fn code_at(&self, square: Square) -> u8 {
+        self.mailbox[square.index()]
+    }
+
+    #[inline]
+    pub(crate) fn piece_at(&self, square: Square) -> Option<Piece> {
+        Piece::from_code(self.code_at(square))
+    }
+}

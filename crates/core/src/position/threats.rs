@@ -1,0 +1,156 @@
+//! Who attacks what, and how the position stands as a result.
+
+use crate::{Bitboard, Color, Move, Piece, PieceKind, PieceSet, Position, Square, attacks};
+
+impl<S: PieceSet> Position<S> {
+    /// The pieces of one colour that attack a square, pinned or not.
+    ///
+    /// ```
+    /// use bitply_core::{Color, Position, Square};
+    ///
+    /// assert_eq!(Position::startpos().attackers(Square::F3, Color::White).len(), 3);
+    /// ```
+    #[inline]
+    pub fn attackers(&self, square: Square, by: Color) -> Bitboard {
+        self.attackers_given(square, by, self.occupied())
+    }
+
+    /// The squares that the piece on a square attacks or defends. Empty if there is no piece.
+    pub fn attacks_from(&self, square: Square) -> Bitboard {
+        let attacks = |piece| Self::attacks_of(piece, square, self.occupied());
+        self.piece_at(square).map_or(Bitboard::EMPTY, attacks)
+    }
+
+    /// The pieces that give check to the side to move.
+    #[inline]
+    pub fn checkers(&self) -> Bitboard {
+        self.attackers(self.king(self.turn()), !self.turn())
+    }
+
+    /// Whether one side's king is attacked, whoever is to move.
+    #[inline]
+    pub fn is_king_attacked(&self, color: Color) -> bool {
+        !self.attackers(self.king(color), !color).is_empty()
+    }
+
+    /// Whether the side to move is in check.
+    #[inline]
+    pub fn is_check(&self) -> bool {
+        self.is_king_attacked(self.turn())
+    }
+
+    /// Whether the side to move is in check and has no legal move.
+    pub fn is_checkmate(&self) -> bool {
+        self.is_check() && self.legal_move_count() == 0
+    }
+
+    /// Whether the side to move is not in check, yet has no legal move.
+    pub fn is_stalemate(&self) -> bool {
+        !self.is_check() && self.legal_move_count() == 0
+    }
+
+    /// Whether neither side has the material to mate, even with help: kings alone, with one knight,
+    /// or with bishops that all stand on squares of one colour.
+    pub fn is_insufficient_material(&self) -> bool {
+        let others = self.occupied() - self.by_kind(PieceKind::KING);
+        let one_shade = !others.meets(Bitboard::DARK) || !others.meets(!Bitboard::DARK);
+        others == self.by_kind(PieceKind::BISHOP) && one_shade
+            || others == self.by_kind(PieceKind::KNIGHT) && !others.has_many()
+    }
+
+    /// The pieces of one side that shield their king: each would uncover an attack on it if it
+    /// were lifted off the board.
+    pub fn pinned(&self, color: Color) -> Bitboard {
+        let (king, occupied) = (self.king(color), self.occupied());
+        if S::EXTRA.is_empty() {
+            let shields = self.snipers(king, !color).into_iter().map(|sniper| {
+                let shields = attacks::between(king, sniper) & occupied;
+                if shields.has_many() { Bitboard::EMPTY } else { shields }
+            });
+            return shields.fold(Bitboard::EMPTY, |all, shield| all | shield)
+                & self.by_color(color);
+        }
+        let checkers = self.attackers(king, !color);
+        let shields = |&square: &Square| {
+            !(self.attackers_given(king, !color, occupied - square) - checkers).is_empty()
+        };
+        (self.by_color(color) - king).into_iter().filter(shields).collect()
+    }
+
+    #[inline]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.by_kind(PieceKind::BISHOP) | self.by_kind(PieceKind::QUEEN)
+    }
+
+    #[inline]
+    pub(crate) fn orthogonal_sliders(&self) -> Bitboard {
+        self.by_kind(PieceKind::ROOK) | self.by_kind(PieceKind::QUEEN)
+    }
+
+    /// The sliders that would attack a square on an empty board.
+    #[inline]
+    pub(crate) fn snipers(&self, square: Square, by: Color) -> Bitboard {
+        let diagonal = attacks::diagonals(square) & self.diagonal_sliders();
+        (diagonal | attacks::orthogonals(square) & self.orthogonal_sliders()) & self.by_color(by)
+    }
+
+    /// The attackers of a square if `occupied` were what blocks.
+    #[inline]
+    pub(crate) fn attackers_given(
+        &self,
+        square: Square,
+        by: Color,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        let mut attackers = attacks::pawn(!by, square) & self.by_kind(PieceKind::PAWN)
+            | attacks::knight(square) & self.by_kind(PieceKind::KNIGHT)
+            | attacks::king(square) & self.by_kind(PieceKind::KING)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders()
+            | attacks::rook(square, occupied) & self.orthogonal_sliders();
+        if !S::EXTRA.is_empty() {
+            let hits = |&from: &Square| {
+                let attacks = |piece| Self::attacks_of(piece, from, occupied);
+                self.piece_at(from).is_some_and(|piece| attacks(piece).contains(square))
+            };
+            let extras = self.board.extras() & self.by_color(by);
+            attackers |= extras.into_iter().filter(hits).collect::<Bitboard>();
+        }
+        attackers & self.by_color(by)
+    }
+
+    #[inline]
+    pub(crate) fn attacks_of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+        match piece.kind() {
+            PieceKind::PAWN => attacks::pawn(piece.color(), from),
+            PieceKind::KNIGHT => attacks::knight(from),
+            PieceKind::BISHOP => attacks::bishop(from, occupied),
+            PieceKind::ROOK => attacks::rook(from, occupied),
+            PieceKind::QUEEN => attacks::queen(from, occupied),
+            PieceKind::KING => attacks::king(from),
+            kind => S::definition(kind)
+                .map_or(Bitboard::EMPTY, |extra| extra.attacks(from, piece.color(), occupied)),
+        }
+    }
+
+    /// The enemy pieces that would attack the mover's king after a pseudo-legal move.
+    #[inline]
+    pub(crate) fn king_attackers_after(&self, mv: Move) -> Bitboard {
+        let (mover, mut occupied) = (mv.piece(), self.occupied());
+        mv.lifted().for_each(|(_, square)| occupied -= square);
+        let survivors = occupied;
+        mv.placed().for_each(|(_, square)| occupied |= square);
+        let king = if mover.kind() == PieceKind::KING { mv.to() } else { self.king(mover.color()) };
+        self.attackers_given(king, !mover.color(), occupied) & survivors
+    }
+
+    /// The pawns that may legally capture en passant on `target`.
+    #[inline]
+    pub(crate) fn en_passant_capturers(&self, target: Square) -> Bitboard {
+        let us = self.turn();
+        let neighbours = attacks::pawn(!us, target) & self.by_piece(PieceKind::PAWN.of(us));
+        let is_safe = |&from: &Square| {
+            self.king_attackers_after(Move::en_passant(us, from, target)).is_empty()
+        };
+        neighbours.into_iter().filter(is_safe).collect()
+    }
+}

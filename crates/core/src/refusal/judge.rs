@@ -1,0 +1,183 @@
+//! Judging one move, without generating the others.
+
+use super::{Cause, MoveError, Placed};
+use crate::{
+    Bitboard, CastlingSide, Move, PieceKind, PieceSet, Position, Square, castling::CastlingPath,
+};
+
+impl<S: PieceSet> Position<S> {
+    /// The legal move between two squares, or the reason why there is none.
+    ///
+    /// Castling is the king's move onto its own rook, or its move of two or more squares to where
+    /// castling puts it.
+    pub fn find_move(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<PieceKind>,
+    ) -> Result<Move, MoveError> {
+        let Some(side) = self.spelled_castling(from, to) else {
+            return self.judge_step(from, to, promotion);
+        };
+        let castling = self.judge_castling(side)?;
+        promotion.map_or(Ok(castling), |_| Err(Cause::NoPromotion(self.placed(from), to).into()))
+    }
+
+    /// Whether a move, which may come from any position, is one of the legal moves here.
+    #[inline]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        match mv.castling_side() {
+            Some(side) => self.judge_castling(side) == Ok(mv),
+            None => self.legal_step(mv.from(), mv.to(), mv.promotion()) == Some(mv),
+        }
+    }
+
+    pub(crate) fn check_move(&self, mv: Move) -> Result<(), MoveError> {
+        let found = match mv.castling_side() {
+            Some(side) => self.judge_castling(side)?,
+            None if mv.is_null() => self.judge_pass()?,
+            None => self.judge_step(mv.from(), mv.to(), mv.promotion())?,
+        };
+        if found == mv { Ok(()) } else { Err(Cause::Foreign(mv.from()).into()) }
+    }
+
+    /// The legal move other than castling between two squares, without the cost of a reason.
+    #[inline]
+    pub(crate) fn legal_step(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<PieceKind>,
+    ) -> Option<Move> {
+        let piece = self.piece_at(from).filter(|piece| piece.color() == self.turn())?;
+        if !self.pseudo_targets(piece, from).contains(to) {
+            return None;
+        }
+        let mv = self.step(piece, from, to, promotion);
+        let promotion_fits = match promotion {
+            Some(kind) => Self::promotes(piece, to) && S::PROMOTIONS.contains(&kind),
+            None => !Self::promotes(piece, to),
+        };
+        (promotion_fits && self.king_attackers_after(mv).is_empty()).then_some(mv)
+    }
+
+    pub(crate) fn judge_step(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<PieceKind>,
+    ) -> Result<Move, MoveError> {
+        self.legal_step(from, to, promotion).ok_or_else(|| self.fault(from, to, promotion).into())
+    }
+
+    /// Why [`Position::legal_step`] found no move.
+    #[cold]
+    fn fault(&self, from: Square, to: Square, promotion: Option<PieceKind>) -> Cause {
+        if from == to {
+            return Cause::SameSquare(from);
+        }
+        let Some(piece) = self.piece_at(from) else { return Cause::EmptySquare(from) };
+        let mover = self.placed(from);
+        if piece.color() != self.turn() {
+            return Cause::WrongTurn(mover, self.turn());
+        }
+        if self.by_color(self.turn()).contains(to) {
+            return Cause::OwnPiece(mover, self.placed(to));
+        }
+        if !self.pseudo_targets(piece, from).contains(to) {
+            return match self.blocker(piece.kind(), from, to) {
+                Some(blocker) => Cause::Blocked(mover, self.placed(blocker), to),
+                None => Cause::Unreachable(mover, to),
+            };
+        }
+        self.check_fault(self.step(piece, from, to, None)).unwrap_or(match promotion {
+            None => Cause::PromotionRequired(mover, to),
+            Some(kind) if Self::promotes(piece, to) => Cause::BadPromotion(mover, kind.letter()),
+            Some(_) => Cause::NoPromotion(mover, to),
+        })
+    }
+
+    fn blocker(&self, kind: PieceKind, from: Square, to: Square) -> Option<Square> {
+        let (us, occupied) = (self.turn(), self.occupied());
+        if kind != PieceKind::PAWN {
+            return S::definition(kind)?.blocker(from, to, us, occupied);
+        }
+        let ahead = from.shifted(us.forward());
+        let is_push = Self::pawn_pushes(us, from, Bitboard::EMPTY).contains(to);
+        is_push.then_some(if occupied.contains(ahead) { ahead } else { to })
+    }
+
+    /// How a pseudo-legal move leaves its own king attacked.
+    fn check_fault(&self, mv: Move) -> Option<Cause> {
+        let attackers = self.king_attackers_after(mv);
+        let (mover, any) = (self.placed(mv.from()), self.placed(attackers.first()?));
+        if mv.piece().kind() == PieceKind::KING {
+            return Some(Cause::IntoCheck(mover, any, mv.to()));
+        }
+        let (king, uncovered) = (self.king(self.turn()), attackers - self.checkers());
+        let pinners = self.attackers_given(king, !self.turn(), self.occupied() - mv.from());
+        Some(match ((uncovered & pinners).first(), uncovered.first()) {
+            (Some(pinner), _) => Cause::Pinned(mover, self.placed(pinner)),
+            (None, Some(attacker)) => Cause::Exposes(mover, self.placed(attacker)),
+            (None, None) => Cause::StillInCheck(mover, any, mv.to()),
+        })
+    }
+
+    fn spelled_castling(&self, from: Square, to: Square) -> Option<CastlingSide> {
+        let (us, row) = (self.turn(), self.turn().row(0));
+        if from != self.king(us) || from.row() != row || to.row() != row {
+            return None;
+        }
+        let side = CastlingSide::of(from, to);
+        let rook = self.castling_rook(us, side);
+        // Without the right, only the usual squares can be told from a mistaken king move.
+        let at_home = from.file() == 'e' || self.is_chess960();
+        let takes_rook = self.piece_at(to) == Some(PieceKind::ROOK.of(us))
+            && rook.map_or(at_home && to == side.corner(row), |rook| rook == to);
+        let strides =
+            at_home && to == side.targets(row).0 && from.column().abs_diff(to.column()) > 1;
+        (takes_rook || strides).then_some(side)
+    }
+
+    pub(crate) fn judge_castling(&self, side: CastlingSide) -> Result<Move, MoveError> {
+        let (us, from) = (self.turn(), self.king(self.turn()));
+        let king = self.placed(from);
+        let rook = self.castling_rook(us, side).ok_or(Cause::CastlingNoRight(king, us, side))?;
+        let (mv, path) = (Move::castling(us, from, rook), CastlingPath::new(from, rook));
+
+        let blockers = (path.clear & self.occupied()).into_iter();
+        if let Some(blocker) = blockers.min_by_key(|square| square.column().abs_diff(from.column()))
+        {
+            return Err(Cause::CastlingBlocked(king, self.placed(blocker), side).into());
+        }
+        self.refuse_in_check("castle")?;
+        if let Some(cause) = self.check_fault(mv) {
+            return Err(cause.into());
+        }
+        match self.attacked_crossing(mv) {
+            Some((square, by)) => {
+                Err(Cause::CastlingThroughCheck(king, self.placed(by), square).into())
+            }
+            None => Ok(mv),
+        }
+    }
+
+    pub(crate) fn judge_pass(&self) -> Result<Move, MoveError> {
+        self.refuse_in_check("pass")?;
+        Ok(Move::null(self.turn(), self.king(self.turn())))
+    }
+
+    fn refuse_in_check(&self, action: &'static str) -> Result<(), Cause> {
+        let Some(checker) = self.checkers().first() else { return Ok(()) };
+        Err(Cause::WhileInCheck(self.placed(self.king(self.turn())), self.placed(checker), action))
+    }
+
+    pub(crate) fn name_of(kind: PieceKind) -> &'static str {
+        S::definition(kind).map_or("piece", |definition| definition.name())
+    }
+
+    pub(crate) fn placed(&self, square: Square) -> Placed {
+        let name = self.piece_at(square).map_or("piece", |piece| Self::name_of(piece.kind()));
+        Placed { name, square }
+    }
+}
