@@ -1,0 +1,299 @@
+use std::fmt;
+
+use bitply_core::{Color, Move, MoveList, PieceKind, PieceSet, Position, Reason, Square, Standard};
+
+use crate::{DrawClaim, GameError, Status, timeline::Timeline};
+
+/// An end that the players chose, and that the board does not show.
+#[derive(Clone, Copy, Debug)]
+struct Decision {
+    status: Status,
+    winner: Option<Color>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    Move(Move),
+    Decision(Decision),
+}
+
+/// A refereed game. It refuses illegal moves, and any move once it is over.
+pub struct Game<S = Standard> {
+    timeline: Timeline<S>,
+    decision: Option<Decision>,
+    /// The next one to redo is last.
+    undone: Vec<Event>,
+    players: [String; 2],
+    automatic_draws: bool,
+    null_moves: bool,
+}
+
+impl Game {
+    /// A game from the start position of standard chess.
+    pub fn new() -> Game {
+        Game::from_position(Position::startpos())
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new()
+    }
+}
+
+impl<S: PieceSet> Game<S> {
+    /// A game from any position, between players named `White` and `Black`.
+    pub fn from_position(start: Position<S>) -> Game<S> {
+        Game {
+            timeline: Timeline::new(start),
+            decision: None,
+            undone: Vec::new(),
+            players: Color::ALL.map(|color| color.to_string()),
+            automatic_draws: true,
+            null_moves: false,
+        }
+    }
+
+    /// A player's name.
+    pub fn player(&self, color: Color) -> &str {
+        &self.players[color.index()]
+    }
+
+    /// Names a player.
+    pub fn set_player(&mut self, color: Color, name: impl Into<String>) -> &mut Game<S> {
+        self.players[color.index()] = name.into();
+        self
+    }
+
+    /// Sets whether insufficient material, 75 moves and fivefold repetition end the game, as they
+    /// do at first. While this is off, [`Game::status`] leaves them out too.
+    pub fn set_automatic_draws(&mut self, on: bool) -> &mut Game<S> {
+        self.automatic_draws = on;
+        self
+    }
+
+    /// Sets whether a side that is not in check may pass, as in analysis. At first it may not.
+    pub fn set_null_moves(&mut self, allowed: bool) -> &mut Game<S> {
+        self.null_moves = allowed;
+        self
+    }
+
+    /// The position on the board.
+    pub fn position(&self) -> &Position<S> {
+        &self.timeline.position
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position<S> {
+        &self.timeline.start
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.position().turn()
+    }
+
+    /// The moves played. Each [`Move`] tells what it captured, and where.
+    pub fn history(&self) -> &[Move] {
+        &self.timeline.moves
+    }
+
+    /// The latest move.
+    pub fn last_move(&self) -> Option<Move> {
+        self.history().last().copied()
+    }
+
+    /// The moves that may be played: none once the game is over.
+    pub fn legal_moves(&self) -> MoveList {
+        if self.status().is_over() { MoveList::new() } else { self.position().legal_moves() }
+    }
+
+    /// How the game stands.
+    pub fn status(&self) -> Status {
+        if let Some(decision) = self.decision {
+            return decision.status;
+        }
+        let position = self.position();
+        match (position.legal_move_count(), position.is_check()) {
+            (0, true) => Status::Checkmate,
+            (0, false) => Status::Stalemate,
+            (_, true) => self.automatic_draw().unwrap_or(Status::Check),
+            (_, false) => self.automatic_draw().unwrap_or(Status::Ongoing),
+        }
+    }
+
+    /// The side that mated, or whose opponent resigned.
+    pub fn winner(&self) -> Option<Color> {
+        match self.decision {
+            Some(decision) => decision.winner,
+            None => self.position().is_checkmate().then(|| !self.turn()),
+        }
+    }
+
+    /// How many times the position on the board has stood, counting now. This takes the same time
+    /// however long the game is.
+    pub fn occurrences(&self) -> u32 {
+        self.timeline.occurrences()
+    }
+
+    /// The grounds for a draw that the position on the board meets, unless the game is over.
+    pub fn claimable_draws(&self) -> Vec<DrawClaim> {
+        let claims = [
+            (self.occurrences() >= 3).then_some(DrawClaim::ThreefoldRepetition),
+            (self.position().halfmove_clock() >= 100).then_some(DrawClaim::FiftyMoves),
+        ];
+        claims.into_iter().flatten().filter(|_| !self.status().is_over()).collect()
+    }
+
+    /// Refuses a player who may not move now, and otherwise returns the game to move in.
+    ///
+    /// ```
+    /// use bitply_core::Color;
+    /// use bitply_game::Game;
+    ///
+    /// let mut game = Game::new();
+    /// game.as_player(Color::White)?.play_text("e4")?;
+    /// assert_eq!(game.as_player(Color::White).unwrap_err().code(), "wrong_turn");
+    /// # Ok::<(), bitply_game::GameError>(())
+    /// ```
+    pub fn as_player(&mut self, player: Color) -> Result<&mut Game<S>, GameError> {
+        self.refuse_if_over()?;
+        if player == self.turn() { Ok(self) } else { Err(GameError::WrongPlayer(player)) }
+    }
+
+    /// Plays a move.
+    pub fn play(&mut self, mv: Move) -> Result<Move, GameError> {
+        self.refuse_if_over()?;
+        self.position().clone().play(mv)?;
+        self.play_legal(mv)
+    }
+
+    /// Plays a move in any notation that [`Position::parse_move`] reads.
+    pub fn play_text(&mut self, text: &str) -> Result<Move, GameError> {
+        self.refuse_if_over()?;
+        self.play_legal(self.position().parse_move(text)?)
+    }
+
+    /// Plays the move between two squares. A pawn promotes to a queen unless told otherwise; with
+    /// another piece set, to the first of its [`PieceSet::PROMOTIONS`].
+    ///
+    /// ```
+    /// use bitply_core::{PieceKind, Position, Square};
+    /// use bitply_game::Game;
+    ///
+    /// let mut game = Game::from_position(Position::from_fen("8/P7/8/8/8/8/7k/K7 w")?);
+    /// let mv = game.play_squares(Square::A7, Square::A8, None)?;
+    /// assert_eq!(mv.promotion(), Some(PieceKind::QUEEN));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn play_squares(
+        &mut self,
+        from: Square,
+        to: Square,
+        promotion: Option<PieceKind>,
+    ) -> Result<Move, GameError> {
+        self.refuse_if_over()?;
+        let found = match self.position().find_move(from, to, promotion) {
+            Err(refusal) if refusal.reason() == Reason::PromotionRequired => {
+                self.position().find_move(from, to, S::PROMOTIONS.first().copied())
+            }
+            found => found,
+        };
+        self.play_legal(found?)
+    }
+
+    /// Ends the game with that player's resignation, on either side's turn.
+    pub fn resign(&mut self, player: Color) -> Result<(), GameError> {
+        self.decide(Status::Resigned, Some(!player))
+    }
+
+    /// Ends the game in a draw that both players want.
+    pub fn agree_draw(&mut self) -> Result<(), GameError> {
+        self.decide(Status::DrawAgreed, None)
+    }
+
+    /// Ends the game on the first of the [`Game::claimable_draws`], and returns that ground.
+    pub fn claim_draw(&mut self) -> Result<DrawClaim, GameError> {
+        self.refuse_if_over()?;
+        let claim = *self.claimable_draws().first().ok_or(GameError::NoDrawToClaim)?;
+        self.decide(Status::DrawClaimed, None).map(|()| claim)
+    }
+
+    /// Takes back the last thing that happened: a move, which it returns, or else a resignation or
+    /// a draw that was agreed or claimed.
+    pub fn undo(&mut self) -> Result<Option<Move>, GameError> {
+        if let Some(decision) = self.decision.take() {
+            self.undone.push(Event::Decision(decision));
+            return Ok(None);
+        }
+        let mv = self.timeline.pop().ok_or(GameError::NothingToUndo)?;
+        self.undone.push(Event::Move(mv));
+        Ok(Some(mv))
+    }
+
+    /// Does again what [`Game::undo`] last took back, and returns it if it is a move.
+    pub fn redo(&mut self) -> Result<Option<Move>, GameError> {
+        let event = self.undone.pop().ok_or(GameError::NothingToRedo)?;
+        self.apply(event);
+        Ok(self.last_move().filter(|_| self.decision.is_none()))
+    }
+
+    /// Whether there is anything to redo. Any new move or decision clears that.
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    fn automatic_draw(&self) -> Option<Status> {
+        match self.position() {
+            _ if !self.automatic_draws => None,
+            position if position.is_insufficient_material() => Some(Status::InsufficientMaterial),
+            position if position.halfmove_clock() >= 150 => Some(Status::SeventyFiveMoves),
+            _ => (self.occurrences() >= 5).then_some(Status::FivefoldRepetition),
+        }
+    }
+
+    fn refuse_if_over(&self) -> Result<(), GameError> {
+        let status = self.status();
+        if status.is_over() { Err(GameError::GameOver(status)) } else { Ok(()) }
+    }
+
+    fn play_legal(&mut self, mv: Move) -> Result<Move, GameError> {
+        if mv.is_null() && !self.null_moves {
+            return Err(GameError::NullMove);
+        }
+        self.undone.clear();
+        self.apply(Event::Move(mv));
+        Ok(mv)
+    }
+
+    fn decide(&mut self, status: Status, winner: Option<Color>) -> Result<(), GameError> {
+        self.refuse_if_over()?;
+        self.undone.clear();
+        self.apply(Event::Decision(Decision { status, winner }));
+        Ok(())
+    }
+
+    fn apply(&mut self, event: Event) {
+        match event {
+            Event::Move(mv) => self.timeline.push(mv),
+            Event::Decision(decision) => self.decision = Some(decision),
+        }
+    }
+}
+
+impl<S: PieceSet> Clone for Game<S> {
+    fn clone(&self) -> Game<S> {
+        let (undone, players) = (self.undone.clone(), self.players.clone());
+        Game { timeline: self.timeline.clone(), undone, players, ..*self }
+    }
+}
+
+impl<S: PieceSet> fmt::Debug for Game<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("start", self.start())
+            .field("history", &self.history())
+            .field("status", &self.status())
+            .finish_non_exhaustive()
+    }
+}

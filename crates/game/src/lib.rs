@@ -1,0 +1,26 @@
+//! A game of chess: players, turn, history and status, on top of [`bitply_core`].
+//!
+//! ```
+//! use bitply_core::Color;
+//! use bitply_game::{Game, Status};
+//!
+//! let mut game = Game::new();
+//! for text in ["f3", "e5", "g4", "Qh4"] {
+//!     game.play_text(text)?;
+//! }
+//! assert_eq!((game.status(), game.winner()), (Status::Checkmate, Some(Color::Black)));
+//! assert_eq!(game.play_text("a3").unwrap_err().code(), "game_over");
+//!
+//! game.undo()?;
+//! assert_eq!(game.status(), Status::Ongoing);
+//! # Ok::<(), bitply_game::GameError>(())
+//! ```
+
+mod error;
+mod game;
+mod status;
+mod timeline;
+
+pub use error::GameError;
+pub use game::Game;
+pub use status::{DrawClaim, Status};

@@ -1,0 +1,81 @@
+//! The moves of a game, and how often each position has stood.
+
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    hash::{Hash, Hasher},
+};
+
+use bitply_core::{Move, PieceSet, Position, Undo};
+
+/// A position as the rules on repetition see it. Whole ones are compared, so keys cannot collide.
+struct Occurrence<S>(Position<S>);
+
+impl<S: PieceSet> PartialEq for Occurrence<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.repeats(&other.0)
+    }
+}
+
+impl<S: PieceSet> Eq for Occurrence<S> {}
+
+impl<S: PieceSet> Hash for Occurrence<S> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.key());
+    }
+}
+
+pub(crate) struct Timeline<S> {
+    pub(crate) start: Position<S>,
+    pub(crate) position: Position<S>,
+    pub(crate) moves: Vec<Move>,
+    undos: Vec<Undo>,
+    occurrences: HashMap<Occurrence<S>, u32>,
+}
+
+impl<S: PieceSet> Timeline<S> {
+    pub(crate) fn new(start: Position<S>) -> Timeline<S> {
+        let occurrences = HashMap::from([(Occurrence(start.clone()), 1)]);
+        Timeline {
+            position: start.clone(),
+            start,
+            moves: Vec::new(),
+            undos: Vec::new(),
+            occurrences,
+        }
+    }
+
+    pub(crate) fn push(&mut self, mv: Move) {
+        self.undos.push(self.position.make(mv));
+        self.moves.push(mv);
+        *self.occurrences.entry(self.current()).or_default() += 1;
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Move> {
+        let undo = self.undos.pop()?;
+        if let Entry::Occupied(mut count) = self.occurrences.entry(self.current()) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
+        self.position.unmake(undo);
+        self.moves.pop()
+    }
+
+    pub(crate) fn occurrences(&self) -> u32 {
+        self.occurrences.get(&self.current()).copied().unwrap_or(0)
+    }
+
+    fn current(&self) -> Occurrence<S> {
+        Occurrence(self.position.clone())
+    }
+}
+
+// Written out because a derive would ask the same of `S`.
+impl<S: PieceSet> Clone for Timeline<S> {
+    fn clone(&self) -> Timeline<S> {
+        let mut copy = Timeline::new(self.start.clone());
+        self.moves.iter().for_each(|&mv| copy.push(mv));
+        copy
+    }
+}
