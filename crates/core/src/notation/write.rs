@@ -95,8 +95,7 @@ impl<S: PieceSet> Position<S> {
             None if mv.is_null() => return MoveText::new("--"),
             None => self.san_without_suffix(mv),
         };
-        let mut after = self.clone();
-        after.make(mv);
+        let after = self.after(mv);
         if after.is_check() {
             text.0.push(if after.legal_move_count() == 0 { '#' } else { '+' });
         }

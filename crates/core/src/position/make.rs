@@ -73,6 +73,15 @@ impl<S: PieceSet> Position<S> {
         self.ply = self.ply.wrapping_sub(1);
     }
 
+    /// A copy of the position with a legal move [made](Position::make) on it.
+    #[inline]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Position<S> {
+        let mut after = self.clone();
+        after.make(mv);
+        after
+    }
+
     /// Makes a move if it is legal here, or a null move out of check. A refusal changes nothing.
     pub fn play(&mut self, mv: Move) -> Result<Undo, MoveError> {
         self.check_move(mv)?;

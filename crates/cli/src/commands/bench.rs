@@ -1,0 +1,84 @@
+use std::{io::Write, time::Instant};
+
+use bitply_perft::{Backend, Counter, Options, Progress};
+use serde_json::json;
+
+use crate::{
+    failure::{Failure, Verdict},
+    format::{BAD, FAINT, STRONG, counted, grouped},
+    position_args::read_position,
+};
+
+/// Names, depths, and the published counts at that depth and two plies less, for checking.
+const WORK: [(&str, u32, u128, u128); 4] = [
+    ("startpos", 7, 3_195_901_860, 4_865_609),
+    ("kiwipete", 6, 8_031_647_685, 4_085_603),
+    ("position3", 8, 3_009_794_393, 11_030_083),
+    ("position6", 6, 6_923_051_137, 3_894_594),
+];
+
+const AFTER_HELP: &str = "\
+Counts four standard positions with the fast method and no cache, and checks each count.
+
+Examples:
+  bitply bench
+  bitply bench --threads 8 --json";
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Threads to count on
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: usize,
+
+    /// Count two plies less: over at once, but only a rough measure
+    #[arg(long)]
+    quick: bool,
+}
+
+pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
+    let options = Options::new().threads(args.threads);
+    let counters =
+        Backend::available().map(|backend| Counter::new(options.clone().backend(backend)));
+    let counters = counters.collect::<Result<Vec<_>, _>>()?;
+    let work = WORK.map(|(name, depth, deep, shallow)| match args.quick {
+        true => (name, depth - 2, shallow),
+        false => (name, depth, deep),
+    });
+    if !as_json {
+        let threads = counted(args.threads as u64, "thread");
+        writeln!(out, "Millions of nodes a second: fast method, {threads}, no cache\n")?;
+        let columns = work.map(|(name, depth, _)| format!("{:>14}", format!("{name} {depth}")));
+        writeln!(out, "{FAINT}{:8}{}{:>14}{FAINT:#}", "back end", columns.concat(), "geom. mean")?;
+    }
+
+    let (mut results, mut verdict) = (Vec::new(), Verdict::Passed);
+    for counter in counters {
+        let (mut cells, mut product) = (String::new(), 1.0);
+        for (name, depth, expected) in work {
+            let (position, started) = (read_position(name, false)?, Instant::now());
+            let nodes = counter.count(&position, depth, &Progress::new())?;
+            let seconds = started.elapsed().as_secs_f64();
+            let millions = nodes as f64 / seconds / 1e6;
+            product *= millions;
+            if nodes == expected {
+                cells += &format!("{:>14}", grouped(millions as u64));
+            } else {
+                cells += &format!("{BAD}{:>14}{BAD:#}", "wrong count");
+                verdict = Verdict::CheckFailed;
+            }
+            results.push(json!({
+                "backend": counter.backend().name(), "position": name, "depth": depth,
+                "nodes": nodes.to_string(), "correct": nodes == expected, "seconds": seconds,
+            }));
+        }
+        if !as_json {
+            let mean = grouped(product.powf(1.0 / work.len() as f64) as u64);
+            writeln!(out, "{:8}{cells}{STRONG}{mean:>14}{STRONG:#}", counter.backend())?;
+        }
+    }
+    if as_json {
+        writeln!(out, "{}", json!({ "threads": args.threads, "results": results }))?;
+    }
+    Ok(verdict)
+}

@@ -1,0 +1,176 @@
+//! A suite run's findings: text as they come, or one JSON object at the end.
+
+use std::{
+    io::{self, Seek, Write},
+    time::Instant,
+};
+
+use bitply_perft::suite::KnownCount;
+use serde_json::{Value, json};
+use tempfile::SpooledTempFile;
+
+use crate::{
+    failure::Verdict,
+    format::{BAD, GOOD, counted, duration, grouped, printable},
+};
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    positions: u64,
+    checked: u64,
+    skipped: u64,
+    failed: u64,
+    errors: u64,
+}
+
+impl Totals {
+    fn verdict(self) -> Verdict {
+        match self {
+            Totals { errors: 1.., .. } => Verdict::BadInput,
+            Totals { failed: 1.., .. } => Verdict::CheckFailed,
+            _ => Verdict::Passed,
+        }
+    }
+
+    fn summary(self) -> String {
+        let (counts, positions) =
+            (counted(self.checked, "count"), counted(self.positions, "position"));
+        let mut text = format!("{counts} checked in {positions}");
+        for (number, what) in [(self.skipped, "skipped"), (self.failed, "wrong")] {
+            if number > 0 {
+                text += &format!(", {} {what}", grouped(number));
+            }
+        }
+        if self.errors > 0 { format!("{text}, {}", counted(self.errors, "error")) } else { text }
+    }
+}
+
+/// The items of a JSON array, which spill to disk so that any number of them fit.
+struct Spool(SpooledTempFile);
+
+impl Spool {
+    fn new() -> Spool {
+        Spool(tempfile::spooled_tempfile(1 << 20))
+    }
+
+    fn push(&mut self, item: &Value) -> io::Result<()> {
+        let separator = if self.0.stream_position()? == 0 { "" } else { "," };
+        self.0.write_all(format!("{separator}{item}").as_bytes())
+    }
+
+    fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.0.rewind()?;
+        io::copy(&mut self.0, out).map(drop)
+    }
+}
+
+pub struct Report<'a, W> {
+    out: &'a mut W,
+    as_json: bool,
+    /// The whole run's, and the current file's.
+    totals: [Totals; 2],
+    failures: Spool,
+    errors: Spool,
+    last_file: String,
+    started: Instant,
+}
+
+impl<'a, W: Write> Report<'a, W> {
+    pub fn new(as_json: bool, out: &'a mut W) -> Self {
+        let (failures, errors, started) = (Spool::new(), Spool::new(), Instant::now());
+        Report {
+            out,
+            as_json,
+            totals: Default::default(),
+            failures,
+            errors,
+            last_file: String::new(),
+            started,
+        }
+    }
+
+    pub fn skip(&mut self, known: &KnownCount) {
+        self.add(|totals| &mut totals.positions, known.is_first());
+        self.add(|totals| &mut totals.skipped, true);
+    }
+
+    pub fn check(&mut self, file: &str, known: &KnownCount, actual: u128) -> io::Result<()> {
+        let (line, depth, expected) = (known.line(), known.depth(), known.nodes());
+        self.add(|totals| &mut totals.positions, known.is_first());
+        self.add(|totals| &mut totals.checked, true);
+        self.add(|totals| &mut totals.failed, actual != expected);
+        if actual == expected {
+            return Ok(());
+        }
+        let fen = known.position().fen().with_skipped_square().to_string();
+        if self.as_json {
+            return self.failures.push(&json!({
+                "file": file, "line": line, "fen": fen, "chess960": known.position().is_chess960(),
+                "depth": depth, "expected": expected.to_string(), "actual": actual.to_string(),
+            }));
+        }
+        let (file, expected, actual) = (printable(file), grouped(expected), grouped(actual));
+        writeln!(
+            self.out,
+            "{BAD}wrong{BAD:#} {file}:{line}: depth {depth} has {actual} nodes, not {expected}"
+        )?;
+        writeln!(self.out, "      {fen}")
+    }
+
+    /// Line 0 stands for the whole file.
+    pub fn error(&mut self, file: &str, line: u64, message: &str) -> io::Result<()> {
+        self.add(|totals| &mut totals.errors, true);
+        if self.as_json {
+            return self.errors.push(&json!({ "file": file, "line": line, "message": message }));
+        }
+        let place = if line == 0 { file.to_owned() } else { format!("{file}:{line}") };
+        let _ = writeln!(
+            anstream::stderr(),
+            "{BAD}error:{BAD:#} {}",
+            printable(&format!("{place}: {message}"))
+        );
+        Ok(())
+    }
+
+    pub fn end_file(&mut self, file: &str) -> io::Result<()> {
+        let totals = std::mem::take(&mut self.totals[1]);
+        file.clone_into(&mut self.last_file);
+        if self.as_json {
+            Ok(())
+        } else {
+            writeln!(self.out, "{}: {}", printable(file), totals.summary())
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<Verdict> {
+        if let Totals { checked: 0, errors: 0, .. } = self.totals[0] {
+            let file = std::mem::take(&mut self.last_file);
+            self.error(&file, 0, "nothing was checked: every count is deeper than --max-depth")?;
+        }
+        let totals @ Totals { positions, checked, skipped, failed, .. } = self.totals[0];
+        if self.as_json {
+            write!(
+                self.out,
+                r#"{{"positions":{positions},"checked":{checked},"skipped":{skipped},"#
+            )?;
+            write!(self.out, r#""failed":{failed},"failures":["#)?;
+            self.failures.copy_to(self.out)?;
+            write!(self.out, r#"],"errors":["#)?;
+            self.errors.copy_to(self.out)?;
+            writeln!(self.out, "]}}")?;
+        } else {
+            let (style, word) = if totals.verdict() == Verdict::Passed {
+                (GOOD, "Passed")
+            } else {
+                (BAD, "Failed")
+            };
+            let time = duration(self.started.elapsed().as_secs_f64());
+            writeln!(self.out, "{style}{word}{style:#}: {} ({time})", totals.summary())?;
+        }
+        Ok(totals.verdict())
+    }
+
+    fn add(&mut self, counter: fn(&mut Totals) -> &mut u64, happened: bool) {
+        self.totals.iter_mut().for_each(|totals| *counter(totals) += u64::from(happened));
+    }
+}

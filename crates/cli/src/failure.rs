@@ -1,0 +1,76 @@
+//! How a command ends.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use bitply_perft::PerftError;
+use serde_json::json;
+
+use crate::format::{BAD, printable};
+
+/// The end of a command that ran, as its exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Passed = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+}
+
+impl From<Verdict> for ExitCode {
+    fn from(verdict: Verdict) -> ExitCode {
+        ExitCode::from(verdict as u8)
+    }
+}
+
+/// What stops a command.
+pub enum Failure {
+    Refused {
+        code: &'static str,
+        message: String,
+    },
+    /// Whoever read our output has stopped, as `head` does.
+    OutputClosed,
+}
+
+impl Failure {
+    pub fn new(code: &'static str, message: impl Display) -> Failure {
+        Failure::Refused { code, message: message.to_string() }
+    }
+
+    pub fn report(self, as_json: bool) -> ExitCode {
+        let Failure::Refused { code, message } = self else { return ExitCode::SUCCESS };
+        let error = json!({ "error": { "code": code, "message": message } });
+        if !as_json || writeln!(io::stdout(), "{error}").is_err() {
+            // If this fails too, there is nowhere left to say so.
+            let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(&message));
+        }
+        Verdict::BadInput.into()
+    }
+}
+
+/// Only for output: a command names the file itself when it cannot read one.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::new("write_failed", format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl From<PerftError> for Failure {
+    fn from(error: PerftError) -> Failure {
+        Failure::new(error.code(), error)
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Failure {
+        let text = error.render().to_string();
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        Failure::new("usage", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}

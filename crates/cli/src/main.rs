@@ -1,0 +1,69 @@
+//! The `bitply` command: arguments and presentation only.
+
+mod commands;
+mod failure;
+mod format;
+mod position_args;
+mod progress;
+mod tuning;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use commands::{bench, perft, suite};
+use failure::{Failure, Verdict};
+
+/// Fast, exact chess perft.
+#[derive(Parser)]
+#[command(name = "bitply", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  bitply perft 8
+  bitply perft 4 --fen kiwipete --divide
+  bitply suite perft-data/wiki.epd --max-depth 6
+
+Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the move sequences of a given length
+    Perft(perft::Args),
+    /// Check the known counts in suite files
+    Suite(suite::Args),
+    /// Measure this machine on each back end
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|arg| arg == "--json") => {
+            return Failure::from(error).report(true);
+        }
+        Err(error) => error.exit(),
+    };
+    let out = &mut anstream::stdout();
+    let outcome = match cli.command {
+        Command::Perft(args) => perft::run(&args, cli.json, out),
+        Command::Suite(args) => suite::run(&args, cli.json, out),
+        Command::Bench(args) => bench::run(&args, cli.json, out),
+    };
+    match outcome.and_then(|verdict| flushed(out, verdict)) {
+        Ok(verdict) => verdict.into(),
+        Err(failure) => failure.report(cli.json),
+    }
+}
+
+fn flushed(out: &mut impl Write, verdict: Verdict) -> Result<Verdict, Failure> {
+    out.flush()?;
+    Ok(verdict)
+}

@@ -1,0 +1,65 @@
+use std::fmt;
+
+use crate::lanes::{self, Kernel};
+
+/// The instructions that the counting kernel runs on. All give the same counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Eight positions at a time, on x86-64 from Ice Lake and Zen 4 on.
+    Avx512,
+    /// Four positions at a time, on x86-64 from Haswell and Zen on.
+    Avx2,
+    /// Two positions at a time, on 64-bit Arm.
+    Neon,
+    /// One position at a time, on any CPU.
+    Scalar,
+}
+
+impl Backend {
+    /// Every back end, the preferred ones first.
+    pub const ALL: &[Backend] = &[Backend::Avx512, Backend::Avx2, Backend::Neon, Backend::Scalar];
+
+    /// The back ends that this CPU can run, the preferred ones first.
+    pub fn available() -> impl Iterator<Item = Backend> {
+        Backend::ALL.iter().copied().filter(|backend| backend.kernel().is_some())
+    }
+
+    /// The back end that is used unless another is chosen.
+    pub fn best() -> Backend {
+        Backend::available().next().unwrap_or(Backend::Scalar)
+    }
+
+    /// The name in flags and JSON, such as `avx512`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Backend::Avx512 => "avx512",
+            Backend::Avx2 => "avx2",
+            Backend::Neon => "neon",
+            Backend::Scalar => "scalar",
+        }
+    }
+
+    pub(crate) fn kernel(self) -> Option<Kernel> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 => lanes::avx512::kernel(),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 => lanes::avx2::kernel(),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => lanes::neon::kernel(),
+            Backend::Scalar => lanes::scalar::kernel(),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn best_kernel() -> Kernel {
+    Backend::best().kernel().expect("the scalar kernel runs anywhere")
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,74 @@
+//! The cache's memory: how much is free, and zeroed pages to hold it.
+
+#![allow(unsafe_code)]
+
+use std::{slice, sync::atomic::AtomicU64};
+
+use memmap2::{MmapMut, MmapRaw};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::PerftError;
+
+pub(super) const MIB: u64 = 1 << 20;
+
+/// One cache line: four entries of two words.
+pub(super) type Bucket = [[AtomicU64; 2]; 4];
+
+/// Pages that the system zeroes on first use, so that a large cache starts at once.
+pub(super) struct Buckets(MmapRaw);
+
+impl Buckets {
+    pub(super) fn new(mib: u64) -> Result<Buckets, PerftError> {
+        let free_mib = free_mib().unwrap_or(u64::MAX).min(isize::MAX as u64 / MIB);
+        if mib > free_mib {
+            return Err(PerftError::CacheTooLarge { requested_mib: mib, free_mib });
+        }
+        let pages = MmapMut::map_anon((mib * MIB) as usize)
+            .map_err(|error| PerftError::Resources("the memory for the cache", error))?;
+        // Only advice: without huge pages the cache is slower, but still right.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Buckets(pages.into()))
+    }
+
+    #[inline]
+    pub(super) fn as_slice(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned, zeroed, lives as long as `self`, and is reached
+        // through these atomics alone.
+        unsafe {
+            slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<Bucket>())
+        }
+    }
+}
+
+#[inline]
+pub(super) fn prefetch(bucket: &Bucket) {
+    let address = bucket.as_ptr();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect that a program can see, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// The memory that can be used without swapping or passing a cgroup's limit, if the system tells.
+pub(super) fn free_mib() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let (only_ours, details) = (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(only_ours, false, details);
+        system.process(pid)?.cgroup_limits()
+    });
+    // A group's file cache counts towards its usage, but gives way to us.
+    let groups = own_group.into_iter().chain(system.cgroup_limits());
+    let room = groups.map(|group| group.total_memory.saturating_sub(group.rss));
+    let free = room.fold(system.available_memory(), u64::min);
+    (system.total_memory() > 0).then_some(free / MIB)
+}

@@ -1,0 +1,120 @@
+//! A table of counts that all threads share without locks.
+//!
+//! An entry is two words: the data, and the key's check word XOR the data. Words from two different
+//! writes fail that check, so a torn entry reads as a miss. `docs/kernel.md` works out the chance
+//! of a false hit.
+
+mod key;
+mod memory;
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use bitply_core::Position;
+pub(crate) use key::Key;
+use memory::{Bucket, Buckets, MIB};
+
+use crate::PerftError;
+
+// The data word, from the bottom: 32 bits of the count, a flag that higher bits follow under a
+// derived key, 6 bits of depth, and 25 more bits of the key.
+const LIMB_BITS: u32 = 32;
+const MORE: u64 = 1 << LIMB_BITS;
+const DEPTH_SHIFT: u32 = 33;
+const DEPTH_MASK: u64 = 63;
+const TAG_SHIFT: u32 = 39;
+
+pub(crate) struct Cache(Buckets);
+
+impl Cache {
+    pub(crate) fn new(mib: u64) -> Result<Cache, PerftError> {
+        Buckets::new(mib).map(Cache)
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, key: Key) {
+        memory::prefetch(self.bucket(key));
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: Key) -> Option<u128> {
+        let mut found = 0;
+        for [check, data] in self.bucket(key) {
+            let data = data.load(Relaxed);
+            let matches = check.load(Relaxed) ^ data == key.check;
+            found = std::hint::select_unpredictable(matches, data, found);
+        }
+        if found & MORE != 0 {
+            return self.get_wide(key, found);
+        }
+        has_tag(found, key).then_some((found as u32).into())
+    }
+
+    #[cold]
+    fn get_wide(&self, key: Key, data: u64) -> Option<u128> {
+        let high = self.get(key.derive(0)).filter(|_| has_tag(data, key))?;
+        Some(high << LIMB_BITS | u128::from(data as u32))
+    }
+
+    /// Replaces the bucket's shallowest entry, or the same key's. `depth` is at least 1.
+    #[inline]
+    pub(crate) fn put(&self, key: Key, depth: u32, count: u128) {
+        let mut data = key.place << TAG_SHIFT
+            | u64::from(depth).min(DEPTH_MASK) << DEPTH_SHIFT
+            | u64::from(count as u32);
+        if count >> LIMB_BITS != 0 {
+            self.put_high_limbs(key, depth, count);
+            data |= MORE;
+        }
+        let bucket = self.bucket(key);
+        let worth = |slot: usize| {
+            let (check, old) = (bucket[slot][0].load(Relaxed), bucket[slot][1].load(Relaxed));
+            let depth =
+                if check ^ old == key.check { 0 } else { 1 + (old >> DEPTH_SHIFT & DEPTH_MASK) };
+            // Ties go by the key, so that no slot keeps its first entry for ever.
+            depth << 2 | (slot as u64 ^ key.check) & 3
+        };
+        let least = worth(0).min(worth(1)).min(worth(2).min(worth(3)));
+        let [check_word, data_word] = &bucket[((least ^ key.check) & 3) as usize];
+        check_word.store(key.check ^ data, Relaxed);
+        data_word.store(data, Relaxed);
+    }
+
+    #[cold]
+    fn put_high_limbs(&self, key: Key, depth: u32, count: u128) {
+        self.put(key.derive(0), depth, count >> LIMB_BITS);
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        let buckets = self.0.as_slice();
+        &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize]
+    }
+}
+
+/// An empty word has depth 0, so it matches no key.
+#[inline]
+fn has_tag(data: u64, key: Key) -> bool {
+    (data != 0) & ((data ^ key.place << TAG_SHIFT) >> TAG_SHIFT == 0)
+}
+
+/// Room for about the distinct positions two plies above the leaves.
+pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
+    const MOST_MIB: u64 = 4096;
+    // The first transpositions are at ply 3, and need two more plies below them to be cached.
+    if depth < 6 {
+        return 0;
+    }
+    let replies = position
+        .legal_moves()
+        .iter()
+        .map(|&mv| position.after(mv).legal_move_count())
+        .sum::<usize>();
+    // A cramped or checked position opens up later.
+    let branching = (replies as f64).sqrt().max(position.occupied().len() as f64 * 0.6).max(12.0);
+    let bytes = 4.0 * branching.powf(f64::from(depth - 2));
+    let wanted = ((bytes / MIB as f64) as u64).clamp(2, MOST_MIB).next_power_of_two();
+    wanted.min(memory::free_mib().map_or(256, |free| free / 4))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,87 @@
+use std::{collections::BTreeSet, thread};
+
+use super::*;
+use crate::{backend::best_kernel, fast::Fast, kernel::Node, tree::Tree};
+
+fn key(number: u64) -> Key {
+    Key::new(&Node([number, 0, 0, 0]), 2)
+}
+
+#[test]
+fn keeps_counts_of_every_width() {
+    let cache = Cache::new(1).unwrap();
+    let counts = [0, 1, u32::MAX.into(), 1 << 32, 1 << 64, u128::MAX];
+    for (number, count) in (0..).zip(counts) {
+        assert_eq!(cache.get(key(number)), None);
+        cache.put(key(number), 64, count);
+        assert_eq!(cache.get(key(number)), Some(count));
+    }
+}
+
+#[test]
+fn a_torn_entry_is_a_miss_for_both_its_writers() {
+    let cache = Cache::new(1).unwrap();
+    let (first, second) = (Key { check: 0x1234, place: 7 }, Key { check: 0x5678_0000, place: 7 });
+    cache.put(first, 2, 111);
+    cache.put(second, 2, 222);
+    assert_eq!((cache.get(first), cache.get(second)), (Some(111), Some(222)));
+
+    let used: Vec<_> =
+        cache.bucket(first).iter().filter(|[_, data]| data.load(Relaxed) != 0).collect();
+    used[0][1].store(used[1][1].swap(used[0][1].load(Relaxed), Relaxed), Relaxed);
+    assert_eq!((cache.get(first), cache.get(second)), (None, None));
+}
+
+#[test]
+fn every_stored_bit_of_the_key_is_checked() {
+    let (cache, stored) = (Cache::new(1).unwrap(), key(1));
+    cache.put(stored, 2, 5);
+    for bit in 0..64 {
+        assert_eq!(cache.get(Key { check: stored.check ^ 1 << bit, ..stored }), None);
+    }
+    for bit in 0..25 {
+        assert_eq!(cache.get(Key { place: stored.place ^ 1 << bit, ..stored }), None);
+    }
+}
+
+#[test]
+fn threads_that_fight_over_one_bucket_never_read_a_wrong_count() {
+    let cache = Cache::new(1).unwrap();
+    let fight = || {
+        let mut hits = 0;
+        for round in 0..400_000_u64 {
+            let crowded = |number| Key { place: 0, ..key(number % 7) };
+            cache.put(crowded(round), 2, (round % 7).into());
+            if let Some(count) = cache.get(crowded(round + 5)) {
+                assert_eq!(count, ((round + 5) % 7).into());
+                hits += 1;
+            }
+        }
+        assert!(hits > 0);
+    };
+    thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(fight))));
+}
+
+/// The bound on false hits takes keys as random. Over real, closely related positions, each 32-bit
+/// quarter of the key must collide as often as chance has it.
+#[test]
+fn keys_of_real_positions_collide_like_random_numbers() {
+    let fast = Fast { kernel: best_kernel(), cache: None };
+    let mut nodes = BTreeSet::from([Node::new(&Position::startpos())]);
+    for _ in 0..5 {
+        nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
+    }
+    let expected = (nodes.len() as f64).powi(2) / 2_f64.powi(33);
+    for quarter in 0..4 {
+        let keys = nodes.iter().map(|node| Key::new(node, 2));
+        let mut parts: Vec<_> = keys
+            .map(|key| ([key.check, key.place][quarter / 2] >> (quarter % 2 * 32)) as u32)
+            .collect();
+        parts.sort_unstable();
+        let collisions = parts.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64;
+        assert!(
+            (collisions - expected).abs() < 4.0 * expected.sqrt(),
+            "{collisions} for {expected}"
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! The fast method's last plies: batches of nodes pass through the cache and the kernel.
+
+use std::{cell::RefCell, iter};
+
+use bitply_core::Position;
+
+use crate::{
+    cache::{Cache, Key},
+    kernel::{Batch, CAPACITY, FULL, Node},
+    lanes::Kernel,
+    tree::Tree,
+};
+
+pub(crate) struct Fast<'a> {
+    pub(crate) kernel: Kernel,
+    pub(crate) cache: Option<&'a Cache>,
+}
+
+/// The working memory of one ply.
+struct Ply {
+    nodes: Batch,
+    keys: Vec<Key>,
+    counts: Box<[u64]>,
+}
+
+impl Ply {
+    fn new() -> Ply {
+        Ply { nodes: Batch::new(), keys: Vec::new(), counts: vec![0; CAPACITY].into() }
+    }
+}
+
+thread_local! {
+    static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize]> =
+        RefCell::new(std::array::from_fn(|_| Ply::new()));
+}
+
+impl Tree for Fast<'_> {
+    type Node = Node;
+
+    const SERIAL_DEPTH: u32 = 4;
+
+    fn node(&self, position: &Position) -> Node {
+        Node::new(position)
+    }
+
+    fn children(&self, node: &Node) -> Vec<Node> {
+        PLIES.with_borrow_mut(|[parent, children, ..]| {
+            parent.nodes.fill(iter::once(*node));
+            self.kernel.expand(&parent.nodes, 0, &mut children.nodes);
+            (0..children.nodes.len()).map(|index| children.nodes.node(index)).collect()
+        })
+    }
+
+    fn count_serially(&self, node: &Node, depth: u32) -> u64 {
+        PLIES.with_borrow_mut(|plies| {
+            let mut total = [0];
+            plies[0].nodes.fill(iter::once(*node));
+            self.add_counts(plies, depth, &mut total);
+            total[0]
+        })
+    }
+
+    fn recall(&self, node: &Node, depth: u32) -> Option<u128> {
+        self.cache?.get(Key::new(node, depth))
+    }
+
+    fn remember(&self, node: &Node, depth: u32, count: u128) {
+        if let Some(cache) = self.cache {
+            cache.put(Key::new(node, depth), depth, count);
+        }
+    }
+}
+
+impl Fast<'_> {
+    /// Counts the first ply's nodes, and adds each count to its parent's total.
+    fn add_counts(&self, plies: &mut [Ply], depth: u32, totals: &mut [u64]) {
+        let (ply, deeper) = plies.split_first_mut().expect("there is a ply for each depth");
+        if depth == 1 {
+            return self.kernel.count_moves(&ply.nodes, totals);
+        }
+        if let Some(cache) = self.cache {
+            settle_known(cache, ply, depth, totals);
+        }
+
+        let Ply { nodes, keys, counts } = ply;
+        counts[..nodes.len()].fill(0);
+        let mut next = 0;
+        while next < nodes.len() {
+            next = match depth {
+                2 => self.kernel.sum_replies(nodes, next, &mut deeper[0].nodes, counts),
+                _ => self.kernel.expand(nodes, next, &mut deeper[0].nodes),
+            };
+            self.add_counts(deeper, depth - 1, counts);
+        }
+
+        for (&parent, &count) in nodes.parents().iter().zip(counts.iter()) {
+            totals[parent as usize] += count;
+        }
+        if let Some(cache) = self.cache {
+            for (&key, &count) in keys.iter().zip(counts.iter()) {
+                cache.put(key, depth, count.into());
+            }
+        }
+    }
+}
+
+/// Takes the nodes that the cache knows out of the ply, and leaves the keys of the others.
+fn settle_known(cache: &Cache, ply: &mut Ply, depth: u32, totals: &mut [u64]) {
+    let Ply { nodes, keys, .. } = ply;
+    keys.clear();
+    // All prefetches come before any probe, so that their waits for memory overlap.
+    keys.extend((0..nodes.len()).map(|index| {
+        let key = Key::new(&nodes.node(index), depth);
+        cache.prefetch(key);
+        key
+    }));
+    let mut unknown = 0;
+    nodes.retain(|index, parent| {
+        let known = cache.get(keys[index]);
+        totals[parent] += known.unwrap_or(0) as u64;
+        keys[unknown] = keys[index];
+        unknown += usize::from(known.is_none());
+        known.is_none()
+    });
+    keys.truncate(unknown);
+}
+
+pub(crate) fn count_legal_moves(kernel: Kernel, positions: &[Position]) -> Vec<u32> {
+    let mut all = Vec::with_capacity(positions.len());
+    PLIES.with_borrow_mut(|[ply, ..]| {
+        for positions in positions.chunks(FULL) {
+            let counts = &mut ply.counts[..positions.len()];
+            counts.fill(0);
+            ply.nodes.fill(positions.iter().map(Node::new));
+            kernel.count_moves(&ply.nodes, counts);
+            all.extend(counts.iter().map(|&count| count as u32));
+        }
+    });
+    all
+}

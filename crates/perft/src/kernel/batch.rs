@@ -1,0 +1,139 @@
+use super::Node;
+use crate::lanes::{Lanes, MAX_WIDTH};
+
+/// A batch is handed on at this size, which keeps it within the first-level cache.
+pub(crate) const FULL: usize = 384;
+/// No position has more: 32 * 32 pairs of squares, three more choices for each of 22 promotions,
+/// and two ways to castle.
+const MOST_MOVES: usize = 1024 + 22 * 3 + 2;
+/// One more vector of parents always fits. The last term staggers the columns across cache sets.
+pub(crate) const CAPACITY: usize =
+    (FULL + MAX_WIDTH * (MOST_MOVES + 2)).next_multiple_of(512) + 104;
+
+const PARENT: usize = 4;
+type Columns = [[u64; CAPACITY]; 5];
+
+/// Many nodes, stored plane by plane so that a vector load takes one plane of several. Each node
+/// has the index of the parent that its count belongs to.
+pub(crate) struct Batch {
+    /// Zeroed pages cost nothing until they are touched, and most never are.
+    storage: Box<[u64]>,
+    len: usize,
+}
+
+impl Batch {
+    pub(crate) fn new() -> Batch {
+        Batch { storage: vec![0; 5 * CAPACITY + MAX_WIDTH].into(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(&self, index: usize) -> Node {
+        let [diagonal, orthogonal, special, moved, _] = self.columns();
+        Node([diagonal[index], orthogonal[index], special[index], moved[index]])
+    }
+
+    #[inline(always)]
+    pub(crate) fn parents(&self) -> &[u64] {
+        &self.columns()[PARENT][..self.len]
+    }
+
+    /// Replaces the contents with at most [`FULL`] nodes, each its own parent.
+    pub(crate) fn fill(&mut self, nodes: impl Iterator<Item = Node>) {
+        let (columns, mut len) = (self.columns_mut(), 0);
+        for node in nodes {
+            for (column, plane) in columns.iter_mut().zip(node.0) {
+                column[len] = plane;
+            }
+            columns[PARENT][len] = len as u64;
+            len += 1;
+        }
+        self.close(len);
+    }
+
+    /// Keeps the nodes that pass a test, which is given each one's index and parent.
+    #[inline]
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
+        let (len, columns, mut kept) = (self.len, self.columns_mut(), 0);
+        for index in 0..len {
+            let parent = columns[PARENT][index] as usize;
+            for column in columns.iter_mut() {
+                column[kept] = column[index];
+            }
+            kept += usize::from(keep(index, parent));
+        }
+        self.close(kept);
+    }
+
+    /// The planes of one vector of nodes. Lanes past the end hold empty boards, which have no moves.
+    #[inline(always)]
+    pub(super) fn planes<V: Lanes>(&self, start: usize) -> [V; 4] {
+        let columns = self.columns();
+        unroll!(4, |plane| V::load(window(&columns[plane], start)),)
+    }
+
+    /// Starts again from empty. [`Batch::close`] ends the writing.
+    #[inline(always)]
+    pub(super) fn writer(&mut self) -> Writer<'_> {
+        Writer { columns: self.columns_mut(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self, len: usize) {
+        self.len = len;
+        for column in self.columns_mut() {
+            *window_mut(column, len) = [0; MAX_WIDTH];
+        }
+    }
+
+    /// Skips to a cache line's start, so that no load straddles two.
+    #[inline(always)]
+    fn alignment(&self) -> usize {
+        self.storage.as_ptr().addr().wrapping_neg() % 64 / 8
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> &Columns {
+        let (columns, _) = self.storage[self.alignment()..].as_chunks();
+        columns.first_chunk().expect("the storage has room for five columns")
+    }
+
+    #[inline(always)]
+    fn columns_mut(&mut self) -> &mut Columns {
+        let start = self.alignment();
+        let (columns, _) = self.storage[start..].as_chunks_mut();
+        columns.first_chunk_mut().expect("the storage has room for five columns")
+    }
+}
+
+pub(super) struct Writer<'a> {
+    columns: &'a mut Columns,
+    pub(super) len: usize,
+}
+
+impl Writer<'_> {
+    /// Appends the nodes of the lanes in which `chosen` is not zero.
+    #[inline(always)]
+    pub(super) fn push<V: Lanes>(&mut self, chosen: V, planes: [V; 4], parents: V) {
+        let (lanes, len) = (chosen.nonzero(), self.len);
+        assert!(len < CAPACITY - MAX_WIDTH);
+        unroll!(4, |plane| planes[plane]
+            .store_packed(lanes, window_mut(&mut self.columns[plane], len)),);
+        parents.store_packed(lanes, window_mut(&mut self.columns[PARENT], len));
+        self.len += lanes.count_ones() as usize;
+    }
+}
+
+#[inline(always)]
+fn window(values: &[u64], start: usize) -> &[u64; MAX_WIDTH] {
+    values[start..].first_chunk().expect("there is a vector of slack after the last node")
+}
+
+#[inline(always)]
+pub(super) fn window_mut(values: &mut [u64], start: usize) -> &mut [u64; MAX_WIDTH] {
+    values[start..].first_chunk_mut().expect("there is a vector of slack after the last node")
+}

@@ -1,0 +1,50 @@
+//! Counting legal moves as a sum of population counts.
+
+use super::{
+    board::Board,
+    geometry::{ANTI_DIAGONAL, DIAGONAL, jump, rank},
+    rules::Rules,
+    union,
+};
+use crate::lanes::Lanes;
+
+/// The number of legal moves in each lane.
+#[inline(always)]
+pub(super) fn legal_moves<V: Lanes>(board: &Board<V>) -> V {
+    let rules = Rules::<V, true>::new(board);
+    let mut count = without_en_passant(board, &rules, &rules.free_rays());
+    if board.skipped.any() {
+        let capturers =
+            rules.en_passant_capturer(DIAGONAL) | rules.en_passant_capturer(ANTI_DIAGONAL);
+        count = count + capturers.count();
+    }
+    count
+}
+
+#[inline(always)]
+pub(super) fn without_en_passant<V: Lanes, const UP: bool>(
+    board: &Board<V>,
+    rules: &Rules<V, UP>,
+    free_rays: &[V; 8],
+) -> V {
+    let (pawns, knights) = (rules.pawn_targets(), rules.free_knights());
+    let [east, west] = pawns.captures;
+    // Pushes end on empty squares and captures do not, so they share one count.
+    let mut tally =
+        (pawns.steps | pawns.leaps | east).tally() + west.tally() + rules.king_targets().tally();
+    unroll!(8, |way| {
+        tally = tally + (free_rays[way] & rules.allowed).tally();
+        tally = tally + (jump(knights, way) & rules.allowed).tally();
+    },);
+
+    if board.sides::<UP>().0.castling_rooks.any() {
+        tally = tally + (rules.castling(true).rook | rules.castling(false).rook).tally();
+    }
+    let last_rank = rank(if UP { 8 } else { 1 });
+    if union([pawns.steps, east, west]).masked(last_rank).any() {
+        let promotions =
+            (pawns.steps | east).masked(last_rank).tally() + west.masked(last_rank).tally();
+        tally = tally + promotions + promotions + promotions;
+    }
+    tally.total()
+}

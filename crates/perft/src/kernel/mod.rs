@@ -1,0 +1,122 @@
+//! The counting kernel: one position in each vector lane, written once for all widths.
+//! `docs/kernel.md` explains it.
+
+/// The array of a body's values for each index. The body is written out that many times, since
+/// shifts are only fast by amounts known at compile time, and a closure might not be inlined.
+macro_rules! unroll {
+    (4, $($each:tt)*) => { unroll!([0 1 2 3], $($each)*) };
+    (6, $($each:tt)*) => { unroll!([0 1 2 3 4 5], $($each)*) };
+    (8, $($each:tt)*) => { unroll!([0 1 2 3 4 5 6 7], $($each)*) };
+    ([$($value:literal)*], |$index:ident| $body:expr $(,)?) => {
+        [$({
+            let $index: usize = $value;
+            $body
+        }),*]
+    };
+}
+
+mod batch;
+mod board;
+mod children;
+mod cost;
+mod count;
+mod digits;
+mod geometry;
+mod hazards;
+mod node;
+mod replies;
+mod rules;
+
+pub(crate) use batch::{Batch, CAPACITY, FULL};
+pub(crate) use node::Node;
+
+use crate::lanes::{Lanes, MAX_WIDTH};
+use batch::{Writer, window_mut};
+use board::Board;
+use children::{KeepAll, Maker, Sieve};
+use replies::ReplySum;
+use rules::Rules;
+
+/// Adds each node's number of legal moves to its parent's total.
+#[inline(always)]
+pub(crate) fn count_moves<V: Lanes>(nodes: &Batch, totals: &mut [u64]) {
+    let parents = nodes.parents();
+    for (vector, parents) in parents.chunks(V::WIDTH).enumerate() {
+        let board = Board::<V>::new(nodes.planes(vector * V::WIDTH));
+        let counts = if board.is_rook_ending() {
+            count::legal_moves(&board.as_rook_ending())
+        } else {
+            count::legal_moves(&board)
+        };
+        let mut lanes = [0; MAX_WIDTH];
+        counts.store(&mut lanes);
+        for (&parent, count) in parents.iter().zip(lanes) {
+            totals[parent as usize] += count;
+        }
+    }
+}
+
+/// Fills `children` with those of the nodes from `start` on, and returns where to go on.
+#[inline(always)]
+pub(crate) fn expand<V: Lanes>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
+    let mut writer = children.writer();
+    while start < nodes.len() && writer.len < FULL {
+        make_moves(&Board::<V>::new(nodes.planes(start)), start, &mut writer, &mut KeepAll);
+        start += V::WIDTH;
+    }
+    let len = writer.len;
+    children.close(len);
+    start
+}
+
+/// As [`expand`], but makes only the moves whose replies cannot be told without. The replies to
+/// each node's other moves go into its slot of `sums`.
+#[inline(always)]
+pub(crate) fn sum_replies<V: Lanes>(
+    nodes: &Batch,
+    mut start: usize,
+    children: &mut Batch,
+    sums: &mut [u64],
+) -> usize {
+    let mut writer = children.writer();
+    while start < nodes.len() && writer.len < FULL {
+        let board = Board::<V>::new(nodes.planes(start));
+        let sum = if board.is_rook_ending() {
+            sift_moves(&board.as_rook_ending(), start, &mut writer)
+        } else {
+            sift_moves(&board, start, &mut writer)
+        };
+        sum.store(window_mut(sums, start));
+        start += V::WIDTH;
+    }
+    let len = writer.len;
+    children.close(len);
+    start
+}
+
+#[inline(always)]
+fn sift_moves<V: Lanes>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
+    let mut replies = ReplySum::new(board);
+    make_moves(board, start, children, &mut replies);
+    replies.total()
+}
+
+#[inline(always)]
+fn make_moves<V: Lanes>(
+    board: &Board<V>,
+    start: usize,
+    children: &mut Writer,
+    sieve: &mut impl Sieve<V>,
+) {
+    let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
+    Maker { board, rules: &Rules::new(board), parents, children }.make_moves(sieve);
+}
+
+#[inline(always)]
+fn union<V: Lanes, const N: usize>(sets: [V; N]) -> V {
+    let mut union = V::zero();
+    for set in sets {
+        union = union | set;
+    }
+    union
+}

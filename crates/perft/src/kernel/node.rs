@@ -1,0 +1,41 @@
+use bitply_core::{Bitboard, Color, PieceKind, Position, attacks};
+
+/// A position in 32 bytes, as four bit planes, with the side that just moved playing upwards.
+///
+/// | Piece | diagonal | orthogonal | special |
+/// |---|---|---|---|
+/// | bishop | x | | |
+/// | rook | | x | |
+/// | queen | x | x | |
+/// | pawn | | | x |
+/// | knight | x | | x |
+/// | rook that may castle | | x | x |
+/// | king | x | x | x |
+///
+/// The fourth plane has the pieces of the side that just moved. It also has the square that a
+/// double push skipped, if an enemy pawn stands beside the pushed one. There is no colour and no
+/// clock, so a position and its colour-flipped twin are one node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Node(pub(crate) [u64; 4]);
+
+impl Node {
+    #[inline]
+    pub(crate) fn new(position: &Position) -> Node {
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            PieceKind::STANDARD.map(|kind| position.by_kind(kind));
+        let (us, them) = (position.turn(), !position.turn());
+        let skipped = position.skipped_square().filter(|&square| {
+            !(attacks::pawn(them, square) & pawns & position.by_color(us)).is_empty()
+        });
+        let planes = [
+            bishops | queens | knights | kings,
+            rooks | queens | kings,
+            pawns | knights | kings | position.castling_rooks(),
+            position.by_color(them) | skipped.map_or(Bitboard::EMPTY, Bitboard::of),
+        ];
+        Node(planes.map(|plane| match them {
+            Color::White => plane.bits(),
+            Color::Black => plane.bits().swap_bytes(),
+        }))
+    }
+}

@@ -1,0 +1,75 @@
+//! Eight lanes. Skylake-X has AVX-512 without a population count, so it gets AVX2.
+
+use std::arch::x86_64::*;
+
+use super::{Kernel, Lanes, MAX_WIDTH, entry::kernel_if, intrinsics, operators};
+
+pub(crate) fn kernel() -> Option<Kernel> {
+    kernel_if!(Avx512, "avx512f", "avx512bw", "avx512dq", "avx512vpopcntdq", "popcnt")
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
+    BitXor bitxor _mm512_xor_si512, Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64);
+
+impl Lanes for Avx512 {
+    const WIDTH: usize = 8;
+
+    intrinsics! {
+        fn splat(value: u64) -> Self {
+            Avx512(_mm512_set1_epi64(value as i64))
+        }
+
+        fn load(source: &[u64; MAX_WIDTH]) -> Self {
+            Avx512(_mm512_loadu_si512(source.as_ptr().cast()))
+        }
+
+        fn store(self, target: &mut [u64; MAX_WIDTH]) {
+            _mm512_storeu_si512(target.as_mut_ptr().cast(), self.0)
+        }
+
+        // Not the compressing store, which Zen 4 runs in microcode.
+        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
+            Avx512(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
+        }
+
+        fn shift_left(self, bits: u32) -> Self {
+            Avx512(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0))
+        }
+
+        fn shift_right(self, bits: u32) -> Self {
+            Avx512(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0))
+        }
+
+        fn swap_bytes(self) -> Self {
+            let order = _mm_set_epi64x(0x0809_0a0b_0c0d_0e0f, 0x0001_0203_0405_0607);
+            Avx512(_mm512_shuffle_epi8(self.0, _mm512_broadcast_i32x4(order)))
+        }
+
+        fn times(self, other: Self) -> Self {
+            Avx512(_mm512_mul_epu32(self.0, other.0))
+        }
+
+        fn nonzero(self) -> u32 {
+            _mm512_test_epi64_mask(self.0, self.0).into()
+        }
+
+        fn if_any(self, test: Self) -> Self {
+            Avx512(_mm512_maskz_mov_epi64(_mm512_test_epi64_mask(test.0, test.0), self.0))
+        }
+
+        fn if_none(self, test: Self) -> Self {
+            Avx512(_mm512_maskz_mov_epi64(_mm512_testn_epi64_mask(test.0, test.0), self.0))
+        }
+
+        fn tally(self) -> Self {
+            Avx512(_mm512_popcnt_epi64(self.0))
+        }
+
+        fn total(self) -> Self {
+            self
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The safe way into code that needs CPU features.
+
+use crate::kernel::Batch;
+
+/// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kernel {
+    pub(super) count_moves: unsafe fn(&Batch, &mut [u64]),
+    pub(super) expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
+    pub(super) sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
+}
+
+impl Kernel {
+    /// See [`crate::kernel::count_moves`].
+    pub(crate) fn count_moves(&self, nodes: &Batch, totals: &mut [u64]) {
+        // SAFETY: `kernel_if!` checked the CPU.
+        unsafe { (self.count_moves)(nodes, totals) }
+    }
+
+    /// See [`crate::kernel::expand`].
+    pub(crate) fn expand(&self, nodes: &Batch, start: usize, children: &mut Batch) -> usize {
+        // SAFETY: `kernel_if!` checked the CPU.
+        unsafe { (self.expand)(nodes, start, children) }
+    }
+
+    /// See [`crate::kernel::sum_replies`].
+    pub(crate) fn sum_replies(
+        &self,
+        nodes: &Batch,
+        start: usize,
+        children: &mut Batch,
+        sums: &mut [u64],
+    ) -> usize {
+        // SAFETY: `kernel_if!` checked the CPU.
+        unsafe { (self.sum_replies)(nodes, start, children, sums) }
+    }
+}
+
+/// Compiles the kernel for a vector type and CPU features, and gives it only if the CPU has them.
+macro_rules! kernel_if {
+    ($Type:ident $(, $feature:tt)*) => {{
+        use crate::kernel::{self, Batch};
+
+        $(#[target_feature(enable = $feature)])*
+        fn count_moves(nodes: &Batch, totals: &mut [u64]) {
+            kernel::count_moves::<$Type>(nodes, totals);
+        }
+
+        $(#[target_feature(enable = $feature)])*
+        fn expand(nodes: &Batch, start: usize, children: &mut Batch) -> usize {
+            kernel::expand::<$Type>(nodes, start, children)
+        }
+
+        $(#[target_feature(enable = $feature)])*
+        fn sum_replies(nodes: &Batch, start: usize, children: &mut Batch, sums: &mut [u64]) -> usize {
+            kernel::sum_replies::<$Type>(nodes, start, children, sums)
+        }
+
+        let detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;
+        detected.then_some(super::Kernel { count_moves, expand, sum_replies })
+    }};
+}
+pub(super) use kernel_if;

@@ -1,0 +1,57 @@
+//! Perft: the exact number of move sequences of a given length from a chess position.
+//!
+//! ```
+//! use bitply_core::Position;
+//!
+//! assert_eq!(bitply_perft::perft(&Position::startpos(), 5)?, 4_865_609);
+//! # Ok::<(), bitply_perft::PerftError>(())
+//! ```
+//!
+//! [`perft`] picks its own threads, cache and vector instructions. A [`Counter`] lets you choose
+//! them, keeps its cache between counts, and reports [`Progress`].
+
+mod backend;
+mod cache;
+mod counter;
+mod error;
+mod fast;
+mod kernel;
+mod lanes;
+mod library;
+mod options;
+mod progress;
+pub mod suite;
+mod tree;
+
+pub use backend::Backend;
+pub use counter::Counter;
+pub use error::PerftError;
+pub use options::{Method, Options};
+pub use progress::Progress;
+
+use bitply_core::Position;
+
+/// The greatest depth that is counted.
+pub const MAX_DEPTH: u32 = 64;
+/// The most threads that a [`Counter`] runs.
+pub const MAX_THREADS: usize = 1024;
+
+/// Counts to a depth on every core, with a cache that suits the work.
+pub fn perft(position: &Position, depth: u32) -> Result<u128, PerftError> {
+    Counter::new(Options::suited_to(position, depth))?.count(position, depth, &Progress::new())
+}
+
+/// The number of legal moves of each position, counted several at a time in vector lanes.
+///
+/// The positions need not be related. See also [`Counter::count_legal_moves`].
+///
+/// ```
+/// use bitply_core::Position;
+///
+/// let positions = [Position::startpos(), Position::from_fen("k7/8/8/8/8/8/8/K7 w")?];
+/// assert_eq!(bitply_perft::count_legal_moves(&positions), [20, 3]);
+/// # Ok::<(), bitply_core::FenError>(())
+/// ```
+pub fn count_legal_moves(positions: &[Position]) -> Vec<u32> {
+    fast::count_legal_moves(backend::best_kernel(), positions)
+}

@@ -1,0 +1,91 @@
+use std::{fmt, num::NonZero, thread};
+
+use bitply_core::Position;
+
+use crate::{Backend, MAX_THREADS, cache};
+
+/// How leaves are counted. All methods give the same counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The vector kernel and the cache. Most leaves are counted without being visited.
+    #[default]
+    Fast,
+    /// Builds every move list through the core API, and counts the last one.
+    List,
+    /// As `List`, but also makes and unmakes every leaf.
+    Full,
+    /// Tries and undoes every pseudo-legal move: the plain generator.
+    Reference,
+}
+
+impl Method {
+    /// Every method, the fastest first.
+    pub const ALL: &[Method] = &[Method::Fast, Method::List, Method::Full, Method::Reference];
+
+    /// The name in flags and JSON, such as `fast`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Method::Fast => "fast",
+            Method::List => "list",
+            Method::Full => "full",
+            Method::Reference => "reference",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The settings of a [`Counter`](crate::Counter).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    pub(crate) threads: usize,
+    pub(crate) hash_mib: u64,
+    pub(crate) backend: Backend,
+    pub(crate) method: Method,
+}
+
+impl Options {
+    /// The fast method on every core and the best back end, with no cache.
+    pub fn new() -> Options {
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
+        Options { threads, hash_mib: 0, backend: Backend::best(), method: Method::Fast }
+    }
+
+    /// As [`Options::new`], with a cache sized for that count: none if it is shallow, and at most
+    /// 4 GiB or a quarter of the free memory.
+    pub fn suited_to(position: &Position, depth: u32) -> Options {
+        Options::new().hash_mib(cache::suitable_mib(position, depth))
+    }
+
+    /// Sets the number of threads, from 1 to [`MAX_THREADS`].
+    pub fn threads(self, threads: usize) -> Options {
+        Options { threads, ..self }
+    }
+
+    /// Sets the size of the cache in MiB. 0 turns it off. Only the fast method uses one.
+    pub fn hash_mib(self, hash_mib: u64) -> Options {
+        Options { hash_mib, ..self }
+    }
+
+    /// Sets the back end of the fast method.
+    pub fn backend(self, backend: Backend) -> Options {
+        Options { backend, ..self }
+    }
+
+    /// Sets the method.
+    pub fn method(self, method: Method) -> Options {
+        Options { method, ..self }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options::new()
+    }
+}
