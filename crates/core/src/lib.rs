@@ -33,6 +33,7 @@ extern crate std;
 pub mod attacks;
 mod bitboard;
 mod castling;
+mod chess960;
 mod color;
 mod fen;
 mod geometry;

@@ -4,7 +4,7 @@ use std::sync::{
 };
 
 /// The whole of a count, in the units that [`Progress`] adds up.
-pub(crate) const WHOLE: u64 = 1 << 52;
+pub(crate) const WHOLE: u64 = 1 << 62;
 
 /// Watches one count from another thread, and can cancel it. Clones watch the same count.
 ///

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::{PerftError, Progress, progress::WHOLE};
 
-/// Shares below this are not split further, so that threads seldom write to the progress counter.
+/// Serial subtrees with less than this report together, so that threads seldom write progress.
 const FINEST_SHARE: u64 = WHOLE >> 16;
 
 /// A way of counting.
@@ -78,7 +78,8 @@ impl<'a, T: Tree> Walk<'a, T> {
 
     fn count_each(&self, nodes: &[T::Node], depth: u32, share: u64) -> Result<Vec<u128>, Stopped> {
         let size = nodes.len() as u64;
-        let part = share.checked_div(size).filter(|_| share >= FINEST_SHARE).unwrap_or(0);
+        let reports = depth > T::SERIAL_DEPTH || share >= FINEST_SHARE;
+        let part = share.checked_div(size).filter(|_| reports).unwrap_or(0);
         let count = |node| self.count(node, depth, part);
         let counts = if self.is_parallel {
             // Each node is its own task: one subtree may hold most of the work.

@@ -102,3 +102,53 @@ fn count_baseline<S: PieceSet>(position: &Position<S>) -> usize {
     position.generate_portably::<ALL>(&mut count);
     count
 }
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    extern crate std;
+
+    use std::{io::Write, vec::Vec};
+
+    use super::{x86::Level, *};
+    use crate::movegen::legal::{NOISY, QUIET};
+
+    /// Pins, checks, castling, en passant, promotion, and more pawn moves than one vector holds.
+    const ROOTS: [&str; 5] = [
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
+        "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w",
+        "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq -",
+        "1k6/8/2PPPPPP/8/1PPPPPPP/8/PPPPPPPP/6K1 w",
+        "1r4kr/6pp/8/8/8/8/5qPP/RK4R1 w GAhb -",
+    ];
+
+    fn assert_levels_agree<const MODE: u8>(position: &Position) {
+        let mut lists = [(); 3].map(|()| MoveList::new());
+        fill_baseline::<_, MODE>(position, &mut lists[0]);
+        if x86::level() >= Level::Bmi {
+            // SAFETY: the level was just checked.
+            unsafe { x86::fill::<_, MODE>(position, &mut lists[1]) };
+            assert_eq!(lists[1], lists[0], "{position:?}");
+        }
+        fill::<_, MODE>(position, &mut lists[2]);
+        assert_eq!(lists[2], lists[0], "{position:?}");
+    }
+
+    /// The other tests check the best level against the plain generator.
+    #[test]
+    fn each_level_of_this_cpu_gives_the_same_moves() {
+        let mut positions = Vec::from(ROOTS.map(|fen| Position::from_fen(fen).unwrap()));
+        for _ in 0..3 {
+            let children = |parent: &Position| {
+                parent.legal_moves().iter().map(|&mv| parent.after(mv)).collect::<Vec<_>>()
+            };
+            positions = positions.iter().flat_map(children).collect();
+            for position in &positions {
+                assert_levels_agree::<ALL>(position);
+                assert_levels_agree::<NOISY>(position);
+                assert_levels_agree::<QUIET>(position);
+                assert_eq!(count(position), count_baseline(position));
+            }
+        }
+        writeln!(std::io::stderr(), "move lists checked up to level {:?}", x86::level()).unwrap();
+    }
+}

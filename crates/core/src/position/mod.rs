@@ -126,7 +126,7 @@ impl<S: PieceSet> Position<S> {
 
     /// The rook with which one side still has the right to castle on that wing.
     pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
-        side.outermost(self.king(color), self.castling_rooks())
+        side.outermost(self.king(color), self.castling_rooks() & self.by_color(color))
     }
 
     /// The square that the last move's double push skipped, whether or not a pawn can use it.

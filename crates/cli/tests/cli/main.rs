@@ -1,0 +1,5 @@
+//! The real binary, driven as a user drives it.
+
+mod common;
+mod perft;
+mod suite;
