@@ -165,6 +165,18 @@ impl Move {
         Move(self.0 | (code as u32) << CAPTURED_SHIFT)
     }
 
+    /// The square that a pawn's double push passes.
+    #[inline]
+    pub(crate) const fn skipped_square(self) -> Option<Square> {
+        let is_double_push = self.lands_a_pawn() & (self.from() as u8 ^ self.to() as u8 == 16);
+        if is_double_push { Some(Square::wrapping(self.0 ^ 8)) } else { None }
+    }
+
+    #[inline]
+    pub(crate) const fn lands_a_pawn(self) -> bool {
+        self.landing_code() < PieceKind::KNIGHT.of(Color::White).code()
+    }
+
     /// Whether the move is no more than one piece going from one square to another.
     #[inline]
     pub(crate) const fn is_plain(self) -> bool {

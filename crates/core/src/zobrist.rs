@@ -16,7 +16,7 @@ const fn number(index: usize) -> u64 {
     mix((index as u64 + 1).wrapping_mul(GOLDEN_GAMMA))
 }
 
-/// By piece code and square. Code 0, no piece, has zeros, so that `make` needs no branch.
+/// By piece code and square. The numbers of code 0, no piece, serve other ends.
 static PIECES: [[u64; 64]; 64] = {
     let mut table = [[0; 64]; 64];
     let mut index = 64;

@@ -30,30 +30,29 @@ impl Tree for Library {
 }
 
 pub(crate) fn list(position: &mut Position, depth: u32) -> u64 {
-    let moves = position.legal_moves();
-    if depth == 1 {
-        return black_box(&moves).len() as u64;
+    if depth > 1 {
+        return sum_children(position, |child| list(child, depth - 1));
     }
-    let mut nodes = 0;
-    for mv in &moves {
-        let undo = position.make(mv);
-        nodes += list(position, depth - 1);
-        position.unmake(undo);
-    }
-    nodes
+    black_box(&position.legal_moves()).len() as u64
 }
 
 pub(crate) fn full(position: &mut Position, depth: u32) -> u64 {
+    if depth > 1 {
+        return sum_children(position, |child| full(child, depth - 1));
+    }
+    // `black_box` keeps the compiler from cancelling each move against its unmake.
+    sum_children(position, |leaf| {
+        black_box(leaf);
+        1
+    })
+}
+
+#[inline(always)]
+fn sum_children(position: &mut Position, count: impl Fn(&mut Position) -> u64) -> u64 {
     let mut nodes = 0;
     for mv in &position.legal_moves() {
         let undo = position.make(mv);
-        if depth == 1 {
-            // Keeps the compiler from cancelling the move against its unmake.
-            black_box(&mut *position);
-            nodes += 1;
-        } else {
-            nodes += full(position, depth - 1);
-        }
+        nodes += count(position);
         position.unmake(undo);
     }
     nodes

@@ -33,6 +33,24 @@ impl MoveList {
         self.0.retain(|mv| keep(*mv));
     }
 
+    /// Fills a new list where the caller wants it. The compiler elides the copy of the returned
+    /// value only if one call does all the writing, and reliably only in a function this simple.
+    #[inline(never)]
+    pub(super) fn build<P>(position: &P, fill: impl FnOnce(&P, &mut MoveList)) -> MoveList {
+        #[inline(never)]
+        fn write<P>(
+            position: &P,
+            fill: impl FnOnce(&P, &mut MoveList),
+            list: &mut MaybeUninit<MoveList>,
+        ) {
+            fill(position, list.write(MoveList::new()));
+        }
+        let mut list = MaybeUninit::uninit();
+        write(position, fill, &mut list);
+        // SAFETY: `write` initialised it.
+        unsafe { list.assume_init() }
+    }
+
     /// Only a position that `make` has spoilt can fill a list, and that must not panic.
     #[inline]
     pub(super) fn push(&mut self, mv: Move) {

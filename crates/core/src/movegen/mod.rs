@@ -49,19 +49,19 @@ impl<S: PieceSet> Position<S> {
     /// All legal moves, in no promised order.
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
-        self.list::<ALL>()
+        MoveList::build(self, dispatch::fill::<S, ALL>)
     }
 
     /// The legal captures and promotions. With [`Position::quiet_moves`] they are all legal moves.
     #[inline]
     pub fn noisy_moves(&self) -> MoveList {
-        self.list::<NOISY>()
+        MoveList::build(self, dispatch::fill::<S, NOISY>)
     }
 
     /// The legal moves that neither capture nor promote.
     #[inline]
     pub fn quiet_moves(&self) -> MoveList {
-        self.list::<QUIET>()
+        MoveList::build(self, dispatch::fill::<S, QUIET>)
     }
 
     /// The number of legal moves, found without listing them.
@@ -83,13 +83,6 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub fn visit_legal_moves(&self, visit: impl FnMut(MoveSet<'_>)) {
         self.generate_portably::<ALL>(&mut Visitor(visit));
-    }
-
-    #[inline]
-    fn list<const MODE: u8>(&self) -> MoveList {
-        let mut list = MoveList::new();
-        dispatch::fill::<S, MODE>(self, &mut list);
-        list
     }
 
     #[inline(always)]

@@ -23,7 +23,10 @@ impl<S: PieceSet> Position<S> {
     /// # Ok::<(), bitply_core::FenError>(())
     /// ```
     pub fn pseudo_legal_moves(&self, color: Color) -> MoveList {
-        let mut moves = MoveList::new();
+        MoveList::build(self, |position, moves| position.add_pseudo_legal_moves(color, moves))
+    }
+
+    fn add_pseudo_legal_moves(&self, color: Color, moves: &mut MoveList) {
         for (piece, from) in self.pieces(color) {
             for to in self.pseudo_targets(piece, from) {
                 if !Self::promotes(piece, to) {
@@ -45,7 +48,6 @@ impl<S: PieceSet> Position<S> {
                 moves.push(mv);
             }
         }
-        moves
     }
 
     /// Keeps those of one side's pseudo-legal moves that leave its king safe.

@@ -10,12 +10,14 @@ const EXTRA_SLOT: usize = 7;
 pub(crate) struct Board {
     /// Piece codes, with 0 for an empty square.
     pub(crate) mailbox: [u8; 64],
-    /// By kind. Slot 0 soaks up the writes for "no piece", which spares `make` a branch.
+    pub(crate) colors: [Bitboard; 2],
+    /// Indexed by a piece code's kind, so slot 0 is unused.
     kinds: [Bitboard; 8],
 }
 
 impl Board {
-    pub(crate) const EMPTY: Board = Board { mailbox: [0; 64], kinds: [Bitboard::EMPTY; 8] };
+    pub(crate) const EMPTY: Board =
+        Board { mailbox: [0; 64], colors: [Bitboard::EMPTY; 2], kinds: [Bitboard::EMPTY; 8] };
 
     #[inline]
     fn slot<S: PieceSet>(code: u8) -> usize {
@@ -26,6 +28,7 @@ impl Board {
     #[inline]
     pub(crate) fn toggle<S: PieceSet>(&mut self, code: u8, squares: Bitboard) {
         self.kinds[Board::slot::<S>(code)] ^= squares;
+        self.colors[code as usize & 1] ^= squares;
     }
 
     #[inline]

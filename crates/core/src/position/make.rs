@@ -2,14 +2,26 @@
 
 use core::hint::select_unpredictable;
 
-use super::State;
-use crate::{Bitboard, Move, MoveError, Piece, PieceKind, PieceSet, Position, Square, zobrist};
+use crate::{
+    Bitboard, Color, Move, MoveError, Piece, PieceKind, PieceSet, Position, Square, zobrist,
+};
+
+/// By piece code: the castling rights that any move of that piece gives up.
+static RIGHTS_LOST: [Bitboard; 64] = {
+    let mut table = [Bitboard::EMPTY; 64];
+    table[PieceKind::KING.of(Color::White).code() as usize] = Bitboard::row(0);
+    table[PieceKind::KING.of(Color::Black).code() as usize] = Bitboard::row(7);
+    table
+};
 
 /// A move that was made, and the little that it destroyed. [`Position::unmake`] takes it back.
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
     mv: Move,
-    state: State,
+    piece_key: u64,
+    castling_rooks: Bitboard,
+    clock_start: u64,
+    last_move: Move,
 }
 
 impl Undo {
@@ -25,51 +37,52 @@ impl<S: PieceSet> Position<S> {
     ///
     /// Any other move leaves a meaningless position, though never undefined behaviour.
     /// [`Position::play`] is the checked form.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
-        let undo = Undo { mv, state: self.state };
-        let (from, to, us) = (mv.from(), mv.to(), self.turn());
-        let (mover, captured) = (mv.landing_code(), mv.captured_code());
+        let Position { piece_key, castling_rooks, clock_start, last_move, .. } = *self;
+        let undo = Undo { mv, piece_key, castling_rooks, clock_start, last_move };
         self.ply = self.ply.wrapping_add(1);
+        self.last_move = mv;
         if !mv.is_plain() {
             self.make_special(mv);
             return undo;
         }
 
-        self.toggle_plain(mv);
+        let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
+        let both = Bitboard::of(from) | to;
+        self.piece_key ^= zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
+        self.castling_rooks -= both | RIGHTS_LOST[mover as usize];
+        self.clock_start = select_unpredictable(mv.lands_a_pawn(), self.ply, clock_start);
+        if mv.is_capture() {
+            self.piece_key ^= zobrist::piece(mv.captured_code(), to);
+            self.clock_start = self.ply;
+            self.board.toggle::<S>(mv.captured_code(), to.into());
+        }
+        self.board.toggle::<S>(mover, both);
         self.board.mailbox[from.index()] = 0;
         self.board.mailbox[to.index()] = mover;
-
-        let is_pawn = mover == PieceKind::PAWN.of(us).code();
-        let is_king = mover == PieceKind::KING.of(us).code();
-        let is_double_push = is_pawn & (from as u8 ^ to as u8 == 16);
-        let state = &mut self.state;
-        state.piece_key ^=
-            zobrist::piece(mover, from) ^ zobrist::piece(mover, to) ^ zobrist::piece(captured, to);
-        state.castling_rooks -=
-            select_unpredictable(is_king, Bitboard::row(us.row(0)), Bitboard::of(from)) | to;
-        state.halfmove_clock = select_unpredictable(
-            is_pawn | (captured != 0),
-            0,
-            state.halfmove_clock.saturating_add(1),
-        );
-        state.skipped_square =
-            select_unpredictable(is_double_push, Some(Square::wrapping(to as u32 ^ 8)), None);
         undo
     }
 
     /// Takes back the last move made, restoring the position exactly.
-    #[inline]
+    #[inline(always)]
     pub fn unmake(&mut self, undo: Undo) {
         let mv = undo.mv;
         if mv.is_plain() {
-            self.toggle_plain(mv);
-            self.board.mailbox[mv.from().index()] = mv.landing_code();
-            self.board.mailbox[mv.to().index()] = mv.captured_code();
+            let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
+            self.board.toggle::<S>(mover, Bitboard::of(from) | to);
+            self.board.mailbox[from.index()] = mover;
+            self.board.mailbox[to.index()] = mv.captured_code();
+            if mv.is_capture() {
+                self.board.toggle::<S>(mv.captured_code(), to.into());
+            }
         } else {
             self.unmake_special(mv);
         }
-        self.state = undo.state;
+        self.piece_key = undo.piece_key;
+        self.castling_rooks = undo.castling_rooks;
+        self.clock_start = undo.clock_start;
+        self.last_move = undo.last_move;
         self.ply = self.ply.wrapping_sub(1);
     }
 
@@ -109,36 +122,22 @@ impl<S: PieceSet> Position<S> {
         (!self.is_check()).then(|| Move::null(self.turn(), self.king(self.turn())))
     }
 
-    /// The bitboards' part of a plain move, which is its own inverse.
-    #[inline]
-    fn toggle_plain(&mut self, mv: Move) {
-        let (mover, captured) = (mv.landing_code(), mv.captured_code());
-        let to = Bitboard::of(mv.to());
-        let both = to ^ mv.from();
-        let us = mover as usize & 1;
-        self.board.toggle::<S>(mover, both);
-        self.board.toggle::<S>(captured, to);
-        self.colors[us] ^= both;
-        self.colors[us ^ 1] ^= select_unpredictable(captured != 0, to, Bitboard::EMPTY);
-    }
-
-    #[inline(never)]
+    #[cold]
     fn make_special(&mut self, mv: Move) {
         mv.lifted().for_each(|(piece, square)| self.lift(piece, square));
         mv.placed().for_each(|(piece, square)| self.place(piece, square));
 
-        let state = &mut self.state;
-        state.skipped_square = None;
-        state.halfmove_clock =
-            if mv.is_noisy() { 0 } else { state.halfmove_clock.saturating_add(1) };
+        if mv.is_noisy() {
+            self.clock_start = self.ply;
+        }
         if mv.castling_rook().is_some() {
-            state.castling_rooks -= Bitboard::rank_of(mv.from());
+            self.castling_rooks -= Bitboard::rank_of(mv.from());
         } else {
-            state.castling_rooks -= mv.to();
+            self.castling_rooks -= mv.to();
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn unmake_special(&mut self, mv: Move) {
         mv.placed().for_each(|(piece, square)| self.lift(piece, square));
         mv.lifted().for_each(|(piece, square)| self.place(piece, square));
@@ -154,7 +153,6 @@ impl<S: PieceSet> Position<S> {
     pub(super) fn place(&mut self, piece: Piece, square: Square) {
         self.board.toggle::<S>(piece.code(), square.into());
         self.board.mailbox[square.index()] = piece.code();
-        self.colors[piece.color().index()] ^= square;
-        self.state.piece_key ^= zobrist::piece(piece.code(), square);
+        self.piece_key ^= zobrist::piece(piece.code(), square);
     }
 }

@@ -16,7 +16,8 @@ pub use make::Undo;
 pub use validate::SetupError;
 
 use crate::{
-    Bitboard, CastlingSide, Color, Piece, PieceKind, PieceSet, Setup, Square, Standard, zobrist,
+    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Setup, Square, Standard,
+    zobrist,
 };
 
 /// A playable position: the pieces, the side to move, castling rights, en passant and the clocks.
@@ -38,22 +39,17 @@ use crate::{
 /// ```
 pub struct Position<S = Standard> {
     pub(crate) board: Board,
-    colors: [Bitboard; 2],
-    state: State,
-    /// Half-moves since the start of move 1. Its parity is the turn.
-    ply: u64,
-    chess960: bool,
-    piece_set: PhantomData<fn() -> S>,
-}
-
-/// What a move destroys, and [`Undo`] therefore keeps.
-#[derive(Clone, Copy, Debug)]
-struct State {
     /// The Zobrist key of the pieces alone.
     piece_key: u64,
+    /// Half-moves since the start of move 1. Its parity is the turn.
+    ply: u64,
     castling_rooks: Bitboard,
-    halfmove_clock: u32,
-    skipped_square: Option<Square>,
+    /// Only for its double push, which is cheaper to recognise when asked than in each `make`.
+    last_move: Move,
+    chess960: bool,
+    /// The ply after the last capture or pawn move. It wraps if that was before move 1.
+    clock_start: u64,
+    piece_set: PhantomData<fn() -> S>,
 }
 
 impl Position {
@@ -86,13 +82,13 @@ impl<S: PieceSet> Position<S> {
     /// The squares that have a piece.
     #[inline]
     pub fn occupied(&self) -> Bitboard {
-        self.colors[0] | self.colors[1]
+        self.board.colors[0] | self.board.colors[1]
     }
 
     /// The squares of one side's pieces.
     #[inline]
     pub fn by_color(&self, color: Color) -> Bitboard {
-        self.colors[color.index()]
+        self.board.colors[color.index()]
     }
 
     /// The squares of both sides' pieces of one kind.
@@ -121,7 +117,7 @@ impl<S: PieceSet> Position<S> {
     /// The squares of the rooks that still have the right to castle.
     #[inline]
     pub fn castling_rooks(&self) -> Bitboard {
-        self.state.castling_rooks
+        self.castling_rooks
     }
 
     /// The rook with which one side still has the right to castle on that wing.
@@ -132,7 +128,7 @@ impl<S: PieceSet> Position<S> {
     /// The square that the last move's double push skipped, whether or not a pawn can use it.
     #[inline]
     pub fn skipped_square(&self) -> Option<Square> {
-        self.state.skipped_square
+        self.last_move.skipped_square()
     }
 
     /// The target of an en passant capture, only if one is legal.
@@ -141,10 +137,10 @@ impl<S: PieceSet> Position<S> {
         self.skipped_square().filter(|&target| !self.en_passant_capturers(target).is_empty())
     }
 
-    /// The half-moves since the last capture or pawn move.
+    /// The half-moves since the last capture or pawn move. It stops at `u32::MAX`.
     #[inline]
     pub fn halfmove_clock(&self) -> u32 {
-        self.state.halfmove_clock
+        u32::try_from(self.ply.wrapping_sub(self.clock_start)).unwrap_or(u32::MAX)
     }
 
     /// The number of the move to be played, from 1. It stops at `u32::MAX`.
@@ -164,7 +160,7 @@ impl<S: PieceSet> Position<S> {
     /// between releases, so do not store them.
     #[inline]
     pub fn key(&self) -> u64 {
-        self.state.piece_key
+        self.piece_key
             ^ ((self.ply & 1) * zobrist::BLACK_TO_MOVE)
             ^ zobrist::castling(self.castling_rooks())
             ^ self.en_passant().map_or(0, zobrist::en_passant)

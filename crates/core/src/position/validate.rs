@@ -2,9 +2,10 @@
 
 use core::marker::PhantomData;
 
-use super::{Board, State};
+use super::Board;
 use crate::{
-    Bitboard, CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, piece_set,
+    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Position, Setup, Square,
+    piece_set,
 };
 
 /// Why a [`Setup`] cannot be played. The message gives the fix where there is one.
@@ -55,16 +56,14 @@ pub enum SetupError {
 impl<S: PieceSet> Position<S> {
     pub(crate) fn validated(setup: &Setup) -> Result<Position<S>, SetupError> {
         const { piece_set::assert_well_formed::<S>() };
+        let ply = (u64::from(setup.fullmove_number()) - 1) * 2 + setup.turn() as u64;
         let mut position = Position {
             board: Board::EMPTY,
-            colors: [Bitboard::EMPTY; 2],
-            state: State {
-                piece_key: 0,
-                castling_rooks: setup.castling_rooks(),
-                halfmove_clock: setup.halfmove_clock(),
-                skipped_square: setup.skipped_square(),
-            },
-            ply: (u64::from(setup.fullmove_number()) - 1) * 2 + setup.turn() as u64,
+            piece_key: 0,
+            castling_rooks: setup.castling_rooks(),
+            clock_start: ply.wrapping_sub(setup.halfmove_clock().into()),
+            last_move: Move::null(!setup.turn(), Square::A1),
+            ply,
             chess960: setup.is_chess960(),
             piece_set: PhantomData,
         };
@@ -77,7 +76,9 @@ impl<S: PieceSet> Position<S> {
         }
         position.validate_pieces()?;
         position.validate_castling()?;
-        position.validate_skipped_square()?;
+        if let Some(skipped) = setup.skipped_square() {
+            position.last_move = position.double_push_over(skipped)?;
+        }
         Ok(position)
     }
 
@@ -120,19 +121,19 @@ impl<S: PieceSet> Position<S> {
         Ok(())
     }
 
-    fn validate_skipped_square(&self) -> Result<(), SetupError> {
-        let Some(skipped) = self.skipped_square() else { return Ok(()) };
+    fn double_push_over(&self, skipped: Square) -> Result<Move, SetupError> {
         let (us, pusher) = (self.turn(), !self.turn());
         if skipped.row() != us.row(5) {
             return Err(SetupError::EnPassantRank(skipped, us));
         }
-        if self.piece_at(skipped.shifted(pusher.forward())) != Some(PieceKind::PAWN.of(pusher)) {
+        let (from, to) = (skipped.shifted(us.forward()), skipped.shifted(pusher.forward()));
+        let pawn = PieceKind::PAWN.of(pusher);
+        if self.piece_at(to) != Some(pawn) {
             return Err(SetupError::EnPassantWithoutPawn(skipped));
         }
-        let path = Bitboard::of(skipped) | skipped.shifted(us.forward());
-        match (path & self.occupied()).first() {
+        match ((Bitboard::of(skipped) | from) & self.occupied()).first() {
             Some(blocker) => Err(SetupError::EnPassantBlocked(skipped, blocker)),
-            None => Ok(()),
+            None => Ok(Move::new(pawn, from, to)),
         }
     }
 }
