@@ -25,8 +25,8 @@ impl<V: Lanes> Hazards<V> {
     pub(super) fn new(board: &Board<V>, waiting: &Rules<V, false>, their_rays: &[V; 8]) -> Self {
         let (us, them) = (&board.us, &board.them);
         let ring = neighbourhood(them.king);
-        let castling = castling_squares(board, waiting);
-        let zone = ring & !them.all | them.king | castling;
+        let (castling, walks) = castling_squares(board, waiting);
+        let zone = ring & !them.all | them.king | walks;
         // A promotion is four replies, which the cost map does not know.
         let promoting = them.pawns.masked(rank(2));
         let promotions = promoting | step(promoting | sideways(promoting), SOUTH);
@@ -67,16 +67,18 @@ impl<V: Lanes> Hazards<V> {
     }
 }
 
-/// The rook and the path of each castling move that the opponent's own pieces do not block.
+/// For the castling moves that the opponent's own pieces do not block: the squares where a piece
+/// matters, and those where an attack does.
 #[inline(always)]
-fn castling_squares<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> V {
-    let mut squares = V::zero();
+fn castling_squares<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> (V, V) {
+    let (mut squares, mut walks) = (V::zero(), V::zero());
     if board.them.castling_rooks.any() {
         for kingside in [true, false] {
-            let (right, _, clear) = waiting.castling_right(kingside);
-            squares =
-                squares | (clear | right.rook).if_any(right.rook).if_none(clear & board.them.all);
+            let (right, walk, clear) = waiting.castling_right(kingside);
+            let is_open = right.rook.if_none(clear & board.them.all);
+            squares = squares | (clear | right.rook).if_any(is_open);
+            walks = walks | walk.if_any(is_open);
         }
     }
-    squares
+    (squares, walks)
 }

@@ -40,6 +40,7 @@ use rules::Rules;
 /// Adds each node's number of legal moves to its parent's total.
 #[inline(always)]
 pub(crate) fn count_moves<V: Lanes>(nodes: &Batch, totals: &mut [u64]) {
+    align_stack();
     let parents = nodes.parents();
     for (vector, parents) in parents.chunks(V::WIDTH).enumerate() {
         let board = Board::<V>::new(nodes.planes(vector * V::WIDTH));
@@ -59,6 +60,7 @@ pub(crate) fn count_moves<V: Lanes>(nodes: &Batch, totals: &mut [u64]) {
 /// Fills `children` with those of the nodes from `start` on, and returns where to go on.
 #[inline(always)]
 pub(crate) fn expand<V: Lanes>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
+    align_stack();
     let mut writer = children.writer();
     while start < nodes.len() && writer.len < FULL {
         make_moves(&Board::<V>::new(nodes.planes(start)), start, &mut writer, &mut KeepAll);
@@ -78,6 +80,7 @@ pub(crate) fn sum_replies<V: Lanes>(
     children: &mut Batch,
     sums: &mut [u64],
 ) -> usize {
+    align_stack();
     let mut writer = children.writer();
     while start < nodes.len() && writer.len < FULL {
         let board = Board::<V>::new(nodes.planes(start));
@@ -110,6 +113,14 @@ fn make_moves<V: Lanes>(
 ) {
     let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
     Maker { board, rules: &Rules::new(board), parents, children }.make_moves(sieve);
+}
+
+/// The compiler aligns the stack only for variables, and spilled vectors would straddle cache lines.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine([u8; 1]);
+    std::hint::black_box(&mut CacheLine([0]).0);
 }
 
 #[inline(always)]
