@@ -3,9 +3,14 @@
 mod attacks;
 mod common;
 mod counter;
+mod engine;
+mod fairy;
 mod fen;
+mod formats;
 mod game;
 mod kernel;
 mod known_counts;
+mod notation;
 mod positions;
+mod refusals;
 mod suite;

@@ -3,6 +3,7 @@
 use std::{fmt::Display, io};
 
 use anstyle::{AnsiColor, Style};
+use bitply_core::Position;
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -12,6 +13,27 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 /// One line of a two-column summary.
 pub fn field(out: &mut impl io::Write, label: &str, value: impl Display) -> io::Result<()> {
     writeln!(out, "{FAINT}{label:<10}{FAINT:#}{value}")
+}
+
+/// A [`field`] of many items, on as many lines as it takes.
+pub fn wrapped_field(
+    out: &mut impl io::Write,
+    mut label: &str,
+    items: impl IntoIterator<Item = String>,
+) -> io::Result<()> {
+    const WIDTH: usize = 70;
+    let mut line = String::new();
+    for item in items {
+        if line.len() + item.len() > WIDTH {
+            field(out, std::mem::take(&mut label), std::mem::take(&mut line).trim_end())?;
+        }
+        line = line + &item + " ";
+    }
+    field(out, label, line.trim_end())
+}
+
+pub fn fen_with_variant(position: &Position) -> String {
+    format!("{}{}", position.fen(), if position.is_chess960() { " (Chess960)" } else { "" })
 }
 
 /// `1234567` as `1,234,567`.

@@ -6,11 +6,12 @@ mod format;
 mod position_args;
 mod progress;
 mod tuning;
+mod view;
 
 use std::{io::Write, process::ExitCode};
 
 use clap::{Parser, Subcommand};
-use commands::{bench, perft, suite};
+use commands::{bench, perft, show, suite};
 use failure::{Failure, Verdict};
 
 /// Fast, exact chess perft.
@@ -39,6 +40,8 @@ enum Command {
     Perft(perft::Args),
     /// Check the known counts in suite files
     Suite(suite::Args),
+    /// Show a position's board, status and legal moves
+    Show(show::Args),
     /// Measure this machine on each back end
     Bench(bench::Args),
 }
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Perft(args) => perft::run(&args, cli.json, out),
         Command::Suite(args) => suite::run(&args, cli.json, out),
+        Command::Show(args) => show::run(&args, cli.json, out),
         Command::Bench(args) => bench::run(&args, cli.json, out),
     };
     match outcome.and_then(|verdict| flushed(out, verdict)) {

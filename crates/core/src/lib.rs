@@ -22,8 +22,12 @@
 //! assert_eq!(perft(&mut Position::startpos(), 4), 197_281);
 //! ```
 //!
-//! The default feature `std` picks the fastest generator for the CPU at run time. Without it, the
-//! compiler's target features decide.
+//! # Features
+//! - `std`, on by default, picks the fastest generator for the CPU at run time. Without it, the
+//!   compiler's target features decide.
+//! - `serde` serialises a [`Position`] as `{"fen": "...", "chess960": false}`, squares, colours and
+//!   pieces as `"e4"`, `"white"` and `"N"`, and a [`Bitboard`] as its bits. A [`Move`] belongs to
+//!   its position, so store its [text](Position::uci) or its [code](Move::code).
 
 #![no_std]
 
@@ -35,7 +39,9 @@ mod bitboard;
 mod castling;
 mod chess960;
 mod color;
+mod engine;
 mod fen;
+mod formats;
 mod geometry;
 mod movegen;
 mod moves;
@@ -52,6 +58,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use fen::{Fen, FenError};
+pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
 pub use movegen::{MoveList, MoveListIter, MoveSet, MoveSetIter};
 pub use moves::Move;

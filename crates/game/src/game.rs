@@ -24,8 +24,8 @@ pub struct Game<S = Standard> {
     /// The next one to redo is last.
     undone: Vec<Event>,
     players: [String; 2],
-    automatic_draws: bool,
-    null_moves: bool,
+    pub(crate) automatic_draws: bool,
+    pub(crate) null_moves: bool,
 }
 
 impl Game {

@@ -15,9 +15,13 @@
 //! assert_eq!(game.status(), Status::Ongoing);
 //! # Ok::<(), bitply_game::GameError>(())
 //! ```
+//!
+//! The feature `serde` saves and loads a whole [`Game`], in a format that carries a version.
 
 mod error;
 mod game;
+#[cfg(feature = "serde")]
+mod saved;
 mod status;
 mod timeline;
 

@@ -2,4 +2,5 @@
 
 pub mod bench;
 pub mod perft;
+pub mod show;
 pub mod suite;

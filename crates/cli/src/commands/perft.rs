@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{STRONG, duration, field, grouped, rate},
+    format::{STRONG, duration, fen_with_variant, field, grouped, rate},
     position_args::PositionArgs,
     progress,
     tuning::{Tuning, describe},
@@ -80,8 +80,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     if !by_move.is_empty() {
         writeln!(out)?;
     }
-    let variant = if position.is_chess960() { " (Chess960)" } else { "" };
-    field(out, "Position", format_args!("{}{variant}", position.fen()))?;
+    field(out, "Position", fen_with_variant(&position))?;
     field(out, "Depth", args.depth)?;
     field(out, "Nodes", format_args!("{STRONG}{}{STRONG:#}", grouped(nodes)))?;
     field(out, "Time", format_args!("{}, {}", duration(seconds), rate(nodes, seconds)))?;

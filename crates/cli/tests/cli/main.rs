@@ -2,4 +2,5 @@
 
 mod common;
 mod perft;
+mod show;
 mod suite;

@@ -105,7 +105,7 @@ fn a_long_run_reports_progress_on_request() {
 
 #[test]
 fn help_has_examples() {
-    for command in ["--help", "perft --help", "suite --help", "bench --help"] {
+    for command in ["--help", "perft --help", "suite --help", "bench --help", "show --help"] {
         let run = bitply(&words(command));
         assert!(run.status == 0 && run.out.contains("Examples:\n  bitply "), "{command}");
     }

@@ -13,7 +13,7 @@ mod threats;
 pub use list::{MoveList, MoveListIter};
 pub use set::{MoveSet, MoveSetIter};
 
-use crate::{Move, PieceSet, Position};
+use crate::{Move, PieceSet, Position, Square};
 use legal::{ALL, NOISY, QUIET};
 use threats::Threats;
 
@@ -62,6 +62,23 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub fn quiet_moves(&self) -> MoveList {
         MoveList::build(self, dispatch::fill::<S, QUIET>)
+    }
+
+    /// The legal moves of the piece on one square. Castling is among the king's.
+    ///
+    /// ```
+    /// use bitply_core::{Position, Square};
+    ///
+    /// let position = Position::startpos();
+    /// assert_eq!(position.legal_moves_from(Square::G1).len(), 2);
+    /// assert!(position.can_move(Square::G1, Square::F3));
+    /// assert!(!position.can_move(Square::G1, Square::E2));
+    /// ```
+    pub fn legal_moves_from(&self, from: Square) -> MoveList {
+        MoveList::build(self, |position, moves| {
+            dispatch::fill::<S, ALL>(position, moves);
+            moves.retain(|mv| mv.from() == from);
+        })
     }
 
     /// The number of legal moves, found without listing them.

@@ -51,7 +51,7 @@ impl<S: PieceSet> Position<S> {
         let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
         let both = Bitboard::of(from) | to;
         self.piece_key ^= zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
-        self.castling_rooks -= both | RIGHTS_LOST[mover as usize];
+        self.castling_rooks = self.castling_rooks_after(mv);
         self.clock_start = select_unpredictable(mv.lands_a_pawn(), self.ply, clock_start);
         if mv.is_capture() {
             self.piece_key ^= zobrist::piece(mv.captured_code(), to);
@@ -130,11 +130,15 @@ impl<S: PieceSet> Position<S> {
         if mv.is_noisy() {
             self.clock_start = self.ply;
         }
-        if mv.castling_rook().is_some() {
-            self.castling_rooks -= Bitboard::rank_of(mv.from());
-        } else {
-            self.castling_rooks -= mv.to();
+        if !mv.is_null() {
+            self.castling_rooks = self.castling_rooks_after(mv);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn castling_rooks_after(&self, mv: Move) -> Bitboard {
+        let touched = Bitboard::of(mv.from()) | mv.to();
+        self.castling_rooks - (touched | RIGHTS_LOST[mv.landing_code() as usize])
     }
 
     #[cold]

@@ -39,6 +39,14 @@ impl<S: PieceSet> Position<S> {
         self.is_king_attacked(self.turn())
     }
 
+    /// Whether a legal move gives check, found without making it.
+    #[inline]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        let (king, (stayed, occupied)) = (self.king(!self.turn()), self.occupied_after(mv));
+        mv.placed().any(|(piece, square)| Self::attacks_of(piece, square, occupied).contains(king))
+            || self.attackers_given(king, self.turn(), occupied).meets(stayed)
+    }
+
     /// Whether the side to move is in check and has no legal move.
     pub fn is_checkmate(&self) -> bool {
         self.is_check() && self.legal_move_count() == 0
@@ -135,12 +143,16 @@ impl<S: PieceSet> Position<S> {
     /// The enemy pieces that would attack the mover's king after a pseudo-legal move.
     #[inline]
     pub(crate) fn king_attackers_after(&self, mv: Move) -> Bitboard {
-        let (mover, mut occupied) = (mv.piece(), self.occupied());
-        mv.lifted().for_each(|(_, square)| occupied -= square);
-        let survivors = occupied;
-        mv.placed().for_each(|(_, square)| occupied |= square);
+        let (mover, (stayed, occupied)) = (mv.piece(), self.occupied_after(mv));
         let king = if mover.kind() == PieceKind::KING { mv.to() } else { self.king(mover.color()) };
-        self.attackers_given(king, !mover.color(), occupied) & survivors
+        self.attackers_given(king, !mover.color(), occupied) & stayed
+    }
+
+    /// The squares of the pieces that a move leaves alone, and all that are occupied after it.
+    #[inline]
+    pub(crate) fn occupied_after(&self, mv: Move) -> (Bitboard, Bitboard) {
+        let stayed = mv.lifted().fold(self.occupied(), |set, (_, square)| set - square);
+        (stayed, mv.placed().fold(stayed, |set, (_, square)| set | square))
     }
 
     /// The pawns that may legally capture en passant on `target`.

@@ -131,7 +131,9 @@ impl<S: PieceSet> Position<S> {
         if self.piece_at(to) != Some(pawn) {
             return Err(SetupError::EnPassantWithoutPawn(skipped));
         }
-        match ((Bitboard::of(skipped) | from) & self.occupied()).first() {
+        // Fairy-Stockfish's FENs may have an extra piece where the pawn started, which does no harm.
+        let origin = Bitboard::of(from) - self.board.extras();
+        match ((origin | skipped) & self.occupied()).first() {
             Some(blocker) => Err(SetupError::EnPassantBlocked(skipped, blocker)),
             None => Ok(Move::new(pawn, from, to)),
         }

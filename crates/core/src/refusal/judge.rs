@@ -1,6 +1,6 @@
 //! Judging one move, without generating the others.
 
-use super::{Cause, MoveError, Placed};
+use super::{Cause, MoveError, Placed, Reason};
 use crate::{
     Bitboard, CastlingSide, Move, PieceKind, PieceSet, Position, Square, castling::CastlingPath,
 };
@@ -21,6 +21,15 @@ impl<S: PieceSet> Position<S> {
         };
         let castling = self.judge_castling(side)?;
         promotion.map_or(Ok(castling), |_| Err(Cause::NoPromotion(self.placed(from), to).into()))
+    }
+
+    /// Whether the piece on `from` may legally go to `to`, whatever a pawn would promote to.
+    /// [`Position::find_move`] says why not.
+    pub fn can_move(&self, from: Square, to: Square) -> bool {
+        match self.find_move(from, to, None) {
+            Ok(_) => true,
+            Err(refusal) => refusal.reason() == Reason::PromotionRequired,
+        }
     }
 
     /// Whether a move, which may come from any position, is one of the legal moves here.

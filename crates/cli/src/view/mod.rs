@@ -1,0 +1,5 @@
+//! Games as text, JSON and SVG.
+
+pub mod diagram;
+pub mod state;
+pub mod svg;

@@ -1,0 +1,119 @@
+//! An alpha-beta searcher with quiescence and a table, which counts material only:
+//! `cargo run --release -p bitply-core --example search -- "FEN"`.
+
+use std::cmp::{Ordering, Reverse};
+
+use bitply_core::{Color, FenError, Move, Piece, PieceKind, Position};
+
+/// The score of giving mate now. Each ply of delay costs one.
+pub const MATE: i32 = 30_000;
+const TABLE_SIZE: usize = 1 << 18;
+
+fn value(kind: PieceKind) -> i32 {
+    [100, 320, 330, 500, 900, 0][kind.index()]
+}
+
+/// A piece's worth to White.
+fn signed((piece, _): (Piece, bitply_core::Square)) -> i32 {
+    if piece.color() == Color::White { value(piece.kind()) } else { -value(piece.kind()) }
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    key: u64,
+    best: u16,
+    depth: u32,
+    score: i32,
+    /// How the true score compares with `score`.
+    bound: Ordering,
+}
+
+struct Searcher {
+    position: Position,
+    /// White's lead, kept up from what each move lifts and places.
+    material: i32,
+    table: Vec<Option<Entry>>,
+}
+
+/// The best move, and its score for the side to move.
+pub fn search(position: &Position, depth: u32) -> (Option<Move>, i32) {
+    let material =
+        Color::ALL.into_iter().flat_map(|color| position.pieces(color)).map(signed).sum();
+    let mut searcher =
+        Searcher { position: position.clone(), material, table: vec![None; TABLE_SIZE] };
+    (1..=depth).map(|depth| searcher.alpha_beta(depth, -MATE, MATE)).last().unwrap_or((None, 0))
+}
+
+impl Searcher {
+    fn alpha_beta(&mut self, depth: u32, mut alpha: i32, beta: i32) -> (Option<Move>, i32) {
+        let key = self.position.key();
+        let entry = self.table[key as usize % TABLE_SIZE].filter(|entry| entry.key == key);
+        let hint = entry.and_then(|entry| self.position.decode_move(entry.best));
+        if let Some(Entry { score, bound, .. }) = entry.filter(|entry| entry.depth >= depth)
+            && (bound.is_eq() || bound.is_gt() && score >= beta || bound.is_lt() && score <= alpha)
+        {
+            return (hint, score);
+        }
+        // At depth 0 only sound captures and promotions go on, or else all answers to a check.
+        let is_check = self.position.is_check();
+        let may_stand = depth == 0 && !is_check;
+        let mut moves =
+            if may_stand { self.position.noisy_moves() } else { self.position.legal_moves() };
+        let mut best = match self.position.turn() {
+            Color::White if may_stand => (None, self.material),
+            Color::Black if may_stand => (None, -self.material),
+            _ if moves.is_empty() && !is_check => (None, 0),
+            _ => (None, -MATE),
+        };
+        let exchange = |mv| self.position.static_exchange(mv, value);
+        moves.retain(|mv| !may_stand || exchange(mv) >= 0);
+        moves.sort_by_cached_key(|&mv| {
+            Reverse((Some(mv) == hint, self.position.gives_check(mv), exchange(mv)))
+        });
+
+        let first_alpha = alpha;
+        for mv in &moves {
+            alpha = alpha.max(best.1);
+            if alpha >= beta {
+                break;
+            }
+            let score = self.score_of(mv, depth.saturating_sub(1), alpha, beta);
+            if score > best.1 {
+                best = (Some(mv), score);
+            }
+        }
+        let bound = match best.1 {
+            score if score >= beta => Ordering::Greater,
+            score if score <= first_alpha => Ordering::Less,
+            _ => Ordering::Equal,
+        };
+        let entry = Entry { key, best: best.0.map_or(0, Move::code), depth, score: best.1, bound };
+        self.table[key as usize % TABLE_SIZE] = Some(entry);
+        best
+    }
+
+    /// Mate scores count plies from their own node, so the table holds them as they are.
+    fn score_of(&mut self, mv: Move, depth: u32, alpha: i32, beta: i32) -> i32 {
+        let delay = |score: i32| if score.abs() > MATE / 2 { score.signum() } else { 0 };
+        let change = mv.placed().map(signed).sum::<i32>() - mv.lifted().map(signed).sum::<i32>();
+        let undo = self.position.make(mv);
+        self.material += change;
+        let score = -self.alpha_beta(depth, -beta - delay(beta), -alpha - delay(alpha)).1;
+        self.material -= change;
+        self.position.unmake(undo);
+        score - delay(score)
+    }
+}
+
+fn main() -> Result<(), FenError> {
+    let fen = std::env::args().nth(1);
+    let position = Position::from_fen(fen.as_deref().unwrap_or("r5rk/5p1p/5R2/4B3/8/8/7P/7K w"))?;
+    match search(&position, 5) {
+        (Some(mv), score) if score > MATE / 2 => {
+            println!("{}, mate in {}", position.san(mv), (MATE - score + 1) / 2)
+        }
+        (Some(mv), score) => println!("{}, {score:+} centipawns", position.san(mv)),
+        (None, _) => println!("there is no legal move"),
+    }
+    Ok(())
+}

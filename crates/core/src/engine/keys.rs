@@ -1,0 +1,61 @@
+use super::polyglot_numbers::NUMBERS;
+use crate::{CastlingSide, Color, Move, PieceKind, PieceSet, Position, Square, attacks, zobrist};
+
+impl<S: PieceSet> Position<S> {
+    /// The [key](Position::key) that a legal move leads to, for prefetching a table entry.
+    #[inline]
+    pub fn key_after(&self, mv: Move) -> u64 {
+        if !mv.is_plain() || mv.skipped_square().is_some() {
+            return self.after(mv).key();
+        }
+        let changes = mv.lifted().chain(mv.placed());
+        let pieces =
+            changes.fold(0, |key, (piece, square)| key ^ zobrist::piece(piece.code(), square));
+        self.key()
+            ^ pieces
+            ^ zobrist::BLACK_TO_MOVE
+            ^ self.en_passant().map_or(0, zobrist::en_passant)
+            ^ zobrist::castling(self.castling_rooks())
+            ^ zobrist::castling(self.castling_rooks_after(mv))
+    }
+
+    /// A key of both sides' pawns and nothing else. Like [`Position::key`], it may change between
+    /// releases.
+    #[inline]
+    pub fn pawn_key(&self) -> u64 {
+        let [white, black] =
+            Color::ALL.map(|color| self.by_piece(PieceKind::PAWN.of(color)).bits());
+        zobrist::mix(zobrist::mix(white) ^ black)
+    }
+}
+
+impl Position {
+    /// The key under which Polyglot opening books hold this position. It never changes.
+    ///
+    /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned.
+    ///
+    /// ```
+    /// assert_eq!(bitply_core::Position::startpos().polyglot_key(), 0x463b_9618_1691_fc9c);
+    /// ```
+    pub fn polyglot_key(&self) -> u64 {
+        const CASTLING: usize = 768;
+        const EN_PASSANT: usize = 772;
+        const WHITE_TO_MOVE: usize = 780;
+
+        let pieces =
+            Color::ALL.into_iter().flat_map(|color| self.pieces(color)).map(|(piece, square)| {
+                64 * (2 * piece.kind().index() + (!piece.color()).index()) + square.index()
+            });
+        let rights = (0..4).filter(|right| {
+            self.castling_rook(Color::ALL[right / 2], CastlingSide::ALL[right % 2]).is_some()
+        });
+        let pawns = self.by_piece(PieceKind::PAWN.of(self.turn()));
+        let has_neighbour = |&square: &Square| attacks::pawn(!self.turn(), square).meets(pawns);
+        let file = self.skipped_square().filter(has_neighbour).map(Square::column);
+        pieces
+            .chain(rights.map(|right| CASTLING + right))
+            .chain(file.map(|file| EN_PASSANT + usize::from(file)))
+            .chain((self.turn() == Color::White).then_some(WHITE_TO_MOVE))
+            .fold(0, |key, index| key ^ NUMBERS[index])
+    }
+}

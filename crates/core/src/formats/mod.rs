@@ -1,0 +1,9 @@
+//! Positions in forms other than FEN.
+
+mod board_text;
+mod packed;
+#[cfg(feature = "serde")]
+mod serde;
+
+pub use board_text::BoardTextError;
+pub use packed::PackError;

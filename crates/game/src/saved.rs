@@ -1,0 +1,86 @@
+//! A game as serde stores it. Loading replays it, so a loaded game is as valid as a played one.
+
+use bitply_core::{Color, PieceSet, Position};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use crate::{Game, GameError, Status};
+
+const VERSION: u32 = 1;
+const RESIGNATIONS: [&str; 2] = ["white_resigns", "black_resigns"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Game", bound = "S: PieceSet")]
+struct Saved<S> {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    white: String,
+    black: String,
+    automatic_draws: bool,
+    null_moves: bool,
+    start: Position<S>,
+    /// Moves as UCI text, and perhaps a decision after them.
+    events: Vec<String>,
+    /// How many of the last events are undone, and can be redone.
+    undone: usize,
+}
+
+fn known_version<'de, R: Deserializer<'de>>(deserializer: R) -> Result<u32, R::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(Error::custom(format!(
+            "the game has format version {other}, but this release knows only version 1"
+        ))),
+    }
+}
+
+impl<S: PieceSet> Serialize for Game<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let mut whole = self.clone();
+        let undone = std::iter::from_fn(|| whole.redo().ok()).count();
+        let decision = match (whole.status(), whole.winner()) {
+            (Status::Resigned, Some(winner)) => Some(RESIGNATIONS[(!winner).index()]),
+            (status @ (Status::DrawAgreed | Status::DrawClaimed), _) => Some(status.code()),
+            _ => None,
+        };
+        let moves = whole.history().iter().map(|&mv| self.start().uci(mv).to_string());
+        let saved = Saved {
+            version: VERSION,
+            white: self.player(Color::White).into(),
+            black: self.player(Color::Black).into(),
+            automatic_draws: self.automatic_draws,
+            null_moves: self.null_moves,
+            start: self.start().clone(),
+            events: moves.chain(decision.map(String::from)).collect(),
+            undone,
+        };
+        saved.serialize(serializer)
+    }
+}
+
+impl<'de, S: PieceSet> Deserialize<'de> for Game<S> {
+    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
+        let saved = Saved::deserialize(deserializer)?;
+        let mut game = Game::from_position(saved.start);
+        // The settings may have been looser when the moves were played.
+        game.set_automatic_draws(false).set_null_moves(true);
+        for (number, event) in (1..).zip(&saved.events) {
+            replay(&mut game, event)
+                .map_err(|error| Error::custom(format!("event {number}: {error}")))?;
+        }
+        for _ in 0..saved.undone {
+            game.undo().map_err(Error::custom)?;
+        }
+        game.set_player(Color::White, saved.white).set_player(Color::Black, saved.black);
+        game.set_automatic_draws(saved.automatic_draws).set_null_moves(saved.null_moves);
+        Ok(game)
+    }
+}
+
+fn replay<S: PieceSet>(game: &mut Game<S>, event: &str) -> Result<(), GameError> {
+    match RESIGNATIONS.iter().position(|&name| name == event) {
+        Some(player) => game.resign(Color::ALL[player]),
+        None if event == Status::DrawAgreed.code() => game.agree_draw(),
+        None if event == Status::DrawClaimed.code() => game.claim_draw().map(drop),
+        None => game.play_text(event).map(drop),
+    }
+}

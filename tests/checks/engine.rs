@@ -1,0 +1,191 @@
+use std::collections::HashMap;
+
+use bitply_core::{Bitboard, Color, PieceKind, Position, Square};
+use pretty_assertions::assert_eq;
+
+use crate::common::*;
+
+#[allow(dead_code)]
+#[path = "../../crates/core/examples/search.rs"]
+mod search;
+
+#[test]
+fn noisy_and_quiet_moves_partition_the_legal_ones() {
+    for position in varied_positions(9, 30_000) {
+        let (noisy, quiet) = (position.noisy_moves(), position.quiet_moves());
+        assert!(noisy.iter().all(|mv| mv.captured().is_some() || mv.promotion().is_some()));
+        assert!(quiet.iter().all(|mv| mv.captured().is_none() && mv.promotion().is_none()));
+        let both = [&noisy[..], &quiet[..]].concat();
+        assert_eq!(sorted_uci(&position, &both), sorted_uci(&position, &position.legal_moves()));
+    }
+}
+
+#[test]
+fn of_all_bit_patterns_exactly_the_legal_moves_decode() {
+    for position in varied_positions(10, 1000) {
+        let decoded: Vec<_> =
+            (0..=u16::MAX).filter_map(|code| position.decode_move(code)).collect();
+        assert_eq!(sorted_uci(&position, &decoded), sorted_uci(&position, &position.legal_moves()));
+        assert!(
+            position.legal_moves().iter().all(|&mv| position.decode_move(mv.code()) == Some(mv))
+        );
+    }
+}
+
+#[test]
+fn move_codes_stay_as_documented() {
+    let position = position("r3k3/1P6/8/8/8/8/4P3/4K2R w K -");
+    let code = |text| position.parse_move(text).unwrap().code();
+    assert_eq!(
+        ["e4", "O-O", "bxa8=Q", "--"].map(code),
+        [12 << 6 | 28, 4 << 6 | 7, 1 << 15 | 16 << 9 | 1 << 6 | 56, 0]
+    );
+}
+
+#[test]
+fn what_is_told_of_a_move_equals_making_it() {
+    for position in varied_positions(11, 20_000) {
+        for mv in position.legal_moves().into_iter().chain(position.null_move()) {
+            let (after, mut board) = (position.after(mv), position.to_setup());
+            assert_eq!(position.gives_check(mv), after.is_check(), "{mv:?} in {position:?}");
+            assert_eq!(position.key_after(mv), after.key(), "{mv:?} in {position:?}");
+            for (piece, square) in mv.lifted() {
+                assert_eq!(board.piece_at(square), Some(piece));
+                board.remove(square);
+            }
+            for (piece, square) in mv.placed() {
+                board.put(square, piece);
+            }
+            assert!(
+                Square::ALL.iter().all(|&square| board.piece_at(square) == after.piece_at(square))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_pawn_key_follows_the_pawns_alone() {
+    let (mut by_pawns, mut by_key) = (HashMap::new(), HashMap::new());
+    for position in varied_positions(12, 50_000) {
+        let pawns = Color::ALL.map(|color| position.by_piece(PieceKind::PAWN.of(color)));
+        assert_eq!(*by_pawns.entry(pawns).or_insert(position.pawn_key()), position.pawn_key());
+        assert_eq!(*by_key.entry(position.pawn_key()).or_insert(pawns), pawns);
+    }
+}
+
+#[test]
+fn polyglot_keys() {
+    for row in cases("polyglot.jsonl") {
+        let mut position = position(text(&row, "fen"));
+        for mv in row["moves"].as_array().unwrap() {
+            position.make(position.parse_move(mv.as_str().unwrap()).unwrap());
+        }
+        assert_eq!(format!("{:016x}", position.polyglot_key()), text(&row, "polyglot"));
+    }
+    for position in varied_positions(13, 10_000) {
+        use shakmaty::{EnPassantMode, Position as _, zobrist::Zobrist64};
+        let theirs = oracle(&position)
+            .map(|theirs| theirs.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal));
+        assert!(theirs.is_none_or(|key| key.0 == position.polyglot_key()), "{position:?}");
+    }
+}
+
+#[test]
+fn board_questions_agree_with_each_other() {
+    for position in varied_positions(14, 4000) {
+        for color in Color::ALL {
+            for square in Square::ALL {
+                let hits = position
+                    .pieces(color)
+                    .filter(|&(_, from)| position.attacks_from(from).contains(square));
+                assert_eq!(
+                    position.attackers(square, color),
+                    hits.map(|(_, from)| from).collect::<Bitboard>()
+                );
+            }
+            let king = position.king(color);
+            for (_, square) in position.pieces(color).filter(|&(_, square)| square != king) {
+                let mut lifted = position.to_setup();
+                lifted
+                    .remove(square)
+                    .set_turn(color)
+                    .set_castling_rooks(Bitboard::EMPTY)
+                    .set_skipped_square(None);
+                // Lifting a piece may also check the other king, which no position can hold.
+                let Ok(lifted) = lifted.to_position() else { continue };
+                let uncovers = lifted.checkers() != position.attackers(king, !color);
+                assert_eq!(
+                    position.pinned(color).contains(square),
+                    uncovers,
+                    "{square} in {position:?}"
+                );
+            }
+        }
+        let by_piece: Vec<_> =
+            Square::ALL.into_iter().flat_map(|from| position.legal_moves_from(from)).collect();
+        assert_eq!(
+            sorted_uci(&position, &by_piece),
+            sorted_uci(&position, &position.legal_moves())
+        );
+        if let Some(passed) = position.null_move().map(|pass| position.after(pass)) {
+            let mut theirs = position.pseudo_legal_moves(passed.turn());
+            position.retain_legal(&mut theirs);
+            assert_eq!(sorted_uci(&passed, &theirs), sorted_uci(&passed, &passed.legal_moves()));
+        }
+    }
+}
+
+#[test]
+fn static_exchange() {
+    let usual = |kind: PieceKind| [100, 300, 300, 500, 900][kind.index()];
+    for (why, fen, text, gain) in [
+        ("undefended", "4k3/8/8/3p4/8/8/8/3RK3 w", "Rxd5", 100),
+        ("a quiet move into a capture", "4k3/8/2p5/8/8/8/8/3RK3 w", "Rd5", -500),
+        ("a rook behind joins in", "3rk3/8/8/3p4/8/8/3R4/3RK3 w", "Rxd5", 100),
+        ("so does theirs", "3rk3/3r4/8/3p4/8/8/3R4/3RK3 w", "Rxd5", -400),
+        ("the queen had better not", "3qk3/8/8/3p4/8/2N5/8/3RK3 w", "Nxd5", 100),
+        ("the king takes", "8/8/4k3/3p4/8/8/8/3RK3 w", "Rxd5", -400),
+        ("the king may not", "8/8/4k3/3p4/8/8/3R4/3RK3 w", "Rxd5", 100),
+        ("the mover is the king", "4k3/8/8/8/8/8/3r4/4K3 w", "Kxd2", 500),
+        ("en passant opens the file", "3rk3/8/8/3pP3/8/8/8/3RK3 w - d6", "exd6", 100),
+        ("a promotion is captured", "r3k3/1P6/8/8/8/8/8/4K3 w", "b8=Q", -100),
+        ("a recapture promotes", "4k3/8/8/8/8/8/1p6/n1R1K3 w", "Rxa1", -1000),
+        ("castling", "4k3/8/8/8/8/8/8/4K2R w K", "O-O", 0),
+    ] {
+        let position = position(fen);
+        assert_eq!(
+            position.static_exchange(position.parse_move(text).unwrap(), usual),
+            gain,
+            "{why}"
+        );
+    }
+
+    // The caller's values also decide who recaptures first, and cannot overflow.
+    let position = position("3rk3/8/5n2/3p4/8/8/Q7/3RK3 w");
+    let mv = position.parse_move("Rxd5").unwrap();
+    assert_eq!(position.static_exchange(mv, |kind| [1, 9, 0, 2, 1][kind.index()]), 0);
+    assert_eq!(position.static_exchange(mv, |_| i32::MAX), 0);
+}
+
+/// Whether the side to move mates within so many moves, by trying everything.
+fn mates(position: &Position, moves: u32) -> bool {
+    moves > 0 && position.legal_moves().iter().any(|&mv| is_mated(&position.after(mv), moves - 1))
+}
+
+fn is_mated(position: &Position, moves: u32) -> bool {
+    !position.is_stalemate()
+        && position.legal_moves().iter().all(|&mv| mates(&position.after(mv), moves))
+}
+
+#[test]
+fn the_example_searcher_finds_mates_in_three() {
+    let mut sampler = bitply_tests::Sampler::new(15);
+    let puzzles = std::iter::repeat_with(|| sampler.thick_position()).filter(|position| {
+        position.occupied().len() <= 10 && !mates(position, 2) && mates(position, 3)
+    });
+    for puzzle in puzzles.take(20) {
+        let (best, score) = search::search(&puzzle, 5);
+        assert_eq!(score, search::MATE - 5, "{puzzle:?}");
+        assert!(is_mated(&puzzle.after(best.unwrap()), 2), "{best:?} in {puzzle:?}");
+    }
+}
