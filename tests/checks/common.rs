@@ -1,10 +1,15 @@
-use std::{fs, path::Path};
+use std::{fs, io::Write, path::Path};
 
 use bitply_core::{FenError, Move, PieceSet, Position};
 use bitply_tests::Sampler;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use shakmaty::{CastlingMode, Chess, PositionError};
+
+/// Writes past the test harness, so that a passing run shows it too.
+pub fn announce(line: &str) {
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
+}
 
 pub fn project_file(path: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)).unwrap()

@@ -1,7 +1,5 @@
 //! Each back end against the plain generator.
 
-use std::io::Write;
-
 use bitply_core::Position;
 use bitply_perft::{Backend, Counter, Method, Options, Progress};
 use bitply_tests::Sampler;
@@ -23,9 +21,8 @@ fn assert_back_ends_agree(positions: &[Position], depth: u32) {
             assert_eq!(actual, expected, "{counter:?}, depth {depth}, {position:?}");
         }
     }
-    // Written past the test harness, so that a passing run shows it too.
     let (count, names) = (positions.len(), Backend::available().collect::<Vec<_>>());
-    writeln!(std::io::stderr(), "depth {depth} checked in {count} positions on {names:?}").unwrap();
+    crate::common::announce(&format!("depth {depth} checked in {count} positions on {names:?}"));
 }
 
 fn thick_positions(seed: u64, count: usize) -> Vec<Position> {

@@ -1,7 +1,5 @@
 //! The counts in `perft-data` and `tests/cases`, on every method and back end.
 
-use std::io::Write;
-
 use bitply_perft::{Backend, Counter, Method, Options, Progress, suite::Suite};
 
 use crate::common::*;
@@ -28,7 +26,7 @@ fn check(options: Options, most_nodes: usize) {
         }
     }
     assert!(checked > 200);
-    writeln!(std::io::stderr(), "{checked} known counts checked on {counter:?}").unwrap();
+    crate::common::announce(&format!("{checked} known counts checked on {counter:?}"));
 }
 
 #[test]

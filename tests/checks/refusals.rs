@@ -71,7 +71,7 @@ fn is_true_of_castling(position: &Position, side: CastlingSide, refusal: MoveErr
     let paths =
         attacks::between(king, king_to) | king_to | attacks::between(rook, rook_to) | rook_to;
     let (blockers, culprit) =
-        (paths & position.occupied() - king - rook, refusal.culprit().unwrap());
+        (paths & (position.occupied() - king - rook), refusal.culprit().unwrap());
     let mut castled = position.to_setup();
     castled.remove(king).remove(rook).set_castling_rooks(Bitboard::EMPTY);
     castled.put(king_to, PieceKind::KING.of(us)).put(rook_to, PieceKind::ROOK.of(us));

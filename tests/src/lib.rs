@@ -145,3 +145,7 @@ impl Sampler {
 fn pushed_pawn(skipped: Square) -> Square {
     skipped.offset(if skipped.rank() == 3 { 1 } else { -1 }, 0).expect("it is on rank 3 or 6")
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -40,6 +40,14 @@ impl Failure {
         Failure::Refused { code, message: message.to_string() }
     }
 
+    /// The message, for a command that reports the failure among its own findings.
+    pub fn into_message(self) -> String {
+        match self {
+            Failure::Refused { message, .. } => message,
+            Failure::OutputClosed => String::new(),
+        }
+    }
+
     pub fn report(self, as_json: bool) -> ExitCode {
         let Failure::Refused { code, message } = self else { return ExitCode::SUCCESS };
         let error = json!({ "error": { "code": code, "message": message } });

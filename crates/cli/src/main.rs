@@ -3,18 +3,25 @@
 mod commands;
 mod failure;
 mod format;
+mod hunt;
 mod position_args;
 mod progress;
+mod subject;
 mod tuning;
 mod view;
 
-use std::{io::Write, process::ExitCode};
+use std::{
+    env,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
-use commands::{bench, perft, show, suite};
+use commands::{bench, debug, perft, show, suite};
 use failure::{Failure, Verdict};
 
-/// Fast, exact chess perft.
+/// Fast, exact chess perft, and a debugger for your own move generator.
 #[derive(Parser)]
 #[command(name = "bitply", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
@@ -31,6 +38,7 @@ Examples:
   bitply perft 8
   bitply perft 4 --fen kiwipete --divide
   bitply suite perft-data/wiki.epd --max-depth 6
+  bitply debug --engine ./my-engine
 
 Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
 
@@ -40,6 +48,10 @@ enum Command {
     Perft(perft::Args),
     /// Check the known counts in suite files
     Suite(suite::Args),
+    /// Find the bug in your own move generator
+    Debug(debug::Args),
+    /// Speak UCI, to stand in for Stockfish in perft tools
+    Uci,
     /// Show a position's board, status and legal moves
     Show(show::Args),
     /// Measure this machine on each back end
@@ -47,9 +59,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // perftree runs the name `stockfish`, so a link of that name stands in for it.
+    let name = env::args_os().next().unwrap_or_default();
+    let stands_in = Path::new(&name).file_stem().is_some_and(|stem| stem == "stockfish");
     let cli = match Cli::try_parse() {
+        _ if stands_in => Cli { command: Command::Uci, json: false },
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() && std::env::args_os().any(|arg| arg == "--json") => {
+        Err(error) if error.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
             return Failure::from(error).report(true);
         }
         Err(error) => error.exit(),
@@ -58,6 +74,8 @@ fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Perft(args) => perft::run(&args, cli.json, out),
         Command::Suite(args) => suite::run(&args, cli.json, out),
+        Command::Debug(args) => debug::run(&args, cli.json, out),
+        Command::Uci => uci(),
         Command::Show(args) => show::run(&args, cli.json, out),
         Command::Bench(args) => bench::run(&args, cli.json, out),
     };
@@ -65,6 +83,11 @@ fn main() -> ExitCode {
         Ok(verdict) => verdict.into(),
         Err(failure) => failure.report(cli.json),
     }
+}
+
+fn uci() -> Result<Verdict, Failure> {
+    bitply_protocol::uci::serve(io::stdin().lock(), io::stdout())?;
+    Ok(Verdict::Passed)
 }
 
 fn flushed(out: &mut impl Write, verdict: Verdict) -> Result<Verdict, Failure> {

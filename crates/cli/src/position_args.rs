@@ -19,9 +19,9 @@ pub const CHESS960_HINT: &str = " (pass --chess960)";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
 pub struct PositionArgs {
-    /// A FEN, or a name: startpos, kiwipete, position3 to position6
-    #[arg(long, default_value = "startpos")]
-    fen: String,
+    /// A FEN, or a name: startpos, kiwipete, position3 to position6 [default: startpos]
+    #[arg(long)]
+    fen: Option<String>,
 
     /// Moves to play first, in UCI or SAN: "e2e4 e5 2. Nf3"
     #[arg(long, allow_hyphen_values = true)]
@@ -33,6 +33,14 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
+    pub fn is_given(&self) -> bool {
+        self.fen.is_some() || self.moves.is_some()
+    }
+
+    pub fn is_chess960(&self) -> bool {
+        self.chess960
+    }
+
     /// The position after the moves.
     pub fn position(&self) -> Result<Position, Failure> {
         let (start, moves) = self.line()?;
@@ -41,7 +49,7 @@ impl PositionArgs {
 
     /// The position of the FEN, and the moves from there.
     pub fn line(&self) -> Result<(Position, Vec<Move>), Failure> {
-        let start = read_position(&self.fen, self.chess960)?;
+        let start = read_position(self.fen.as_deref().unwrap_or("startpos"), self.chess960)?;
         let (mut position, mut moves) = (start.clone(), Vec::new());
         for text in move_texts(self.moves.as_deref().unwrap_or("")) {
             let mv = position.parse_move(text).map_err(|refusal| {

@@ -1,16 +1,29 @@
-use std::{fmt, io, slice, sync::OnceLock};
+use std::{
+    fmt, io, slice,
+    sync::{Mutex, OnceLock, PoisonError},
+};
 
 use bitply_core::{Move, Position};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    Backend, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress,
+    Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress, Stats,
+    Tally,
+    breakdown::Breakdown,
     cache::Cache,
     fast::{self, Fast},
     lanes::Kernel,
     library::{self, Library},
-    tree::{Tree, Walk},
+    tree::{Sink, Tree, Walk},
+    units::Split,
 };
+
+/// Positions to count, and how deep.
+struct Work<'a> {
+    roots: &'a [Position],
+    depth: u32,
+    progress: &'a Progress,
+}
 
 /// A thread that waits for a subtree steals others meanwhile, on top of its own stack.
 const STACK_BYTES: usize = 16 << 20;
@@ -58,7 +71,8 @@ impl Counter {
         progress: &Progress,
     ) -> Result<u128, PerftError> {
         check_depth(depth)?;
-        Ok(self.count_all(slice::from_ref(position), depth, progress)?[0])
+        let work = Work { roots: slice::from_ref(position), depth, progress };
+        Ok(self.collect(Kind::Nodes, &work)?[0].nodes())
     }
 
     /// [`Counter::count`] for each first move, in the order of their UCI text. At depth 0 no move
@@ -69,12 +83,49 @@ impl Counter {
         depth: u32,
         progress: &Progress,
     ) -> Result<Vec<(Move, u128)>, PerftError> {
+        Ok(self.tally(position, depth, Kind::Nodes, progress)?.by_move)
+    }
+
+    /// Counts nodes or statistics, whole and by first move.
+    ///
+    /// ```
+    /// use bitply_core::Position;
+    /// use bitply_perft::{Counter, Kind, Options, Progress};
+    ///
+    /// let counter = Counter::new(Options::new())?;
+    /// let tally = counter.tally(&Position::startpos(), 4, Kind::Stats, &Progress::new())?;
+    /// assert_eq!(tally.stats().unwrap().checkmates(), 8);
+    /// # Ok::<(), bitply_perft::PerftError>(())
+    /// ```
+    pub fn tally(
+        &self,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+        progress: &Progress,
+    ) -> Result<Tally, PerftError> {
         check_depth(depth)?;
-        let Some(remaining) = depth.checked_sub(1) else { return Ok(Vec::new()) };
-        let mut moves = position.legal_moves();
-        moves.sort_by_key(|&mv| position.uci(mv));
-        let children: Vec<_> = moves.iter().map(|&mv| position.after(mv)).collect();
-        Ok(moves.iter().copied().zip(self.count_all(&children, remaining, progress)?).collect())
+        let split = Split::up_to(position, u32::from(depth > 1));
+        let roots: Vec<_> = split.units.iter().map(|unit| unit.position().clone()).collect();
+        let counts =
+            self.collect(kind, &Work { roots: &roots, depth: depth - split.ply, progress })?;
+        split.tally(kind, depth, counts.into_iter())
+    }
+
+    /// Counts the units that a journal lacks, records each as it ends, and returns the whole count.
+    /// The progress is that of the remaining work. Any counter may go on where another stopped.
+    pub fn complete(
+        &self,
+        journal: &mut Journal,
+        progress: &Progress,
+    ) -> Result<Tally, PerftError> {
+        let ((units, roots), kind) = (journal.pending(), journal.kind());
+        let work = Work { roots: &roots, depth: journal.unit_depth(), progress };
+        let shared = Mutex::new(&mut *journal);
+        self.run(kind, &work, &|index, count| {
+            shared.lock().unwrap_or_else(PoisonError::into_inner).record(units[index], count)
+        })?;
+        journal.finish()
     }
 
     /// [`count_legal_moves`](crate::count_legal_moves) on this counter's back end.
@@ -102,34 +153,35 @@ impl Counter {
         self.options.method
     }
 
-    fn count_all(
-        &self,
-        roots: &[Position],
-        depth: u32,
-        progress: &Progress,
-    ) -> Result<Vec<u128>, PerftError> {
-        let library = Library(match self.options.method {
-            Method::Fast => {
-                let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
-                return self.walk(&fast, roots, depth, progress);
-            }
-            Method::List => library::list,
-            Method::Full => library::full,
-            Method::Reference => library::reference,
-        });
-        self.walk(&library, roots, depth, progress)
+    fn collect(&self, kind: Kind, work: &Work) -> Result<Vec<Stats>, PerftError> {
+        let counts = Mutex::new(vec![Stats::default(); work.roots.len()]);
+        self.run(kind, work, &|index, count| {
+            counts.lock().unwrap_or_else(PoisonError::into_inner)[index] = count;
+            Ok(())
+        })?;
+        Ok(counts.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn walk<T: Tree>(
-        &self,
-        tree: &T,
-        roots: &[Position],
-        depth: u32,
-        progress: &Progress,
-    ) -> Result<Vec<u128>, PerftError> {
+    fn run(&self, kind: Kind, work: &Work, sink: Sink) -> Result<(), PerftError> {
+        let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
+        let library: Library<u128> = Library(match (kind, self.options.method) {
+            (Kind::Nodes, Method::Fast) => return self.walk(&fast, work, sink),
+            (Kind::Stats, Method::Fast) => return self.walk(&Breakdown(fast), work, sink),
+            (Kind::Stats, _) => return self.walk(&Library(library::stats), work, sink),
+            (Kind::Nodes, Method::List) => |position, depth| library::list(position, depth).into(),
+            (Kind::Nodes, Method::Full) => |position, depth| library::full(position, depth).into(),
+            (Kind::Nodes, Method::Reference) => {
+                |position, depth| library::reference(position, depth).into()
+            }
+        });
+        self.walk(&library, work, sink)
+    }
+
+    fn walk<T: Tree>(&self, tree: &T, work: &Work, sink: Sink) -> Result<(), PerftError> {
+        let Work { roots, depth, progress } = *work;
         let is_parallel =
             self.options.threads > 1 && depth + u32::from(roots.len() > 1) > T::SERIAL_DEPTH;
-        let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth);
+        let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth, sink);
         if is_parallel { self.pool()?.install(count) } else { count() }
     }
 
@@ -146,7 +198,7 @@ impl Counter {
     }
 }
 
-fn check_depth(depth: u32) -> Result<(), PerftError> {
+pub(crate) fn check_depth(depth: u32) -> Result<(), PerftError> {
     if depth > MAX_DEPTH { Err(PerftError::TooDeep(depth)) } else { Ok(()) }
 }
 

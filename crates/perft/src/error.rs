@@ -1,4 +1,4 @@
-use crate::{Backend, MAX_DEPTH, MAX_THREADS};
+use crate::{Backend, JournalError, MAX_DEPTH, MAX_THREADS};
 
 /// Why a count was refused or did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +27,12 @@ pub enum PerftError {
     /// The system refused the memory for the cache, or a thread.
     #[error("the system refused {0}: {1}")]
     Resources(&'static str, #[source] std::io::Error),
+    /// A split at the first ply was asked for, but the second is the deepest within the limits.
+    #[error("a split at ply {0} is past the limits; the deepest for this position is at ply {1}")]
+    SplitTooDeep(u32, u32),
+    /// A journal was refused, or could not be written.
+    #[error(transparent)]
+    Journal(#[from] JournalError),
     /// The count does not fit in 128 bits.
     #[error("the count is past the limit of 128 bits")]
     Overflow,
@@ -44,6 +50,8 @@ impl PerftError {
             PerftError::BackendUnavailable(_) => "backend_unavailable",
             PerftError::CacheTooLarge { .. } => "cache_too_large",
             PerftError::Resources(..) => "no_resources",
+            PerftError::SplitTooDeep(..) => "split_too_deep",
+            PerftError::Journal(error) => error.code(),
             PerftError::Overflow => "overflow",
             PerftError::Cancelled => "cancelled",
         }

@@ -17,8 +17,8 @@ pub(crate) struct Fast<'a> {
 }
 
 /// The working memory of one ply.
-struct Ply {
-    nodes: Batch,
+pub(crate) struct Ply {
+    pub(crate) nodes: Batch,
     keys: Vec<Key>,
     counts: Box<[u64]>,
 }
@@ -30,12 +30,13 @@ impl Ply {
 }
 
 thread_local! {
-    static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize]> =
+    pub(crate) static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize]> =
         RefCell::new(std::array::from_fn(|_| Ply::new()));
 }
 
 impl Tree for Fast<'_> {
     type Node = Node;
+    type Count = u128;
 
     const SERIAL_DEPTH: u32 = 4;
 
@@ -51,12 +52,12 @@ impl Tree for Fast<'_> {
         })
     }
 
-    fn count_serially(&self, node: &Node, depth: u32) -> u64 {
+    fn count_serially(&self, node: &Node, depth: u32) -> u128 {
         PLIES.with_borrow_mut(|plies| {
             let mut total = [0];
             plies[0].nodes.fill(iter::once(*node));
             self.add_counts(plies, depth, &mut total);
-            total[0]
+            total[0].into()
         })
     }
 

@@ -8,26 +8,34 @@
 //! ```
 //!
 //! [`perft`] picks its own threads, cache and vector instructions. A [`Counter`] lets you choose
-//! them, keeps its cache between counts, and reports [`Progress`].
+//! them, keeps its cache between counts, and reports [`Progress`]. With a [`Journal`], a count
+//! survives being stopped.
 
 mod backend;
+mod breakdown;
 mod cache;
 mod counter;
 mod error;
 mod fast;
+mod journal;
 mod kernel;
 mod lanes;
 mod library;
 mod options;
 mod progress;
+mod stats;
 pub mod suite;
 mod tree;
+mod units;
 
 pub use backend::Backend;
 pub use counter::Counter;
 pub use error::PerftError;
+pub use journal::{Journal, JournalError};
 pub use options::{Method, Options};
 pub use progress::Progress;
+pub use stats::{Kind, Stats, Tally};
+pub use units::{WorkUnit, work_units};
 
 use bitply_core::Position;
 

@@ -2,15 +2,16 @@
 
 use std::hint::black_box;
 
-use bitply_core::Position;
+use bitply_core::{Move, Position};
 
-use crate::tree::Tree;
+use crate::{Stats, stats::Figures, tree::Tree};
 
 /// Holds one of this module's counting functions, which need a depth of at least 1.
-pub(crate) struct Library(pub(crate) fn(&mut Position, u32) -> u64);
+pub(crate) struct Library<Count>(pub(crate) fn(&mut Position, u32) -> Count);
 
-impl Tree for Library {
+impl<Count: Figures> Tree for Library<Count> {
     type Node = Position;
+    type Count = Count;
 
     const SERIAL_DEPTH: u32 = 3;
 
@@ -24,7 +25,7 @@ impl Tree for Library {
         moves.iter().map(|&mv| position.after(mv)).collect()
     }
 
-    fn count_serially(&self, position: &Position, depth: u32) -> u64 {
+    fn count_serially(&self, position: &Position, depth: u32) -> Count {
         self.0(&mut position.clone(), depth)
     }
 }
@@ -67,4 +68,33 @@ pub(crate) fn reference(position: &mut Position, depth: u32) -> u64 {
         }
     }
     nodes
+}
+
+/// The statistics by their definitions, one leaf at a time.
+pub(crate) fn stats(position: &mut Position, depth: u32) -> Stats {
+    let mut total = Stats::default();
+    for mv in &position.pseudo_legal_moves(position.turn()) {
+        if let Some(undo) = position.try_make(mv) {
+            let below =
+                if depth == 1 { leaf_stats(position, mv) } else { stats(position, depth - 1) };
+            total.0.iter_mut().zip(below.0).for_each(|(sum, figure)| *sum += figure);
+            position.unmake(undo);
+        }
+    }
+    total
+}
+
+fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
+    let (checkers, is_mate) = (leaf.checkers(), leaf.is_checkmate());
+    let by_mover = mv.placed().any(|(_, square)| checkers.contains(square));
+    let mut is = [true; 9];
+    is[Stats::CAPTURES] = mv.is_capture();
+    is[Stats::EN_PASSANTS] = mv.is_en_passant();
+    is[Stats::CASTLES] = mv.castling_side().is_some();
+    is[Stats::PROMOTIONS] = mv.promotion().is_some();
+    is[Stats::CHECKS] = !checkers.is_empty();
+    is[Stats::DISCOVERED_CHECKS] = !is_mate && checkers.len() == 1 && !by_mover;
+    is[Stats::DOUBLE_CHECKS] = !is_mate && checkers.len() > 1;
+    is[Stats::CHECKMATES] = is_mate;
+    Stats(is.map(u128::from))
 }

@@ -1,12 +1,16 @@
-use std::{io::Write, time::Instant};
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
-use bitply_core::{MoveText, Position};
-use bitply_perft::{Counter, PerftError, Progress};
-use serde_json::{Map, Value, json};
+use bitply_core::Position;
+use bitply_perft::{Counter, Journal, Kind, PerftError, Stats, Tally};
+use serde_json::json;
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{STRONG, duration, fen_with_variant, field, grouped, rate},
+    format::{FAINT, STRONG, counted, duration, fen_with_variant, field, grouped, printable, rate},
     position_args::PositionArgs,
     progress,
     tuning::{Tuning, describe},
@@ -17,6 +21,8 @@ Examples:
   bitply perft 8
   bitply perft 5 --fen kiwipete --divide
   bitply perft 4 --fen \"8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -\" --moves \"e2e4\" --json
+  bitply perft 6 --stats
+  bitply perft 11 --checkpoint start-11.journal
   bitply perft 7 --threads 1 --hash 0 --backend avx2";
 
 #[derive(clap::Args)]
@@ -30,6 +36,14 @@ pub struct Args {
     #[arg(long)]
     divide: bool,
 
+    /// Also count the last ply's captures, castling moves, promotions, checks and mates
+    #[arg(long)]
+    stats: bool,
+
+    /// Journal finished work in this file, and resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
     #[command(flatten)]
     position: PositionArgs,
 
@@ -37,72 +51,119 @@ pub struct Args {
     tuning: Tuning,
 }
 
-struct Tally {
-    nodes: u128,
-    by_move: Vec<(MoveText, u128)>,
+/// A finished run.
+struct Outcome {
+    position: Position,
+    counter: Counter,
+    tally: Tally,
+    seconds: f64,
+    /// The journal's units that an earlier run had finished.
+    resumed_units: Option<usize>,
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
-    let position = args.position.position()?;
-    let counter = args.tuning.counter(&position, args.depth)?;
-    let started = Instant::now();
-    let Tally { nodes, by_move } =
-        progress::watch(&format!("depth {}", args.depth), args.tuning.progress, |progress| {
-            count(args, &counter, &position, progress)
-        })?;
-    let seconds = started.elapsed().as_secs_f64();
-
-    if as_json {
-        let mut object = json!({
-            "fen": position.fen().to_string(),
-            "chess960": position.is_chess960(),
-            "depth": args.depth,
-            "nodes": nodes.to_string(),
-            "seconds": seconds,
-            "backend": counter.backend().name(),
-            "method": counter.method().name(),
-            "threads": counter.threads(),
-            "hash_mib": counter.hash_mib(),
-        });
-        if args.divide {
-            let counts =
-                by_move.iter().map(|(mv, nodes)| (mv.to_string(), nodes.to_string().into()));
-            object["divide"] = Value::Object(counts.collect::<Map<_, _>>());
-        }
-        writeln!(out, "{object}")?;
-        return Ok(Verdict::Passed);
-    }
-
-    // Without digit grouping, so that these lines can be compared with an engine's.
-    for (mv, nodes) in &by_move {
-        writeln!(out, "{mv}: {nodes}")?;
-    }
-    if !by_move.is_empty() {
-        writeln!(out)?;
-    }
-    field(out, "Position", fen_with_variant(&position))?;
-    field(out, "Depth", args.depth)?;
-    field(out, "Nodes", format_args!("{STRONG}{}{STRONG:#}", grouped(nodes)))?;
-    field(out, "Time", format_args!("{}, {}", duration(seconds), rate(nodes, seconds)))?;
-    field(out, "Method", describe(&counter))?;
+    let outcome = count(args, args.position.position()?)?;
+    if as_json { write_json(out, args, &outcome) } else { write_text(out, args, &outcome) }?;
     Ok(Verdict::Passed)
 }
 
-fn count(
-    args: &Args,
-    counter: &Counter,
-    position: &Position,
-    progress: &Progress,
-) -> Result<Tally, PerftError> {
-    if !args.divide || args.depth == 0 {
-        return Ok(Tally {
-            nodes: counter.count(position, args.depth, progress)?,
-            by_move: Vec::new(),
-        });
-    }
-    let counts = counter.divide(position, args.depth, progress)?;
-    Ok(Tally {
-        nodes: counts.iter().map(|(_, nodes)| nodes).sum(),
-        by_move: counts.into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect(),
+fn count(args: &Args, position: Position) -> Result<Outcome, PerftError> {
+    let (depth, kind) = (args.depth, if args.stats { Kind::Stats } else { Kind::Nodes });
+    let (counter, started) = (args.tuning.counter(&position, depth)?, Instant::now());
+    let open = |path| open_journal(path, &position, depth, kind);
+    let mut journal = args.checkpoint.as_deref().map(open).transpose()?;
+    let resumed_units = journal.as_ref().map(Journal::finished_units);
+    let tally = progress::watch(&format!("depth {depth}"), args.tuning.progress, |progress| {
+        match &mut journal {
+            Some(journal) => counter.complete(journal, progress),
+            None => counter.tally(&position, depth, kind, progress),
+        }
+    })?;
+    Ok(Outcome {
+        seconds: started.elapsed().as_secs_f64(),
+        position,
+        counter,
+        tally,
+        resumed_units,
     })
+}
+
+fn open_journal(
+    path: &Path,
+    position: &Position,
+    depth: u32,
+    kind: Kind,
+) -> Result<Journal, PerftError> {
+    let journal = Journal::open(path, position, depth, kind)?;
+    let (finished, units) =
+        (grouped(journal.finished_units() as u64), counted(journal.units() as u64, "unit"));
+    let damage = match journal.damaged_records() {
+        0 if journal.finished_units() == 0 => return Ok(journal),
+        0 => String::new(),
+        damaged => format!(", {} passed over", counted(damaged, "damaged record")),
+    };
+    let file = printable(&path.display().to_string());
+    let _ = writeln!(io::stderr(), "resuming from {file}: {finished} of {units} finished{damage}");
+    Ok(journal)
+}
+
+fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
+    let Outcome { position, counter, tally, seconds, resumed_units } = outcome;
+    let mut object = json!({
+        "fen": position.fen().to_string(),
+        "chess960": position.is_chess960(),
+        "depth": args.depth,
+        "nodes": tally.nodes().to_string(),
+        "seconds": seconds,
+        "backend": counter.backend().name(),
+        "method": counter.method().name(),
+        "threads": counter.threads(),
+        "hash_mib": counter.hash_mib(),
+    });
+    if args.divide {
+        let counts = tally
+            .by_move()
+            .iter()
+            .map(|&(mv, nodes)| (position.uci(mv).to_string(), nodes.to_string()));
+        object["divide"] = counts.collect();
+    }
+    if let Some(stats) = tally.stats() {
+        object["stats"] =
+            stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect();
+    }
+    if let Some(units) = resumed_units {
+        object["resumed_units"] = json!(units);
+    }
+    writeln!(out, "{object}")
+}
+
+fn write_text(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
+    let Outcome { position, counter, tally, seconds, resumed_units } = outcome;
+    if args.divide && !tally.by_move().is_empty() {
+        // Without digit grouping, so that these lines can be compared with an engine's.
+        for &(mv, nodes) in tally.by_move() {
+            writeln!(out, "{}: {nodes}", position.uci(mv))?;
+        }
+        writeln!(out)?;
+    }
+    let pace = match resumed_units {
+        Some(1..) => "since resuming".into(),
+        _ => rate(tally.nodes(), *seconds),
+    };
+    field(out, "Position", fen_with_variant(position))?;
+    field(out, "Depth", args.depth)?;
+    field(out, "Nodes", format_args!("{STRONG}{}{STRONG:#}", grouped(tally.nodes())))?;
+    field(out, "Time", format_args!("{}, {pace}", duration(*seconds)))?;
+    field(out, "Method", describe(counter))?;
+    tally.stats().map_or(Ok(()), |stats| write_stats(out, stats))
+}
+
+fn write_stats(out: &mut impl Write, stats: Stats) -> io::Result<()> {
+    let width = grouped(stats.nodes()).len();
+    writeln!(out)?;
+    for (name, figure) in stats.fields().skip(1) {
+        let label = name[..1].to_uppercase() + &name[1..].replace('_', " ");
+        writeln!(out, "{FAINT}{label:<19}{FAINT:#}{:>width$}", grouped(figure))?;
+    }
+    Ok(())
 }

@@ -43,3 +43,12 @@ pub fn bitply(args: &[&str]) -> Run {
 pub fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()
 }
+
+/// Waits for something that another process does. The limit only keeps a failure from hanging.
+pub fn wait_until(mut happened: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !happened() {
+        assert!(started.elapsed().as_secs() < 30, "it did not happen");
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+}

@@ -1,6 +1,9 @@
 //! The real binary, driven as a user drives it.
 
+mod checkpoint;
 mod common;
+mod debug;
 mod perft;
 mod show;
 mod suite;
+mod uci;

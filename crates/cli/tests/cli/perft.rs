@@ -105,7 +105,9 @@ fn a_long_run_reports_progress_on_request() {
 
 #[test]
 fn help_has_examples() {
-    for command in ["--help", "perft --help", "suite --help", "bench --help", "show --help"] {
+    for command in
+        ["--help", "perft --help", "suite --help", "bench --help", "show --help", "debug --help"]
+    {
         let run = bitply(&words(command));
         assert!(run.status == 0 && run.out.contains("Examples:\n  bitply "), "{command}");
     }
@@ -117,4 +119,15 @@ fn bench_checks_four_counts_on_each_back_end() {
     let results = run.json()["results"].as_array().unwrap().clone();
     assert_eq!((run.status, results.len()), (0, 4 * bitply_perft::Backend::available().count()));
     assert!(results.iter().all(|result| result["correct"] == true));
+}
+
+#[test]
+fn stats_have_the_fixed_names() {
+    let expected = json!({
+        "captures": "34", "en_passants": "0", "castles": "0", "promotions": "0", "checks": "12",
+        "discovered_checks": "0", "double_checks": "0", "checkmates": "0",
+    });
+    let object = bitply(&words("perft 3 --stats --divide --json")).json();
+    assert_eq!((&object["stats"], &object["divide"]["a2a3"]), (&expected, &json!("380")));
+    assert!(bitply(&words("perft 4 --stats")).out.contains("\nCaptures             1,576\n"));
 }

@@ -76,6 +76,12 @@ impl Batch {
         unroll!(4, |plane| V::load(window(&columns[plane], start)),)
     }
 
+    /// What one vector of nodes has in place of its parents' indices.
+    #[inline(always)]
+    pub(super) fn labels<V: Lanes>(&self, start: usize) -> V {
+        V::load(window(&self.columns()[PARENT], start))
+    }
+
     /// Starts again from empty. [`Batch::close`] ends the writing.
     #[inline(always)]
     pub(super) fn writer(&mut self) -> Writer<'_> {

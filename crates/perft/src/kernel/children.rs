@@ -83,8 +83,9 @@ const MOVED: usize = 3;
 pub(super) struct Maker<'a, 'b, V> {
     pub(super) board: &'a Board<V>,
     pub(super) rules: &'a Rules<'a, V, true>,
-    /// The index of each lane's node in its batch.
-    pub(super) parents: V,
+    /// The index of each lane's node in its batch. Without it, each child is labelled with the
+    /// square on which a piece arrived.
+    pub(super) parents: Option<V>,
     pub(super) children: &'a mut Writer<'b>,
 }
 
@@ -128,7 +129,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
             let to = targets.lowest();
             let lifted = self.parent().without(step(to, back));
             for &kind in arrivals {
-                self.push(targets, lifted.with(kind, to));
+                self.push(targets, to, lifted.with(kind, to));
             }
             targets = targets.without_lowest();
         }
@@ -140,7 +141,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         while targets.any() {
             let to = targets.lowest();
             let child = self.parent().without(step(step(to, SOUTH), SOUTH)).with(PAWN, to);
-            self.push(targets, child.toggled(MOVED, step(to & beside_enemy, SOUTH)));
+            self.push(targets, to, child.toggled(MOVED, step(to & beside_enemy, SOUTH)));
             targets = targets.without_lowest();
         }
     }
@@ -148,7 +149,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
     #[inline(always)]
     fn en_passant(&mut self, axis: Axis) {
         let (from, to) = (self.rules.en_passant_capturer(axis), self.board.skipped);
-        self.push_if_any(from, self.parent().without(from | step(to, SOUTH)).with(PAWN, to));
+        self.push_if_any(from, to, self.parent().without(from | step(to, SOUTH)).with(PAWN, to));
     }
 
     #[inline(always)]
@@ -178,7 +179,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
             while targets.any() {
                 let to = targets.lowest();
                 let as_queen = to.if_any(from & board.kinds[other_plane]);
-                self.push(targets, lifted.with(kind, to).toggled(other_plane, as_queen));
+                self.push(targets, to, lifted.with(kind, to).toggled(other_plane, as_queen));
                 targets = targets.without_lowest();
             }
             sliders = sliders.without_lowest();
@@ -200,13 +201,14 @@ impl<V: Lanes> Maker<'_, '_, V> {
     fn castle(&mut self, lifted: Child<V>, kingside: bool) {
         let castling = self.rules.castling(kingside);
         let child = lifted.without(castling.rook).with(KING, castling.king_to);
-        self.push_if_any(castling.rook, child.with(ROOK, castling.rook_to));
+        self.push_if_any(castling.rook, castling.rook_to, child.with(ROOK, castling.rook_to));
     }
 
     #[inline(always)]
     fn piece_to(&mut self, mut targets: V, lifted: Child<V>, kind: Kind) {
         while targets.any() {
-            self.push(targets, lifted.with(kind, targets.lowest()));
+            let to = targets.lowest();
+            self.push(targets, to, lifted.with(kind, to));
             targets = targets.without_lowest();
         }
     }
@@ -218,14 +220,14 @@ impl<V: Lanes> Maker<'_, '_, V> {
     }
 
     #[inline(always)]
-    fn push_if_any(&mut self, chosen: V, child: Child<V>) {
+    fn push_if_any(&mut self, chosen: V, to: V, child: Child<V>) {
         if chosen.any() {
-            self.push(chosen, child);
+            self.push(chosen, to, child);
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, chosen: V, child: Child<V>) {
-        self.children.push(chosen, child.0, self.parents);
+    fn push(&mut self, chosen: V, to: V, child: Child<V>) {
+        self.children.push(chosen, child.0, self.parents.unwrap_or(to));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     board::Board,
-    geometry::{ANTI_DIAGONAL, DIAGONAL, jump, rank},
+    geometry::{jump, rank},
     rules::Rules,
     union,
 };
@@ -14,9 +14,7 @@ pub(super) fn legal_moves<V: Lanes>(board: &Board<V>) -> V {
     let rules = Rules::<V, true>::new(board);
     let mut count = without_en_passant(board, &rules, &rules.free_rays());
     if board.skipped.any() {
-        let capturers =
-            rules.en_passant_capturer(DIAGONAL) | rules.en_passant_capturer(ANTI_DIAGONAL);
-        count = count + capturers.count();
+        count = count + rules.en_passant_capturers().count();
     }
     count
 }
@@ -38,7 +36,7 @@ pub(super) fn without_en_passant<V: Lanes, const UP: bool>(
     },);
 
     if board.sides::<UP>().0.castling_rooks.any() {
-        tally = tally + (rules.castling(true).rook | rules.castling(false).rook).tally();
+        tally = tally + rules.legal_castling_rooks().tally();
     }
     let last_rank = rank(if UP { 8 } else { 1 });
     if union([pawns.steps, east, west]).masked(last_rank).any() {

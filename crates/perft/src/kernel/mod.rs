@@ -17,6 +17,7 @@ macro_rules! unroll {
 
 mod batch;
 mod board;
+mod breakdown;
 mod children;
 mod cost;
 mod count;
@@ -30,9 +31,13 @@ mod rules;
 pub(crate) use batch::{Batch, CAPACITY, FULL};
 pub(crate) use node::Node;
 
-use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::{
+    Stats,
+    lanes::{Lanes, MAX_WIDTH},
+};
 use batch::{Writer, window_mut};
 use board::Board;
+use breakdown::CheckSieve;
 use children::{KeepAll, Maker, Sieve};
 use replies::ReplySum;
 use rules::Rules;
@@ -97,6 +102,39 @@ pub(crate) fn sum_replies<V: Lanes>(
     start
 }
 
+/// Adds the statistics of the moves of some nodes from `start` on, and returns where to go on.
+#[inline(always)]
+pub(crate) fn tally_leaves<V: Lanes>(
+    nodes: &Batch,
+    mut start: usize,
+    scratch: &mut Batch,
+    stats: &mut Stats,
+) -> usize {
+    align_stack();
+    let (mut children, mut sums) = (scratch.writer(), [V::zero(); 9]);
+    while start < nodes.len() && children.len < FULL {
+        let board = &Board::<V>::new(nodes.planes(start));
+        breakdown::tally_moves(board, &mut sums);
+        let mut sieve = CheckSieve::new(board);
+        Maker { board, rules: &Rules::new(board), parents: None, children: &mut children }
+            .make_moves(&mut sieve);
+        breakdown::add(&mut sums, Stats::CAPTURES, sieve.captures);
+        start += V::WIDTH;
+    }
+    let len = children.len;
+    scratch.close(len);
+    for child in (0..len).step_by(V::WIDTH) {
+        let arrived = scratch.labels::<V>(child).swap_bytes();
+        breakdown::tally_checks(&Board::new(scratch.planes(child)), arrived, &mut sums);
+    }
+    for (figure, sum) in stats.0.iter_mut().zip(sums) {
+        let mut lanes = [0; MAX_WIDTH];
+        sum.store(&mut lanes);
+        *figure += u128::from(lanes.iter().sum::<u64>());
+    }
+    start
+}
+
 #[inline(always)]
 fn sift_moves<V: Lanes>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
     let mut replies = ReplySum::new(board);
@@ -112,7 +150,7 @@ fn make_moves<V: Lanes>(
     sieve: &mut impl Sieve<V>,
 ) {
     let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
-    Maker { board, rules: &Rules::new(board), parents, children }.make_moves(sieve);
+    Maker { board, rules: &Rules::new(board), parents: Some(parents), children }.make_moves(sieve);
 }
 
 /// The compiler aligns the stack only for variables, and spilled vectors would straddle cache lines.

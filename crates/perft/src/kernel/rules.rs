@@ -69,9 +69,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
 
     #[inline(always)]
     fn answer_checks(&mut self) {
-        let (king, enemy) = (self.side.king, self.enemy);
-        let leapers =
-            knight_attacks(king) & enemy.knights | pawn_attacks(king, Self::FORWARD) & enemy.pawns;
+        let (enemy, leapers) = (self.enemy, self.leaping_checkers());
         let mut forbidden = (!leapers.if_none(leapers.without_lowest())).if_any(leapers);
         unroll!(8, |direction| {
             let checker = self.king_rays[direction] & enemy.sliders(direction);
@@ -79,6 +77,19 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
             self.danger = self.danger | self.king_rays[direction ^ 1].if_any(checker);
         },);
         self.allowed = self.allowed & !forbidden;
+    }
+
+    #[inline(always)]
+    fn leaping_checkers(&self) -> V {
+        let (king, enemy) = (self.side.king, self.enemy);
+        knight_attacks(king) & enemy.knights | pawn_attacks(king, Self::FORWARD) & enemy.pawns
+    }
+
+    #[inline(always)]
+    pub(super) fn checkers(&self) -> V {
+        let sliders =
+            unroll!(8, |direction| self.king_rays[direction] & self.enemy.sliders(direction));
+        union(sliders) | self.leaping_checkers()
     }
 
     /// The squares from which a piece may move along an axis, as far as pins go.
@@ -153,9 +164,19 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
             clear & !self.board.empty | walk & self.danger | right.rook & self.shields[RANK];
         Castling { rook: right.rook.if_none(obstacles), ..right }
     }
+
+    #[inline(always)]
+    pub(super) fn legal_castling_rooks(&self) -> V {
+        self.castling(true).rook | self.castling(false).rook
+    }
 }
 
 impl<V: Lanes> Rules<'_, V, true> {
+    #[inline(always)]
+    pub(super) fn en_passant_capturers(&self) -> V {
+        self.en_passant_capturer(DIAGONAL) | self.en_passant_capturer(ANTI_DIAGONAL)
+    }
+
     /// The pawn that may capture en passant along one of the two diagonal axes.
     #[inline(always)]
     pub(super) fn en_passant_capturer(&self, axis: Axis) -> V {

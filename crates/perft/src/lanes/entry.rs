@@ -1,6 +1,6 @@
 //! The safe way into code that needs CPU features.
 
-use crate::kernel::Batch;
+use crate::{Stats, kernel::Batch};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
 #[derive(Clone, Copy, Debug)]
@@ -8,6 +8,7 @@ pub(crate) struct Kernel {
     pub(super) count_moves: unsafe fn(&Batch, &mut [u64]),
     pub(super) expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
     pub(super) sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
+    pub(super) tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut Stats) -> usize,
 }
 
 impl Kernel {
@@ -34,12 +35,24 @@ impl Kernel {
         // SAFETY: `kernel_if!` checked the CPU.
         unsafe { (self.sum_replies)(nodes, start, children, sums) }
     }
+
+    /// See [`crate::kernel::tally_leaves`].
+    pub(crate) fn tally_leaves(
+        &self,
+        nodes: &Batch,
+        start: usize,
+        scratch: &mut Batch,
+        stats: &mut Stats,
+    ) -> usize {
+        // SAFETY: `kernel_if!` checked the CPU.
+        unsafe { (self.tally_leaves)(nodes, start, scratch, stats) }
+    }
 }
 
 /// Compiles the kernel for a vector type and CPU features, and gives it only if the CPU has them.
 macro_rules! kernel_if {
     ($Type:ident $(, $feature:tt)*) => {{
-        use crate::kernel::{self, Batch};
+        use crate::{Stats, kernel::{self, Batch}};
 
         $(#[target_feature(enable = $feature)])*
         fn count_moves(nodes: &Batch, totals: &mut [u64]) {
@@ -56,8 +69,13 @@ macro_rules! kernel_if {
             kernel::sum_replies::<$Type>(nodes, start, children, sums)
         }
 
+        $(#[target_feature(enable = $feature)])*
+        fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, stats: &mut Stats) -> usize {
+            kernel::tally_leaves::<$Type>(nodes, start, scratch, stats)
+        }
+
         let detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;
-        detected.then_some(super::Kernel { count_moves, expand, sum_replies })
+        detected.then_some(super::Kernel { count_moves, expand, sum_replies, tally_leaves })
     }};
 }
 pub(super) use kernel_if;

@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use bitply_core::Position;
@@ -18,6 +19,7 @@ use crate::{
     format::printable,
     position_args::CHESS960_HINT,
     progress,
+    subject::{Manners, Query, Subject},
     tuning::Tuning,
 };
 
@@ -29,7 +31,10 @@ Dialects, told apart line by line:
 
 Examples:
   bitply suite perft-data/*.epd --max-depth 6
-  bitply suite chess960.epd --chess960 --json";
+  bitply suite chess960.epd --chess960 --json
+  bitply suite perft-data/corners.epd --engine ./my-engine --max-depth 4";
+
+const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
@@ -46,17 +51,35 @@ pub struct Args {
     #[arg(long)]
     chess960: bool,
 
+    /// Check this UCI engine's counts instead of bitply's
+    #[arg(long, value_name = "CMD")]
+    engine: Option<String>,
+
+    #[command(flatten)]
+    manners: Manners,
+
     #[command(flatten)]
     tuning: Tuning,
 }
 
+/// Whose counts are checked.
+enum Source<'a> {
+    Own(GrowingCounter<'a>),
+    Engine(Subject),
+    /// An engine that has failed. It would most likely fail again, each time after a long wait.
+    Broken,
+}
+
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
-    let mut counter = GrowingCounter::new(&args.tuning)?;
+    let mut source = match &args.engine {
+        Some(command) => Source::Engine(Subject::engine(command, &args.manners, USUAL_TIMEOUT)?),
+        None => Source::Own(GrowingCounter::new(&args.tuning)?),
+    };
     let mut report = Report::new(as_json, out);
     for path in &args.files {
         let file = path.display().to_string();
         match open(path) {
-            Ok(input) => check_file(args, &file, input, &mut counter, &mut report)?,
+            Ok(input) => check_file(args, &file, input, &mut source, &mut report)?,
             Err(error) => report.error(&file, 0, &format!("cannot open the file: {error}"))?,
         }
         report.end_file(&file)?;
@@ -72,7 +95,7 @@ fn check_file(
     args: &Args,
     file: &str,
     input: impl Read,
-    counter: &mut GrowingCounter,
+    source: &mut Source,
     report: &mut Report<impl Write>,
 ) -> Result<(), Failure> {
     let mut entries = Suite::new(input).chess960(args.chess960).peekable();
@@ -88,13 +111,43 @@ fn check_file(
             Ok(known) if args.max_depth.is_some_and(|max| known.depth() > max) => {
                 report.skip(&known)
             }
-            Ok(known) => match counter.count(file, &known) {
-                Ok(actual) => report.check(file, &known, actual)?,
-                Err(error) => report.error(file, known.line(), &error.to_string())?,
-            },
+            Ok(known) => check_count(file, &known, source, report)?,
         }
     }
     Ok(())
+}
+
+fn check_count(
+    file: &str,
+    known: &KnownCount,
+    source: &mut Source,
+    report: &mut Report<impl Write>,
+) -> io::Result<()> {
+    let query = Query { root: known.position().clone(), moves: Vec::new(), depth: known.depth() };
+    match source {
+        Source::Own(counter) => match counter.count(file, known) {
+            Ok(actual) => report.check(file, known, actual, None),
+            Err(error) => report.error(file, known.line(), &error.to_string()),
+        },
+        // Engines take `go perft 0` for a request to search.
+        Source::Engine(subject) if query.depth > 0 => match subject.divide(&query) {
+            Ok(divide) => {
+                report.check(file, known, divide.nodes(), Some(&subject.debug_command(&query)))
+            }
+            Err(failure) => {
+                *source = Source::Broken;
+                report.error(
+                    file,
+                    known.line(),
+                    &(failure.into_message() + ". Later counts are skipped"),
+                )
+            }
+        },
+        Source::Engine(_) | Source::Broken => {
+            report.skip(known);
+            Ok(())
+        }
+    }
 }
 
 /// Starts afresh for each new greatest depth, so that a shallow suite never pays for a big cache.

@@ -94,7 +94,14 @@ impl<'a, W: Write> Report<'a, W> {
         self.add(|totals| &mut totals.skipped, true);
     }
 
-    pub fn check(&mut self, file: &str, known: &KnownCount, actual: u128) -> io::Result<()> {
+    /// `debug` is the command that would look into an engine's wrong count.
+    pub fn check(
+        &mut self,
+        file: &str,
+        known: &KnownCount,
+        actual: u128,
+        debug: Option<&str>,
+    ) -> io::Result<()> {
         let (line, depth, expected) = (known.line(), known.depth(), known.nodes());
         self.add(|totals| &mut totals.positions, known.is_first());
         self.add(|totals| &mut totals.checked, true);
@@ -104,17 +111,21 @@ impl<'a, W: Write> Report<'a, W> {
         }
         let fen = known.position().fen().with_skipped_square().to_string();
         if self.as_json {
-            return self.failures.push(&json!({
+            let mut failure = json!({
                 "file": file, "line": line, "fen": fen, "chess960": known.position().is_chess960(),
                 "depth": depth, "expected": expected.to_string(), "actual": actual.to_string(),
-            }));
+            });
+            if let Some(command) = debug {
+                failure["debug"] = command.into();
+            }
+            return self.failures.push(&failure);
         }
         let (file, expected, actual) = (printable(file), grouped(expected), grouped(actual));
         writeln!(
             self.out,
             "{BAD}wrong{BAD:#} {file}:{line}: depth {depth} has {actual} nodes, not {expected}"
         )?;
-        writeln!(self.out, "      {fen}")
+        writeln!(self.out, "      {}", debug.map_or(fen, printable))
     }
 
     /// Line 0 stands for the whole file.

@@ -1,0 +1,175 @@
+//! `debug` and `suite --engine`, against a real child process with planted bugs.
+
+use std::path::Path;
+
+use bitply_core::Position;
+use serde_json::Value;
+
+use crate::common::*;
+
+fn faulty(quirks: &str) -> String {
+    let name = format!("faulty_engine{}", std::env::consts::EXE_SUFFIX);
+    let path = Path::new(env!("CARGO_BIN_EXE_bitply")).with_file_name("examples").join(name);
+    assert!(path.exists(), "build the examples too: cargo test -p bitply");
+    shlex::try_join([path.to_str().unwrap(), quirks]).unwrap()
+}
+
+fn debug(mode: &str, quirks: &str, flags: &[&str]) -> (i32, Value) {
+    let run = bitply(&[&["debug", "--json", mode, &faulty(quirks)], flags].concat());
+    (run.status, run.json())
+}
+
+fn text<'a>(object: &'a Value, key: &str) -> &'a str {
+    object[key].as_str().unwrap_or_else(|| panic!("no {key} in {object}"))
+}
+
+#[test]
+fn each_planted_bug_is_located_and_its_line_reproduces_it() {
+    for (bug, kind, reason) in [
+        ("pinned-en-passant", "illegal_move", "would expose the king to the queen on h4"),
+        ("castles-through-check", "illegal_move", "castle across f1"),
+        ("kept-right", "state", "no longer has the right to castle"),
+        ("no-underpromotion", "missing_move", "promotes to a bishop"),
+        ("duplicate", "duplicate_move", "listed twice"),
+        ("bad-unmake", "unmake", "look at the unmake"),
+    ] {
+        for mode in ["--engine", "--script"] {
+            let (status, found) = debug(mode, bug, &[]);
+            assert!(
+                status == 1 && found["agree"] == false && found["kind"] == kind,
+                "{bug} {mode}: {found}"
+            );
+            assert!(text(&found, "reason").contains(reason), "{found}");
+
+            let mut position = Position::from_fen(text(&found, "root")).unwrap();
+            for mv in found["moves"].as_array().unwrap() {
+                position.make(position.parse_move(mv.as_str().unwrap()).unwrap());
+            }
+            assert_eq!(position.fen().with_skipped_square().to_string(), text(&found, "fen"));
+            assert_eq!(
+                position.parse_move(text(&found, "move")).is_ok(),
+                !["illegal_move", "state"].contains(&kind)
+            );
+
+            let line = shlex::split(text(&found, "reproduce")).unwrap();
+            let again =
+                bitply(&line[1..].iter().map(String::as_str).chain(["--json"]).collect::<Vec<_>>())
+                    .json();
+            assert!(["kind", "fen", "move"].iter().all(|&key| again[key] == found[key]), "{again}");
+        }
+    }
+}
+
+#[test]
+fn a_deep_difference_is_followed_down_and_keeps_its_en_passant_square() {
+    let (_, found) =
+        debug("--engine", "pinned-en-passant", &["--fen", "position3", "--moves", "Rb1 Rg5 Rb4"]);
+    assert_eq!(found["kind"], "illegal_move");
+    assert!(
+        found["moves"].as_array().unwrap().len() > 3 && !text(&found, "fen").contains(" - - "),
+        "{found}"
+    );
+
+    let run = bitply(&["debug", "--engine", &faulty("kept-right"), "--fen", "kiwipete"]);
+    assert!(
+        run.out.starts_with("Make fault: ")
+            && run.out.contains("   a  b  c")
+            && run.out.contains("\nReproduce bitply debug "),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
+fn a_right_engine_agrees_however_it_spells() {
+    for (style, command) in [
+        ("none", "go perft {depth}"),
+        ("loud", "divide {depth}"),
+        ("takes-rook,no-total", "go perft {depth}"),
+    ] {
+        let (status, found) =
+            debug("--engine", style, &["--depth", "2", "--perft-command", command]);
+        assert!(
+            status == 0 && found["agree"] == true && found["checked"].as_u64() > Some(60),
+            "{style}: {found}"
+        );
+    }
+    let ourselves = shlex::try_join([env!("CARGO_BIN_EXE_bitply"), "uci"]).unwrap();
+    assert_eq!(bitply(&["debug", "--engine", &ourselves, "--chess960"]).status, 0);
+}
+
+#[test]
+fn a_broken_program_gets_a_report_with_the_position() {
+    for (quirk, code, cause, timeout) in [
+        ("crash", "engine_died", "died (", "20"),
+        ("hang", "engine_timeout", "--timeout of 2s", "2"),
+        ("flood", "engine_flood", "far more lines", "60"),
+        ("endless-line", "engine_flood", "1 MiB", "60"),
+    ] {
+        for mode in ["--engine", "--script"] {
+            let (status, found) = debug(mode, quirk, &["--fen", "position5", "--timeout", timeout]);
+            let message = text(&found["error"], "message");
+            assert!(status == 2 && found["error"]["code"] == code, "{found}");
+            assert!(message.contains(cause) && message.contains("rnbq1k1r/pp1Pbppp"), "{message}");
+        }
+    }
+    assert!(
+        text(&debug("--engine", "loud", &[]).1["error"], "message")
+            .contains("pass --perft-command")
+    );
+    assert_eq!(debug("--engine", "wrong-total", &[]).1["error"]["code"], "engine_nonsense");
+    assert_eq!(
+        bitply(&words("debug --json --engine ./no-such-engine")).json()["error"]["code"],
+        "engine_not_started"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_is_left_behind_by_a_timeout_or_ctrl_c() {
+    use std::{fs, process::Command};
+
+    for (timeout, status) in [("2", 2), ("60", 130)] {
+        let folder = tempfile::tempdir().unwrap();
+        let marker = folder.path().join("pids");
+        let engine = faulty(&format!("hang,spawns={}", marker.display()));
+        let child =
+            spawn(&["debug", "--engine", &engine, "--fen", "position5", "--timeout", timeout]);
+        wait_until(|| fs::read_to_string(&marker).is_ok_and(|pids| pids.ends_with('\n')));
+        if status == 130 {
+            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        }
+        assert_eq!(finish(child).status, status);
+        for pid in fs::read_to_string(&marker).unwrap().split_whitespace() {
+            wait_until(|| {
+                fs::read_to_string(format!("/proc/{pid}/stat"))
+                    .map_or(true, |stat| stat.contains(") Z "))
+            });
+        }
+    }
+}
+
+#[test]
+fn suite_checks_an_engine_and_points_to_debug() {
+    let suite = "k7/8/8/8/8/8/8/K7 w - - ;D1 3\n8/P7/8/8/8/8/8/K1k5 w - - ;D1 5\nk7/8/8/8/8/8/8/K7 w - - ;D2 9";
+    let check =
+        |quirk| bitply_with_input(&["suite", "-", "--json", "--engine", &faulty(quirk)], suite);
+    assert_eq!(check("none").status, 0);
+
+    let run = check("no-underpromotion");
+    let failure = &run.json()["failures"][0];
+    assert!(run.status == 1 && failure["line"] == 2 && failure["actual"] == "4", "{failure}");
+    let line = shlex::split(text(failure, "debug")).unwrap();
+    assert!(
+        bitply(&line[1..].iter().map(String::as_str).collect::<Vec<_>>())
+            .out
+            .contains("a7a8b is missing")
+    );
+
+    let run = check("crash");
+    assert!(
+        run.status == 2 && run.json()["errors"][0]["line"] == 2 && run.json()["skipped"] == 1,
+        "{}",
+        run.out
+    );
+}

@@ -1,0 +1,254 @@
+//! An append-only file of finished work units, from which a count resumes.
+
+mod format;
+
+use std::{
+    fmt,
+    fs::{self, File, TryLockError},
+    io::{self, BufRead, BufReader, Read, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use bitply_core::Position;
+use format::{Header, MAX_LINE, Records, kind_name};
+
+use crate::{
+    Kind, PerftError, Stats, Tally,
+    counter::check_depth,
+    units::{Split, identity},
+};
+
+/// Units at least this deep take far longer to count than to record.
+const UNIT_DEPTH: u32 = 6;
+/// A killed process loses no record. A power cut may lose those of about this long.
+const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+
+/// Why a journal was refused, or could not be written. The message names the file.
+#[derive(Debug, thiserror::Error)]
+#[error("{} {fault}", path.display())]
+pub struct JournalError {
+    path: PathBuf,
+    fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("{0}; it was left untouched")]
+    Unreadable(String),
+    #[error("belongs to another count, {0}; it was left untouched")]
+    Mismatch(String),
+    #[error("is in use by another run")]
+    InUse,
+    #[error("cannot be opened: {0}")]
+    Read(#[from] io::Error),
+    #[error("cannot be written: {0}; what it holds is kept, and the same count resumes from it")]
+    Write(io::Error),
+}
+
+impl JournalError {
+    pub(crate) fn code(&self) -> &'static str {
+        match self.fault {
+            Fault::Unreadable(_) => "bad_journal",
+            Fault::Mismatch(_) => "journal_mismatch",
+            Fault::InUse => "journal_in_use",
+            Fault::Read(_) | Fault::Write(_) => "journal_io",
+        }
+    }
+}
+
+/// One count's journal, locked for as long as this value lives.
+/// [`Counter::complete`](crate::Counter::complete) does the work that it still lacks.
+///
+/// ```
+/// use bitply_core::Position;
+/// use bitply_perft::{Counter, Journal, Kind, Options, Progress};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("start.journal");
+/// let mut journal = Journal::open(&path, &Position::startpos(), 5, Kind::Nodes)?;
+/// let tally = Counter::new(Options::new())?.complete(&mut journal, &Progress::new())?;
+/// assert_eq!((tally.nodes(), journal.finished_units()), (4_865_609, journal.units()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    header: Header,
+    records: Records,
+    split: Split,
+    counts: Vec<Option<Stats>>,
+    damaged_records: u64,
+    /// Whether the file may end in the middle of a line.
+    is_torn: bool,
+    last_sync: Instant,
+}
+
+impl Journal {
+    /// Opens the journal of this count, or starts it if the file is missing or empty.
+    ///
+    /// A file that belongs to another position, depth or kind of count, is in use, or is no journal
+    /// at all is refused and left untouched. The position's clocks do not matter.
+    pub fn open(
+        path: impl AsRef<Path>,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+    ) -> Result<Journal, PerftError> {
+        check_depth(depth)?;
+        let path = path.as_ref();
+        Journal::load(path, position, depth, kind)
+            .map_err(|fault| JournalError { path: path.into(), fault }.into())
+    }
+
+    /// The number of work units that the count is cut into.
+    pub fn units(&self) -> usize {
+        self.counts.len()
+    }
+
+    /// The number of units that are recorded.
+    pub fn finished_units(&self) -> usize {
+        self.counts.iter().flatten().count()
+    }
+
+    /// The number of torn or damaged records that were passed over. Their units are counted again.
+    pub fn damaged_records(&self) -> u64 {
+        self.damaged_records
+    }
+
+    fn load(path: &Path, position: &Position, depth: u32, kind: Kind) -> Result<Journal, Fault> {
+        let file = open_locked(path)?;
+        let mut input = BufReader::new(file.try_clone()?);
+        let first_line = next_line(&mut input)?;
+        let stored = Header::read(&first_line);
+        let usual_ply = depth.saturating_sub(UNIT_DEPTH).max(u32::from(depth > 1));
+        let split =
+            Split::up_to(position, stored.as_ref().map_or(usual_ply, |header| header.split_ply));
+        let units = split.units.len();
+        let header =
+            Header { kind, depth, split_ply: split.ply, units, position: identity(position) };
+
+        // A run that was stopped within its first line left a part of the very same one.
+        let missing_part = header.line().strip_prefix(&first_line).map(String::from);
+        if missing_part.is_none() {
+            check_same_count(&stored.map_err(Fault::Unreadable)?, &header)?;
+        }
+        if depth > 0 && split.ply >= depth || depth > 1 && split.ply == 0 {
+            return Err(Fault::Unreadable("has a split ply that does not fit its depth".into()));
+        }
+        let mut journal = Journal {
+            path: path.into(),
+            file,
+            records: header.records(),
+            header,
+            split,
+            counts: vec![None; units],
+            damaged_records: 0,
+            is_torn: false,
+            last_sync: Instant::now(),
+        };
+        journal.read_records(&mut input)?;
+        journal
+            .file
+            .write_all(missing_part.unwrap_or_default().as_bytes())
+            .map_err(Fault::Write)?;
+        Ok(journal)
+    }
+
+    fn read_records(&mut self, input: &mut impl BufRead) -> Result<(), Fault> {
+        loop {
+            let line = next_line(input)?;
+            if line.is_empty() {
+                return Ok(());
+            }
+            self.is_torn = !line.ends_with('\n');
+            let Some((unit, count)) = self.records.read(&line) else {
+                self.damaged_records += u64::from(!line.trim().is_empty());
+                continue;
+            };
+            if *self.counts[unit].get_or_insert(count) != count {
+                return Err(Fault::Unreadable(format!("has two different counts for unit {unit}")));
+            }
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.header.kind
+    }
+
+    pub(crate) fn unit_depth(&self) -> u32 {
+        self.header.depth - self.split.ply
+    }
+
+    /// The units that are still to count, and their positions.
+    pub(crate) fn pending(&self) -> (Vec<usize>, Vec<Position>) {
+        let pending = (0..self.units()).filter(|&unit| self.counts[unit].is_none());
+        pending.map(|unit| (unit, self.split.units[unit].position().clone())).unzip()
+    }
+
+    pub(crate) fn record(&mut self, unit: usize, count: Stats) -> Result<(), PerftError> {
+        let line =
+            if self.is_torn { "\n" } else { "" }.to_owned() + &self.records.line(unit, count);
+        self.is_torn = true;
+        self.file.write_all(line.as_bytes()).map_err(|error| self.write_error(error))?;
+        self.is_torn = false;
+        self.counts[unit] = Some(count);
+        if self.last_sync.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    /// Needs every unit to be recorded.
+    pub(crate) fn finish(&mut self) -> Result<Tally, PerftError> {
+        self.sync()?;
+        self.split.tally(self.kind(), self.header.depth, self.counts.iter().flatten().copied())
+    }
+
+    fn sync(&mut self) -> Result<(), PerftError> {
+        self.last_sync = Instant::now();
+        self.file.sync_data().map_err(|error| self.write_error(error))
+    }
+
+    fn write_error(&self, error: io::Error) -> PerftError {
+        JournalError { path: self.path.clone(), fault: Fault::Write(error) }.into()
+    }
+}
+
+fn open_locked(path: &Path) -> Result<File, Fault> {
+    // Reading a pipe or a device might never end.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Fault::Unreadable("is not a plain file".into()));
+    }
+    let file = File::options().read(true).append(true).create(true).open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Fault::InUse),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+/// Empty at the end of the file. A line past the limit comes in pieces.
+fn next_line(input: &mut impl BufRead) -> io::Result<String> {
+    let mut line = Vec::new();
+    input.take(MAX_LINE).read_until(b'\n', &mut line)?;
+    Ok(String::from_utf8_lossy(&line).into())
+}
+
+fn check_same_count(stored: &Header, wanted: &Header) -> Result<(), Fault> {
+    let Header { kind, depth, position, .. } = stored;
+    if (kind, depth, position) != (&wanted.kind, &wanted.depth, &wanted.position) {
+        return Err(Fault::Mismatch(format!(
+            "of {} to depth {depth} from {position}",
+            kind_name(*kind)
+        )));
+    }
+    if stored == wanted {
+        Ok(())
+    } else {
+        Err(Fault::Unreadable("has a split that this position does not give".into()))
+    }
+}
+
+impl fmt::Debug for Journal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Journal").field(&self.path).field(&self.header).finish()
+    }
+}
