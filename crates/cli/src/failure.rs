@@ -6,6 +6,7 @@ use std::{
     process::ExitCode,
 };
 
+use bitply_game::GameError;
 use bitply_perft::PerftError;
 use serde_json::json;
 
@@ -40,6 +41,14 @@ impl Failure {
         Failure::Refused { code, message: message.to_string() }
     }
 
+    /// The end of a protocol, where the input may have failed as well as the output.
+    pub fn of_conversation(served: io::Result<()>) -> Result<Verdict, Failure> {
+        served.map(|()| Verdict::Passed).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::new("io_failed", format!("the input or the output failed: {error}")),
+        })
+    }
+
     /// The message, for a command that reports the failure among its own findings.
     pub fn into_message(self) -> String {
         match self {
@@ -66,6 +75,12 @@ impl From<io::Error> for Failure {
             io::ErrorKind::BrokenPipe => Failure::OutputClosed,
             _ => Failure::new("write_failed", format!("cannot write the output: {error}")),
         }
+    }
+}
+
+impl From<GameError> for Failure {
+    fn from(refusal: GameError) -> Failure {
+        Failure::new(refusal.code(), refusal)
     }
 }
 

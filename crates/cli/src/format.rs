@@ -21,15 +21,20 @@ pub fn wrapped_field(
     mut label: &str,
     items: impl IntoIterator<Item = String>,
 ) -> io::Result<()> {
+    wrapped(items).into_iter().try_for_each(|line| field(out, std::mem::take(&mut label), line))
+}
+
+/// Items with spaces between, in lines that fit a terminal.
+pub fn wrapped(items: impl IntoIterator<Item = String>) -> Vec<String> {
     const WIDTH: usize = 70;
-    let mut line = String::new();
+    let mut lines: Vec<String> = Vec::new();
     for item in items {
-        if line.len() + item.len() > WIDTH {
-            field(out, std::mem::take(&mut label), std::mem::take(&mut line).trim_end())?;
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() < WIDTH => *line += &format!(" {item}"),
+            _ => lines.push(item),
         }
-        line = line + &item + " ";
     }
-    field(out, label, line.trim_end())
+    lines
 }
 
 pub fn fen_with_variant(position: &Position) -> String {

@@ -1,14 +1,16 @@
 //! The `bitply` command: arguments and presentation only.
 
 mod commands;
+mod diagram;
 mod failure;
 mod format;
 mod hunt;
+mod input;
+mod narration;
 mod position_args;
 mod progress;
 mod subject;
 mod tuning;
-mod view;
 
 use std::{
     env,
@@ -17,8 +19,9 @@ use std::{
     process::ExitCode,
 };
 
+use bitply_protocol::{rpc, uci};
 use clap::{Parser, Subcommand};
-use commands::{bench, debug, perft, show, suite};
+use commands::{bench, debug, perft, pgn, pipe, play, show, suite};
 use failure::{Failure, Verdict};
 
 /// Fast, exact chess perft, and a debugger for your own move generator.
@@ -42,6 +45,12 @@ Examples:
 
 Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
 
+const SERVE_HELP: &str = r#"One message a line. The methods are new, state, move, undo, redo, resign, agree_draw, claim_draw,
+pgn, perft and cancel.
+
+Example:
+  echo '{"jsonrpc":"2.0","id":1,"method":"move","params":{"move":"e4"}}' | bitply serve"#;
+
 #[derive(Subcommand)]
 enum Command {
     /// Count the move sequences of a given length
@@ -54,6 +63,15 @@ enum Command {
     Uci,
     /// Show a position's board, status and legal moves
     Show(show::Args),
+    /// Replay the games of PGN files, and report the bad ones
+    Pgn(pgn::Args),
+    /// Play a game with another person at this terminal
+    Play(play::Args),
+    /// Referee games for a frontend, as JSON-RPC 2.0 on standard input and output
+    #[command(after_help = SERVE_HELP)]
+    Serve,
+    /// Be the backend of the Magshimim course's GUI
+    Pipe(pipe::Args),
     /// Measure this machine on each back end
     Bench(bench::Args),
 }
@@ -75,7 +93,11 @@ fn main() -> ExitCode {
         Command::Perft(args) => perft::run(&args, cli.json, out),
         Command::Suite(args) => suite::run(&args, cli.json, out),
         Command::Debug(args) => debug::run(&args, cli.json, out),
-        Command::Uci => uci(),
+        Command::Uci => Failure::of_conversation(uci::serve(io::stdin().lock(), io::stdout())),
+        Command::Serve => Failure::of_conversation(rpc::serve(io::stdin().lock(), io::stdout())),
+        Command::Pipe(args) => pipe::run(&args),
+        Command::Pgn(args) => pgn::run(&args, cli.json, out),
+        Command::Play(args) => play::run(&args, cli.json, out),
         Command::Show(args) => show::run(&args, cli.json, out),
         Command::Bench(args) => bench::run(&args, cli.json, out),
     };
@@ -83,11 +105,6 @@ fn main() -> ExitCode {
         Ok(verdict) => verdict.into(),
         Err(failure) => failure.report(cli.json),
     }
-}
-
-fn uci() -> Result<Verdict, Failure> {
-    bitply_protocol::uci::serve(io::stdin().lock(), io::stdout())?;
-    Ok(Verdict::Passed)
 }
 
 fn flushed(out: &mut impl Write, verdict: Verdict) -> Result<Verdict, Failure> {

@@ -1,18 +1,9 @@
 //! The flags that name a position.
 
 use bitply_core::{FenError, Move, Position, SetupError};
+use bitply_perft::{NAMED_POSITIONS, named_fen};
 
 use crate::failure::Failure;
-
-/// The start position and the five others on the Chess Programming Wiki's page of perft results.
-pub const NAMED: [(&str, &str); 6] = [
-    ("startpos", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"),
-    ("kiwipete", "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"),
-    ("position3", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1"),
-    ("position4", "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1"),
-    ("position5", "rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ - 1 8"),
-    ("position6", "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10"),
-];
 
 pub const CHESS960_HINT: &str = " (pass --chess960)";
 
@@ -68,8 +59,7 @@ impl PositionArgs {
 
 /// Reads a FEN or a name.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
-    let named = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-    let fen = named.map_or(text, |(_, fen)| fen);
+    let fen = named_fen(text).unwrap_or(text);
     let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
     read(fen)
         .map_err(|error| Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(fen, error))))
@@ -79,14 +69,15 @@ fn hint(fen: &str, error: FenError) -> String {
     match error.setup_error() {
         Some(SetupError::CastlingNeedsChess960(..)) => CHESS960_HINT.into(),
         _ if !fen.contains('/') => {
-            format!(" (the names are {})", NAMED.map(|(name, _)| name).join(", "))
+            let names: Vec<_> = NAMED_POSITIONS.iter().map(|&(name, _)| name).collect();
+            format!(" (the names are {})", names.join(", "))
         }
         _ => String::new(),
     }
 }
 
 /// The words that are moves, without move numbers, `e.p.` or a closing result.
-fn move_texts(line: &str) -> impl Iterator<Item = &str> {
+pub fn move_texts(line: &str) -> impl Iterator<Item = &str> {
     let words = line.split(|symbol: char| symbol.is_whitespace() || symbol == ',');
     words.map(without_number).filter(|word| {
         let word = word.trim_end_matches(['+', '#', '!', '?']);

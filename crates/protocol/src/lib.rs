@@ -1,4 +1,8 @@
 //! Chess protocols over any reader and writer. They hold no rules of their own.
 
-mod lines;
+#[doc(hidden)]
+pub mod json;
+mod output;
+pub mod pipe;
+pub mod rpc;
 pub mod uci;

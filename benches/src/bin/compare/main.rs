@@ -1,6 +1,8 @@
 //! Runs bitply beside its peers, and writes the tables and the chart of `docs/performance.md`.
 
 mod chart;
+mod frontends;
+mod perft;
 mod programs;
 
 use std::{
@@ -9,8 +11,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use bitply_benches::{Outcome, REFERENCE, geometric_mean, race};
-use bitply_perft::Backend;
+use bitply_benches::Outcome;
 use clap::Parser;
 use programs::Program;
 
@@ -19,7 +20,7 @@ use programs::Program;
 struct Args {
     /// MPerft 2.0, the yardstick
     #[arg(long, value_name = "PATH")]
-    mperft: PathBuf,
+    mperft: Option<PathBuf>,
 
     /// Stockfish, or another engine that knows `go perft`
     #[arg(long, value_name = "PATH")]
@@ -29,18 +30,41 @@ struct Args {
     #[arg(long, value_parser = Program::other)]
     peer: Vec<Program>,
 
+    /// A file of your own for the PGN table
+    #[arg(long, value_name = "FILE")]
+    pgn: Vec<PathBuf>,
+
     /// Runs of each program on each position
     #[arg(long, default_value_t = 3)]
     rounds: usize,
 
     /// Measure only these tables
-    #[arg(long, value_parser = ["reference", "cache", "threads", "library"])]
+    #[arg(long, value_parser = TABLES.map(|(name, _)| name))]
     only: Vec<String>,
 
     /// Also put the tables and the chart into docs/
     #[arg(long)]
     write: bool,
 }
+
+impl Args {
+    fn mperft(&self) -> Outcome<&Path> {
+        Ok(self.mperft.as_deref().ok_or("this table needs --mperft PATH; --only picks others")?)
+    }
+}
+
+/// Makes a table, given the `bitply` binary.
+type Measure = fn(&Args, &Path) -> Outcome<String>;
+
+const TABLES: [(&str, Measure); 7] = [
+    ("reference", perft::reference),
+    ("cache", perft::cache),
+    ("threads", perft::threads),
+    ("extras", perft::extras),
+    ("library", library),
+    ("pgn", frontends::pgn),
+    ("serve", frontends::serve),
+];
 
 fn project() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -71,96 +95,6 @@ fn build(package: &str, binary: &str, cpu: Option<&str>) -> Outcome<PathBuf> {
     }
 }
 
-fn race_programs(
-    programs: &[Program],
-    fen: &str,
-    depth: u32,
-    rounds: usize,
-) -> Outcome<(u128, Vec<f64>)> {
-    race(
-        &mut programs.iter().map(|program| program.entrant(fen, depth)).collect::<Vec<_>>(),
-        rounds,
-    )
-}
-
-fn reference(args: &Args, bitply: &Path) -> Outcome<String> {
-    let ours = |backend| {
-        Program::bitply(
-            &format!("bitply {backend}"),
-            bitply,
-            &format!("--threads 1 --hash 0 --backend {backend}"),
-        )
-    };
-    let mut programs: Vec<_> = Backend::available().map(ours).collect();
-    let yardstick = programs.len();
-    programs.push(Program::mperft(&args.mperft, ""));
-    programs.extend(
-        args.stockfish.as_deref().map(Program::stockfish).into_iter().chain(args.peer.clone()),
-    );
-
-    let mut speeds = vec![Vec::new(); programs.len()];
-    for (_, fen, depth) in REFERENCE {
-        let (leaves, times) = race_programs(&programs, fen, depth, args.rounds)?;
-        speeds
-            .iter_mut()
-            .zip(times)
-            .for_each(|(speeds, time)| speeds.push(leaves as f64 / time / 1e9));
-    }
-
-    let columns = REFERENCE.map(|(name, _, depth)| format!("{name} {depth}")).join(" | ");
-    let mut table = format!(
-        "| Billions of leaves a second | {columns} | against MPerft |\n|---|--:|--:|--:|--:|--:|\n"
-    );
-    for (program, own) in programs.iter().zip(&speeds) {
-        let ratios: Vec<_> =
-            own.iter().zip(&speeds[yardstick]).map(|(own, theirs)| own / theirs).collect();
-        let cells: String = own
-            .iter()
-            .zip(&ratios)
-            .map(|(speed, ratio)| format!(" {speed:.2} ({ratio:.1}x) |"))
-            .collect();
-        table += &format!("| {} |{cells} **{:.1}x** |\n", program.name, geometric_mean(&ratios));
-    }
-    if args.write {
-        let means = programs
-            .iter()
-            .zip(&speeds)
-            .map(|(program, own)| (program.name.clone(), geometric_mean(own)));
-        fs::write(project().join("docs/performance.svg"), chart::bars(&means.collect::<Vec<_>>()))?;
-    }
-    Ok(table)
-}
-
-/// A table row for two programs at depth 8 from the start, with the second one's lead.
-fn duel(args: &Args, work: &str, programs: [Program; 2]) -> Outcome<String> {
-    let (_, times) = race_programs(&programs, REFERENCE[0].1, 8, args.rounds)?;
-    Ok(format!(
-        "| {work} | {:.2} s | {:.2} s | **{:.2}x** |\n",
-        times[0],
-        times[1],
-        times[0] / times[1]
-    ))
-}
-
-fn cache(args: &Args, bitply: &Path) -> Outcome<String> {
-    let ours = Program::bitply("bitply", bitply, "--threads 1 --hash 1024");
-    let row =
-        duel(args, "1 thread, 1 GiB cache", [Program::mperft(&args.mperft, "-h 1024"), ours])?;
-    Ok(format!("| Start, depth 8 | MPerft | bitply | ratio |\n|---|--:|--:|--:|\n{row}"))
-}
-
-fn threads(args: &Args, bitply: &Path) -> Outcome<String> {
-    let mut table =
-        String::from("| Start, depth 8 | 1 thread | 2 threads | ratio |\n|---|--:|--:|--:|\n");
-    for (work, mib) in [("no cache", 0), ("1 GiB cache", 1024)] {
-        let on = |threads| {
-            Program::bitply("bitply", bitply, &format!("--threads {threads} --hash {mib}"))
-        };
-        table += &duel(args, work, [on(1), on(2)])?;
-    }
-    Ok(table)
-}
-
 fn library(_: &Args, _: &Path) -> Outcome<String> {
     let mut tables = Vec::new();
     for (title, cpu) in [("Default flags", None), ("`-C target-cpu=native`", Some("native"))] {
@@ -189,10 +123,7 @@ fn write_table(name: &str, table: &str) -> Outcome<()> {
 
 fn main() -> Outcome<()> {
     let (args, bitply) = (Args::parse(), build("bitply", "bitply", None)?);
-    let reference: fn(&Args, &Path) -> Outcome<String> = reference;
-    for (name, measure) in
-        [("reference", reference), ("cache", cache), ("threads", threads), ("library", library)]
-    {
+    for (name, measure) in TABLES {
         if args.only.is_empty() || args.only.iter().any(|only| only == name) {
             let table = measure(&args, &bitply)?;
             println!("{table}");

@@ -57,6 +57,11 @@ impl Program {
         Ok(Program::new(name, Path::new(path), arguments, "\n"))
     }
 
+    pub fn with_argument(mut self, path: &Path) -> Program {
+        self.words.push(path.display().to_string());
+        self
+    }
+
     pub fn entrant<'a>(&'a self, fen: &'a str, depth: u32) -> Entrant<'a> {
         (self.name.clone(), Box::new(move || self.count(fen, depth)))
     }

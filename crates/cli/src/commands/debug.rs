@@ -3,17 +3,18 @@ use std::{
     time::Duration,
 };
 
+use bitply_core::Color;
 use bitply_perft::{Counter, MAX_DEPTH, Options, Progress};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use serde_json::json;
 
 use crate::{
+    diagram,
     failure::{Failure, Verdict},
     format::{BAD, GOOD, STRONG, counted, field, printable, wrapped_field},
     hunt::{self, Finding, Hunter},
     position_args::PositionArgs,
     subject::{Manners, Query, Subject, sent_fen},
-    view::diagram,
 };
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
@@ -155,7 +156,7 @@ fn write_text(out: &mut impl Write, finding: &Finding, subject: &Subject) -> io:
         _ => ("Unmake", "goes wrong within a count"),
     };
     writeln!(out, "{BAD}{part} fault:{BAD:#} {STRONG}{}{STRONG:#} {symptom}\n", printable(text))?;
-    diagram::draw(out, &path.position(), path.moves.last().map(|&(mv, _)| mv))?;
+    diagram::draw(out, &path.position(), path.moves.last().map(|&(mv, _)| mv), Color::White)?;
     writeln!(out)?;
     field(out, "Position", sent_fen(&path.position()))?;
     if !path.moves.is_empty() {

@@ -3,5 +3,8 @@
 pub mod bench;
 pub mod debug;
 pub mod perft;
+pub mod pgn;
+pub mod pipe;
+pub mod play;
 pub mod show;
 pub mod suite;

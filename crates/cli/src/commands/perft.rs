@@ -6,6 +6,7 @@ use std::{
 
 use bitply_core::Position;
 use bitply_perft::{Counter, Journal, Kind, PerftError, Stats, Tally};
+use bitply_protocol::json::Count;
 use serde_json::json;
 
 use crate::{
@@ -109,28 +110,8 @@ fn open_journal(
 
 fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
     let Outcome { position, counter, tally, seconds, resumed_units } = outcome;
-    let mut object = json!({
-        "fen": position.fen().to_string(),
-        "chess960": position.is_chess960(),
-        "depth": args.depth,
-        "nodes": tally.nodes().to_string(),
-        "seconds": seconds,
-        "backend": counter.backend().name(),
-        "method": counter.method().name(),
-        "threads": counter.threads(),
-        "hash_mib": counter.hash_mib(),
-    });
-    if args.divide {
-        let counts = tally
-            .by_move()
-            .iter()
-            .map(|&(mv, nodes)| (position.uci(mv).to_string(), nodes.to_string()));
-        object["divide"] = counts.collect();
-    }
-    if let Some(stats) = tally.stats() {
-        object["stats"] =
-            stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect();
-    }
+    let count = Count { position, depth: args.depth, counter, tally, seconds: *seconds };
+    let mut object = count.to_json(args.divide);
     if let Some(units) = resumed_units {
         object["resumed_units"] = json!(units);
     }

@@ -3,19 +3,21 @@
 mod compare;
 
 use bitply_core::Position;
-use bitply_perft::{Counter, Progress};
+use bitply_perft::{Counter, NAMED_POSITIONS, Progress};
 use compare::{CountFault, Difference, ListFault};
 
 use crate::{
     failure::Failure,
-    position_args::{NAMED, read_position},
+    position_args::read_position,
     subject::{Query, Subject, Trouble, sent_fen},
 };
 
 /// The built-in positions. The Chess960 ones need that variant to be asked for.
 pub fn tricky_positions(chess960: bool) -> Result<Vec<Position>, Failure> {
     let fens = include_str!("tricky.txt").lines().filter(|line| !line.starts_with('#'));
-    let positions = fens.chain(NAMED.map(|(_, fen)| fen)).map(|fen| read_position(fen, chess960));
+    let positions = fens
+        .chain(NAMED_POSITIONS.iter().map(|&(_, fen)| fen))
+        .map(|fen| read_position(fen, chess960));
     let mut positions = positions.collect::<Result<Vec<_>, _>>()?;
     positions.retain(|position| position.is_chess960() == chess960);
     Ok(positions)

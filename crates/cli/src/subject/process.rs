@@ -1,6 +1,7 @@
 //! A child process that cannot hang us, flood us or outlive us.
 
 use std::{
+    collections::VecDeque,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
     process::{ExitStatus, Stdio},
@@ -189,12 +190,12 @@ fn raw_lines(pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// The last few hundred bytes, on one line.
+/// The starts of the last three lines, on one line.
 fn last_lines(pipe: impl Read) -> String {
-    let mut tail = Vec::new();
-    for line in raw_lines(pipe) {
-        tail.extend(line);
-        tail.drain(..tail.len().saturating_sub(300));
+    let mut tail = VecDeque::new();
+    for line in raw_lines(pipe).filter(|line| !line.trim_ascii().is_empty()) {
+        tail.push_back(format!("{:.120}", String::from_utf8_lossy(&line).trim()));
+        tail.drain(..tail.len().saturating_sub(3));
     }
-    String::from_utf8_lossy(&tail).split_whitespace().collect::<Vec<_>>().join(" ")
+    Vec::from(tail).join(" ")
 }

@@ -4,6 +4,7 @@ mod board_text;
 mod packed;
 #[cfg(feature = "serde")]
 mod serde;
+mod svg;
 
 pub use board_text::BoardTextError;
 pub use packed::PackError;

@@ -14,13 +14,12 @@
 //! ```
 
 mod line;
-mod text;
 
 use std::{collections::VecDeque, io::Read};
 
 use bitply_core::{Position, SetupError};
+use bitply_text::{Lines, Normalized, TOO_LONG, decode};
 use line::{Count, Line};
-use text::Lines;
 
 /// One count that a suite gives for one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,12 +78,6 @@ impl SuiteError {
     }
 }
 
-enum Input<R> {
-    Unread(R),
-    Open(Lines<R>),
-    Ended,
-}
-
 enum Block {
     Closed,
     /// Its position was refused, so its counts need no errors of their own.
@@ -99,7 +92,8 @@ enum Block {
 /// Streams the counts of a suite. After a bad line it goes on with the next; after a failure of the
 /// input itself, or a line past 1 MiB, it ends.
 pub struct Suite<R> {
-    input: Input<R>,
+    /// Gone once it has ended or failed.
+    input: Option<Lines<Normalized<R>>>,
     line: u64,
     chess960: bool,
     has_depth_column: bool,
@@ -111,7 +105,7 @@ impl<R: Read> Suite<R> {
     /// Reads UTF-8, UTF-16 or Latin-1, with any line ends.
     pub fn new(input: R) -> Suite<R> {
         Suite {
-            input: Input::Unread(input),
+            input: Some(Lines::new(Normalized::new(input))),
             line: 0,
             chess960: false,
             has_depth_column: false,
@@ -127,12 +121,15 @@ impl<R: Read> Suite<R> {
     }
 
     fn next_line(&mut self) -> std::io::Result<Option<String>> {
-        let mut lines = match std::mem::replace(&mut self.input, Input::Ended) {
-            Input::Unread(input) => Lines::new(input)?,
-            Input::Open(lines) => lines,
-            Input::Ended => return Ok(None),
+        let Some(mut lines) = self.input.take() else { return Ok(None) };
+        let text = match lines.next_line()? {
+            Some(bitply_text::Line::Text(bytes)) => decode(bytes).replace('\u{feff}', ""),
+            // It may never end, so it is not skipped.
+            Some(bitply_text::Line::TooLong) => return Err(std::io::Error::other(TOO_LONG)),
+            None => return Ok(None),
         };
-        Ok(lines.next_line()?.inspect(|_| self.input = Input::Open(lines)))
+        self.input = Some(lines);
+        Ok(Some(text))
     }
 
     fn take_in(&mut self, text: &str) -> Result<(), SuiteError> {

@@ -10,9 +10,9 @@
 mod session;
 
 use std::{
-    io::{self, BufRead, Write},
+    io::{self, Read, Write},
     sync::{
-        Arc, Mutex, OnceLock, PoisonError,
+        Arc, OnceLock,
         mpsc::{self, Receiver, SyncSender},
     },
     thread,
@@ -20,9 +20,10 @@ use std::{
 };
 
 use bitply_perft::Progress;
+use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
 use session::{NAME, Session};
 
-use crate::lines::{self, Line};
+use crate::output::Output;
 
 /// How long `isready` keeps its place behind a count, before it is answered out of turn.
 const READY_PATIENCE: Duration = Duration::from_millis(200);
@@ -33,21 +34,11 @@ enum Task {
     Command(String, Progress),
     /// Whoever sets the cell first answers. Dropping the sender tells the reader so.
     Ready(Arc<OnceLock<()>>, mpsc::Sender<()>),
-    Say(&'static str),
+    TooLong,
 }
 
-struct Output<W>(Mutex<W>);
-
-impl<W: Write> Output<W> {
-    fn send(&self, text: &str) -> io::Result<()> {
-        let mut output = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        output.write_all(text.as_bytes())?;
-        output.flush()
-    }
-
-    fn answer_ready(&self, claim: &OnceLock<()>) -> io::Result<()> {
-        claim.set(()).map_or(Ok(()), |()| self.send("readyok\n"))
-    }
+fn answer_ready(output: &Output<impl Write>, claim: &OnceLock<()>) -> io::Result<()> {
+    claim.set(()).map_or(Ok(()), |()| output.send("readyok\n"))
 }
 
 /// Writes one banner line, then answers commands until `quit` or the end of the input. Either lets
@@ -55,9 +46,9 @@ impl<W: Write> Output<W> {
 ///
 /// Commands run in order, on a second thread, so that `stop` and `isready` work during a count. A
 /// bad command gets an `info string` line. Only a failure of the input or the output is an error.
-pub fn serve(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-    let output = Output(Mutex::new(output));
-    output.send(&format!("{NAME}, a perft counter\n"))?;
+pub fn serve(input: impl Read, output: impl Write + Send) -> io::Result<()> {
+    let output = Output::new(output);
+    output.send(format!("{NAME}, a perft counter\n"))?;
     let (tasks, queue) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::scope(|scope| {
         let worker = thread::Builder::new().spawn_scoped(scope, || work(queue, &output))?;
@@ -67,22 +58,19 @@ pub fn serve(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
 }
 
 fn read_commands(
-    mut input: impl BufRead,
+    input: impl Read,
     tasks: SyncSender<Task>,
     output: &Output<impl Write>,
 ) -> io::Result<()> {
-    let mut progress = Progress::new();
+    let (mut lines, mut progress) = (Lines::new(Normalized::new(input)), Progress::new());
     loop {
-        let text = match lines::read(&mut input)? {
-            Line::Text(text) => text,
-            Line::EndOfInput => return Ok(()),
-            Line::TooLong => {
-                let _ = tasks.send(Task::Say(
-                    "info string error: the line is longer than the limit of 1 MiB\n",
-                ));
-                lines::skip_rest(&mut input)?;
+        let text = match lines.next_line()? {
+            Some(Line::Text(bytes)) => decode(bytes).into_owned(),
+            Some(Line::TooLong) => {
+                let _ = tasks.send(Task::TooLong);
                 continue;
             }
+            None => return Ok(()),
         };
         match text.split_whitespace().next() {
             Some("quit") => return Ok(()),
@@ -92,7 +80,7 @@ fn read_commands(
                 // If the queue is full, a long count is running, so there is no turn to wait for.
                 let _ = tasks.try_send(Task::Ready(Arc::clone(&claim), answered));
                 let _ = answer.recv_timeout(READY_PATIENCE);
-                output.answer_ready(&claim)?;
+                answer_ready(output, &claim)?;
             }
             _ => {
                 if tasks.send(Task::Command(text, progress.clone())).is_err() {
@@ -107,8 +95,8 @@ fn read_commands(
 fn work(queue: Receiver<Task>, output: &Output<impl Write>) -> io::Result<()> {
     let mut session = Session::new();
     queue.into_iter().try_for_each(|task| match task {
-        Task::Command(text, progress) => output.send(&session.answer(&text, &progress)),
-        Task::Ready(claim, _answered) => output.answer_ready(&claim),
-        Task::Say(text) => output.send(text),
+        Task::Command(text, progress) => output.send(session.answer(&text, &progress)),
+        Task::Ready(claim, _answered) => answer_ready(output, &claim),
+        Task::TooLong => output.send(format!("info string error: {TOO_LONG}\n")),
     })
 }

@@ -4,6 +4,7 @@ use std::error::Error;
 
 use bitply_core::{Piece, Position, Square};
 use bitply_perft::{Counter, Kind, MAX_THREADS, Options, PerftError, Progress};
+use bitply_text::excerpt;
 
 pub(super) const NAME: &str = concat!("bitply ", env!("CARGO_PKG_VERSION"));
 const DEFAULT_HASH_MIB: u64 = 64;
@@ -138,9 +139,4 @@ fn identify() -> Answer {
 
 fn refusal(error: &dyn Error) -> String {
     format!("info string error: {error}\n")
-}
-
-/// The client's own text, short and with control characters escaped.
-fn excerpt(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
 }

@@ -1,9 +1,8 @@
 mod report;
 
 use std::{
-    fs::File,
     io::{self, Read, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::Duration,
 };
 
@@ -17,6 +16,7 @@ use report::Report;
 use crate::{
     failure::{Failure, Verdict},
     format::printable,
+    input,
     position_args::CHESS960_HINT,
     progress,
     subject::{Manners, Query, Subject},
@@ -78,17 +78,13 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     let mut report = Report::new(as_json, out);
     for path in &args.files {
         let file = path.display().to_string();
-        match open(path) {
+        match input::open(path) {
             Ok(input) => check_file(args, &file, input, &mut source, &mut report)?,
             Err(error) => report.error(&file, 0, &format!("cannot open the file: {error}"))?,
         }
         report.end_file(&file)?;
     }
     Ok(report.finish()?)
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
 fn check_file(

@@ -1,8 +1,8 @@
 //! The board as a picture that needs no chess font and loads nothing.
 
-use std::io::{self, Write};
+use core::fmt::{self, Write};
 
-use bitply_core::{Bitboard, Color, Move, Position, Square};
+use crate::{Bitboard, Color, Move, Position, Square};
 
 const SIDE: u32 = 48;
 const MARGIN: u32 = 20;
@@ -23,7 +23,21 @@ fn corner(square: Square) -> (u32, u32) {
     (MARGIN + SIDE * u32::from(square.column()), MARGIN + SIDE * u32::from(7 - square.row()))
 }
 
-pub fn draw(out: &mut impl Write, position: &Position, last_move: Option<Move>) -> io::Result<()> {
+impl Position {
+    /// The board as an SVG picture, with any check marked, and the squares of `last_move`.
+    ///
+    /// It needs no font for its pieces, and loads nothing. How it looks may change between releases.
+    ///
+    /// ```
+    /// let picture = bitply_core::Position::startpos().svg(None).to_string();
+    /// assert!(picture.starts_with("<svg "));
+    /// ```
+    pub fn svg(&self, last_move: Option<Move>) -> impl fmt::Display {
+        fmt::from_fn(move |out| draw(out, self, last_move))
+    }
+}
+
+fn draw(out: &mut impl Write, position: &Position, last_move: Option<Move>) -> fmt::Result {
     let size = 8 * SIDE + 2 * MARGIN;
     writeln!(
         out,
@@ -45,11 +59,7 @@ pub fn draw(out: &mut impl Write, position: &Position, last_move: Option<Move>) 
     writeln!(out, "</svg>")
 }
 
-fn draw_squares(
-    out: &mut impl Write,
-    position: &Position,
-    last_move: Option<Move>,
-) -> io::Result<()> {
+fn draw_squares(out: &mut impl Write, position: &Position, last_move: Option<Move>) -> fmt::Result {
     let used = last_move
         .filter(|mv| !mv.is_null())
         .map_or(Bitboard::EMPTY, |mv| Bitboard::of(mv.from()) | mv.to());
@@ -67,7 +77,7 @@ fn draw_squares(
     Ok(())
 }
 
-fn draw_coordinates(out: &mut impl Write) -> io::Result<()> {
+fn draw_coordinates(out: &mut impl Write) -> fmt::Result {
     writeln!(
         out,
         r##"<g font-family="sans-serif" font-size="12" text-anchor="middle" fill="#e8e2d6">"##

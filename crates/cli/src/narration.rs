@@ -1,0 +1,40 @@
+//! A game in words.
+
+use bitply_core::{Color, Move, Position};
+use bitply_game::{Game, Status};
+
+pub fn status(game: &Game) -> String {
+    let mut words = match (game.status(), game.winner()) {
+        (Status::Ongoing, _) => format!("{} to move", game.turn()),
+        (Status::Check, _) => format!("{} to move, in check", game.turn()),
+        (status, Some(winner)) => format!("{winner} wins by {status}"),
+        (status, None) => status.to_string(),
+    };
+    for claim in game.claimable_draws() {
+        words += &format!("; a draw can be claimed by {claim}");
+    }
+    words
+}
+
+/// The moves from the one with index `first`, in SAN with their numbers.
+pub fn history(game: &Game, first: usize) -> Vec<String> {
+    let (mut position, mut words) = (game.start().clone(), Vec::new());
+    for (index, &mv) in game.history().iter().enumerate() {
+        if index >= first {
+            let (number, san) = (position.fullmove_number(), position.san(mv));
+            words.push(match position.turn() {
+                Color::White => format!("{number}. {san}"),
+                Color::Black if index == first => format!("{number}... {san}"),
+                Color::Black => san.to_string(),
+            });
+        }
+        position.make(mv);
+    }
+    words
+}
+
+pub fn sorted_san(position: &Position, moves: &[Move]) -> Vec<String> {
+    let mut names: Vec<_> = moves.iter().map(|&mv| position.san(mv).to_string()).collect();
+    names.sort();
+    names
+}

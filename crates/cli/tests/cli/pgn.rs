@@ -1,0 +1,41 @@
+use serde_json::{Value, json};
+
+use crate::common::{bitply, bitply_with_input};
+
+const GAMES: &str = "[White \"A\x1b[2J\"]\n1. f3 e5 2. g4 Qh4 0-1\n\n1. e4\nKe7 *\n\n1.d4{fine}*";
+
+#[test]
+fn json_has_a_line_for_each_game_and_goes_on_after_a_bad_one() {
+    let run = bitply_with_input(&["pgn", "-", "--json"], GAMES);
+    let lines: Vec<Value> =
+        run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((run.status, lines.len()), (1, 3));
+    assert_eq!([&lines[0]["status"], &lines[0]["tags"]["White"]], ["checkmate", "A\x1b[2J"]);
+    assert_eq!(
+        (&lines[1]["error"]["code"], &lines[1]["error"]["line"]),
+        (&json!("own_piece"), &json!(5))
+    );
+    assert_eq!(lines[2]["moves"], json!(["d2d4"]));
+}
+
+#[test]
+fn text_names_the_place_and_the_cause() {
+    let run = bitply_with_input(&["pgn", "-"], GAMES);
+    assert!(run.out.contains("-:5: move 1... Ke7: the king on e8 cannot capture"), "{}", run.out);
+    assert!(
+        run.out.ends_with("2 games replayed, with 5 half-moves; 1 refused\n")
+            && run.out.contains("A\\u{1b}[2J")
+    );
+    assert_eq!(bitply_with_input(&["pgn", "-"], "1. e4 *").status, 0);
+    for unreadable in ["no-such.pgn", "."] {
+        let run = bitply(&["pgn", unreadable]);
+        assert!(run.status == 2 && run.out.contains("cannot be read"), "{}", run.out);
+    }
+}
+
+#[test]
+fn rewriting_keeps_errors_out_of_the_text() {
+    let run = bitply_with_input(&["pgn", "-", "--rewrite"], GAMES);
+    assert_eq!(run.out, "[White \"A\x1b[2J\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n1. d4 {fine} *\n\n");
+    assert!(run.status == 1 && run.err.contains("-:5:"));
+}

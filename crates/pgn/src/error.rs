@@ -1,0 +1,98 @@
+use std::{fmt, io};
+
+use bitply_core::{FenError, MoveError, Reason, SetupError};
+
+/// Why a game could not be read, or a record refused a change.
+#[derive(Debug, thiserror::Error)]
+pub struct PgnError(Box<(Option<u64>, Fault)>);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("move {0}: {1}")]
+    Move(String, MoveError),
+    #[error("{0} is not a move, a result or an annotation")]
+    Word(String),
+    #[error("{0} is not a tag; write one as [Name \"value\"], with straight quotes")]
+    Tag(String),
+    #[error("{0} is no name for a tag: that takes letters, digits and _+#=:-")]
+    TagName(String),
+    #[error("the {0} tag follows from the start position, and cannot be set")]
+    FixedTag(String),
+    #[error("bad FEN tag: {0}{hint}", hint = hint(.0))]
+    Fen(FenError),
+    #[error("the variant {0} is neither standard chess nor Chess960")]
+    Variant(String),
+    #[error("the comment that starts here has no closing }}")]
+    UnclosedComment,
+    #[error("the variation that starts here has no closing )")]
+    UnclosedVariation,
+    #[error("a variation must follow the move that it replaces")]
+    VariationWithoutMove,
+    #[error("there is no variation for ) to close")]
+    NoVariationToClose,
+    #[error("the variations are nested deeper than the limit of 256")]
+    TooDeep,
+    #[error("the game is longer than the limit of 16 MiB")]
+    TooLarge,
+    #[error("cannot be read: {0}")]
+    Read(io::Error),
+}
+
+fn hint(error: &FenError) -> &'static str {
+    match error.setup_error() {
+        Some(SetupError::CastlingNeedsChess960(..)) => " (add the tag [Variant \"Chess960\"])",
+        _ => "",
+    }
+}
+
+impl Fault {
+    pub(crate) fn at(self, line: u64) -> PgnError {
+        PgnError(Box::new((Some(line), self)))
+    }
+
+    pub(crate) fn unplaced(self) -> PgnError {
+        PgnError(Box::new((None, self)))
+    }
+}
+
+impl PgnError {
+    /// The line of the input, from 1, if the error comes from a [`Reader`](crate::Reader).
+    pub fn line(&self) -> Option<u64> {
+        self.0.0
+    }
+
+    /// The cause alone. The error itself displays with its line in front.
+    pub fn message(&self) -> String {
+        self.0.1.to_string()
+    }
+
+    /// The failure of the input itself, after which a reader has ended.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        if let Fault::Read(error) = &self.0.1 { Some(error) } else { None }
+    }
+
+    /// The name in JSON and other protocols: a refused move's code, or one such as `bad_tag`.
+    pub fn code(&self) -> &'static str {
+        match &self.0.1 {
+            Fault::Move(_, refusal) => refusal.reason().code(),
+            Fault::Word(_) => Reason::BadNotation.code(),
+            Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",
+            Fault::Fen(_) => "bad_fen",
+            Fault::Variant(_) => "unsupported_variant",
+            Fault::UnclosedComment => "bad_comment",
+            Fault::UnclosedVariation | Fault::VariationWithoutMove | Fault::NoVariationToClose => {
+                "bad_variation"
+            }
+            Fault::TooDeep => "too_deep",
+            Fault::TooLarge => "too_large",
+            Fault::Read(_) => "read_failed",
+        }
+    }
+}
+
+impl fmt::Display for PgnError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line().map_or(Ok(()), |line| write!(f, "line {line}: "))?;
+        self.0.1.fmt(f)
+    }
+}

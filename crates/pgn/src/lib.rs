@@ -1,0 +1,35 @@
+//! Portable Game Notation: a streaming [`Reader`] that replays every move, and a [`Record`] that
+//! writes itself back with nothing lost.
+//!
+//! ```
+//! use bitply_pgn::Reader;
+//!
+//! let text = "[White \"Ann\"]\n1.f3 e5 2.g4?? (2.e4 {holds}) Qh4 0-1";
+//! for record in Reader::new(text.as_bytes()) {
+//!     let record = record?;
+//!     assert_eq!((record.tag("White"), record.main_line().count()), (Some("Ann"), 4));
+//!     assert_eq!(
+//!         record.to_string(),
+//!         "[White \"Ann\"]\n\n1. f3 e5 2. g4 $4 (2. e4 {holds}) 2... Qh4# 0-1\n\n",
+//!     );
+//! }
+//! # Ok::<(), bitply_pgn::PgnError>(())
+//! ```
+
+mod cursor;
+mod draft;
+mod error;
+mod game;
+mod lexer;
+mod outcome;
+mod reader;
+mod record;
+mod tags;
+mod token;
+mod word;
+mod write;
+
+pub use error::PgnError;
+pub use outcome::Outcome;
+pub use reader::Reader;
+pub use record::{Element, Record};

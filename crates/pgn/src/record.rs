@@ -1,0 +1,232 @@
+use std::{fmt, ops::Range};
+
+use bitply_core::{Move, Position};
+use bitply_text::excerpt;
+
+use crate::{Outcome, PgnError, cursor::Cursor, error::Fault, tags};
+
+/// One piece of a game's movetext. A [`Record`] lists them flat, in the order of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Element<'a> {
+    /// A move in the line that is open. It may be a null move.
+    Move(Move),
+    /// A numeric annotation glyph. `!`, `?!`, `+-` and the like are read as their numbers.
+    Nag(u8),
+    /// A comment's text, exactly as it stood.
+    Comment(&'a str),
+    /// Opens a line that replaces the last move.
+    VariationStart,
+    /// Goes back to the line that the variation interrupted.
+    VariationEnd,
+}
+
+/// An element as it is kept. All text shares one string, so a game takes few allocations.
+#[derive(Clone)]
+enum Stored {
+    Move(Move),
+    Nag(u8),
+    Comment(Range<usize>),
+    VariationStart,
+    VariationEnd,
+}
+
+/// One game of PGN: tags, moves, annotations and variations, all legal. It displays as PGN.
+///
+/// ```
+/// use bitply_core::Position;
+/// use bitply_pgn::{Element, Record};
+///
+/// let mut record = Record::new(Position::startpos());
+/// record.set_tag("Event", "The \"Blitz\" Cup")?;
+/// record.push(Element::Move(record.end().parse_move("e4")?))?;
+/// record.push(Element::Comment("best by test"))?;
+/// assert!(record.to_string().ends_with("1. e4 {best by test} *\n\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Record {
+    text: String,
+    tags: Vec<[Range<usize>; 2]>,
+    elements: Vec<Stored>,
+    start: Position,
+    pub(crate) cursor: Cursor,
+    pub(crate) outcome: Outcome,
+}
+
+impl Record {
+    /// A game with no moves. It has the seven usual tags, and those that its start calls for.
+    pub fn new(start: Position) -> Record {
+        let mut record = Record::untagged(start.clone());
+        tags::ROSTER.into_iter().for_each(|(name, value)| record.add_tag(name, value));
+        tags::describing(&start).for_each(|(name, value)| record.add_tag(name, &value));
+        record
+    }
+
+    /// Each tag's name and value, in their order.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|[name, value]| (&self.text[name.clone()], &self.text[value.clone()]))
+    }
+
+    /// The value of the first tag with this name, in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tag_index(name).map(|index| &self.text[self.tags[index][1].clone()])
+    }
+
+    /// Changes or adds a tag. PGN cannot hold control characters there, so they become spaces.
+    ///
+    /// A name that PGN does not allow is refused, and so are `FEN`, `SetUp` and `Variant`.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), PgnError> {
+        if name.is_empty() || !name.bytes().all(tags::is_name_byte) {
+            return Err(Fault::TagName(excerpt(name)).unplaced());
+        }
+        if tags::describes_start(name) {
+            return Err(Fault::FixedTag(name.into()).unplaced());
+        }
+        self.put_tag(name, value);
+        Ok(())
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position after the last move of the main line.
+    pub fn end(&self) -> &Position {
+        self.cursor.main_line_end()
+    }
+
+    /// The moves that were played, without variations.
+    pub fn main_line(&self) -> impl Iterator<Item = Move> {
+        self.elements_with_depth().filter_map(|found| match found {
+            (0, Element::Move(mv)) => Some(mv),
+            _ => None,
+        })
+    }
+
+    /// The whole movetext, up to the result.
+    pub fn elements(&self) -> impl Iterator<Item = Element<'_>> {
+        self.elements.iter().map(|stored| match stored {
+            Stored::Move(mv) => Element::Move(*mv),
+            Stored::Nag(nag) => Element::Nag(*nag),
+            Stored::Comment(span) => Element::Comment(&self.text[span.clone()]),
+            Stored::VariationStart => Element::VariationStart,
+            Stored::VariationEnd => Element::VariationEnd,
+        })
+    }
+
+    /// Adds to the movetext. An illegal move or a misplaced variation is refused, and changes
+    /// nothing. Variations that are left open are closed on writing.
+    pub fn push(&mut self, element: Element<'_>) -> Result<(), PgnError> {
+        if let Element::Move(mv) = element
+            && let Err(refusal) = self.cursor.position().clone().play(mv)
+        {
+            let name = format!("{} {}", self.cursor.number(), self.start.uci(mv));
+            return Err(Fault::Move(name, refusal).unplaced());
+        }
+        self.push_legal(element).map_err(Fault::unplaced)
+    }
+
+    /// The result after the moves, or that of the `Result` tag if the text had none there.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Sets the result, and the `Result` tag with it.
+    pub fn set_outcome(&mut self, outcome: Outcome) {
+        self.outcome = outcome;
+        self.put_tag("Result", &outcome.to_string());
+    }
+
+    pub(crate) fn untagged(start: Position) -> Record {
+        let (cursor, outcome) = (Cursor::new(start.clone()), Outcome::Unknown);
+        Record {
+            text: String::new(),
+            tags: Vec::new(),
+            elements: Vec::new(),
+            start,
+            cursor,
+            outcome,
+        }
+    }
+
+    /// Makes room for a usual game.
+    pub(crate) fn reserve(&mut self) {
+        self.text.reserve(1000);
+        self.tags.reserve(24);
+        self.elements.reserve(160);
+    }
+
+    /// Only before the first move.
+    pub(crate) fn set_start(&mut self, start: Position) {
+        (self.cursor, self.start) = (Cursor::new(start.clone()), start);
+    }
+
+    pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
+        let spans = [self.keep(name), self.keep(value)];
+        self.tags.push(spans);
+    }
+
+    pub(crate) fn put_tag(&mut self, name: &str, value: &str) {
+        let value = value.replace(char::is_control, " ");
+        match self.tag_index(name) {
+            Some(index) => self.tags[index][1] = self.keep(&value),
+            None => self.add_tag(name, &value),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_legal(&mut self, element: Element<'_>) -> Result<(), Fault> {
+        let stored = match element {
+            Element::Move(mv) => {
+                self.cursor.make(mv);
+                Stored::Move(mv)
+            }
+            Element::Nag(nag) => Stored::Nag(nag),
+            Element::Comment(text) => Stored::Comment(self.keep(text)),
+            Element::VariationStart => {
+                self.cursor.open_variation().map(|()| Stored::VariationStart)?
+            }
+            Element::VariationEnd => {
+                self.cursor.close_variation().map(|()| Stored::VariationEnd)?
+            }
+        };
+        self.elements.push(stored);
+        Ok(())
+    }
+
+    /// Each element, with the number of variations that are open after it.
+    pub(crate) fn elements_with_depth(&self) -> impl Iterator<Item = (usize, Element<'_>)> {
+        self.elements().scan(0, |depth, element| {
+            *depth += usize::from(element == Element::VariationStart);
+            *depth -= usize::from(element == Element::VariationEnd);
+            Some((*depth, element))
+        })
+    }
+
+    fn tag_index(&self, wanted: &str) -> Option<usize> {
+        self.tags().position(|(name, _)| name.eq_ignore_ascii_case(wanted))
+    }
+
+    fn keep(&mut self, text: &str) -> Range<usize> {
+        self.text.push_str(text);
+        self.text.len() - text.len()..self.text.len()
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Record) -> bool {
+        (&self.start, self.outcome) == (&other.start, other.outcome)
+            && self.tags().eq(other.tags())
+            && self.elements().eq(other.elements())
+    }
+}
+
+impl Eq for Record {}
+
+impl fmt::Debug for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Record").field(&self.to_string()).finish()
+    }
+}

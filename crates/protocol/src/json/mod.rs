@@ -1,0 +1,45 @@
+//! The objects that `serve` shares with the other commands. The JSON is stable; this API is not.
+
+mod state;
+
+use bitply_core::Position;
+use bitply_perft::{Counter, Tally};
+use serde_json::{Value, json};
+pub use state::StateWriter;
+
+/// A finished count.
+pub struct Count<'a> {
+    pub position: &'a Position,
+    pub depth: u32,
+    pub counter: &'a Counter,
+    pub tally: &'a Tally,
+    pub seconds: f64,
+}
+
+impl Count<'_> {
+    pub fn to_json(&self, divide: bool) -> Value {
+        let Count { position, depth, counter, tally, seconds } = self;
+        let mut object = json!({
+            "fen": position.fen().to_string(),
+            "chess960": position.is_chess960(),
+            "depth": depth,
+            "nodes": tally.nodes().to_string(),
+            "seconds": seconds,
+            "backend": counter.backend().name(),
+            "method": counter.method().name(),
+            "threads": counter.threads(),
+            "hash_mib": counter.hash_mib(),
+        });
+        if divide {
+            let counts = tally.by_move().iter();
+            object["divide"] = counts
+                .map(|&(mv, nodes)| (position.uci(mv).to_string(), nodes.to_string()))
+                .collect();
+        }
+        if let Some(stats) = tally.stats() {
+            object["stats"] =
+                stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect();
+        }
+        object
+    }
+}

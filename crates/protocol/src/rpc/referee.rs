@@ -1,0 +1,155 @@
+//! The methods that read and change the game.
+
+use bitply_core::{Color, Position};
+use bitply_game::{Game, GameError};
+use bitply_pgn::{Reader, Record};
+use bitply_text::excerpt;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::message::{Error, Request};
+use crate::json::StateWriter;
+
+const METHODS: &str =
+    "new, state, move, undo, redo, resign, agree_draw, claim_draw, pgn, perft and cancel";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "no parameters")]
+pub(super) struct Nothing {}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct New {
+    fen: Option<String>,
+    pgn: Option<String>,
+    chess960: Option<bool>,
+    white: Option<String>,
+    black: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a move")]
+struct Play {
+    #[serde(rename = "move")]
+    text: String,
+    #[serde(default)]
+    player: Option<Player>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a player")]
+struct Resign {
+    player: Player,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Player {
+    White,
+    Black,
+}
+
+impl Player {
+    fn color(self) -> Color {
+        Color::ALL[self as usize]
+    }
+}
+
+impl From<GameError> for Error {
+    fn from(refusal: GameError) -> Error {
+        Error::refusal(refusal.code(), refusal)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Referee {
+    game: Game,
+    /// The PGN that the game came from, whose tags and annotations are given back.
+    source: Option<Record>,
+    states: StateWriter,
+}
+
+impl Referee {
+    pub(super) fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub(super) fn call(&mut self, request: &Request, out: &mut Vec<u8>) -> Result<(), Error> {
+        let (game, no_params) = (&mut self.game, || request.params::<Nothing>().map(drop));
+        match request.method.as_str() {
+            "move" => {
+                let Play { text, player } = request.params()?;
+                if let Some(player) = player {
+                    game.as_player(player.color())?;
+                }
+                game.play_text(&text)?;
+            }
+            "new" => self.start(request.params()?)?,
+            "state" => no_params()?,
+            "undo" => no_params().and_then(|()| Ok(game.undo().map(drop)?))?,
+            "redo" => no_params().and_then(|()| Ok(game.redo().map(drop)?))?,
+            "resign" => game.resign(request.params::<Resign>()?.player.color())?,
+            "agree_draw" => no_params().and_then(|()| Ok(game.agree_draw()?))?,
+            "claim_draw" => no_params().and_then(|()| Ok(game.claim_draw().map(drop)?))?,
+            "pgn" => {
+                no_params()?;
+                let record = self
+                    .source
+                    .as_ref()
+                    .map_or_else(|| Record::from_game(game), |source| source.updated(game));
+                out.extend(Value::from(record.to_string()).to_string().as_bytes());
+                return Ok(());
+            }
+            other => {
+                let other = excerpt(other);
+                return Err(Error::unknown_method(format_args!(
+                    "there is no method {other}; there are {METHODS}"
+                )));
+            }
+        }
+        if request.id.is_some() {
+            self.states.write(out, &self.game, &mut self.game.legal_moves());
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, New { fen, pgn, chess960, white, black }: New) -> Result<(), Error> {
+        let chess960 = chess960.unwrap_or(false);
+        let (mut game, source) = match (fen, pgn) {
+            (Some(_), Some(_)) => return Err(Error::invalid_params("give fen or pgn, not both")),
+            (fen, None) => (Game::from_position(read_fen(fen.as_deref(), chess960)?), None),
+            (None, Some(text)) => {
+                let record = read_pgn(&text)?;
+                if chess960 && !record.start().is_chess960() {
+                    return Err(Error::invalid_params(
+                        r#"PGN is Chess960 only with the tag [Variant "Chess960"]"#,
+                    ));
+                }
+                (record.to_game()?, Some(record))
+            }
+        };
+        for (color, name) in Color::ALL.into_iter().zip([white, black]) {
+            name.map(|name| game.set_player(color, name));
+        }
+        (self.game, self.source) = (game, source);
+        Ok(())
+    }
+}
+
+fn read_fen(text: Option<&str>, chess960: bool) -> Result<Position, Error> {
+    let text = text.unwrap_or("startpos");
+    let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
+    read(bitply_perft::named_fen(text).unwrap_or(text))
+        .map_err(|error| Error::refusal("bad_fen", format_args!("bad FEN: {error}")))
+}
+
+fn read_pgn(text: &str) -> Result<Record, Error> {
+    let mut games = Reader::new(text.as_bytes());
+    let record = games.next().ok_or_else(|| Error::invalid_params("pgn holds no game"))?;
+    let record =
+        record.map_err(|error| Error::refusal(error.code(), format_args!("bad PGN: {error}")))?;
+    match games.next() {
+        None => Ok(record),
+        Some(_) => Err(Error::invalid_params("pgn holds more than one game")),
+    }
+}
