@@ -1,7 +1,5 @@
 //! One game, while it is being read.
 
-use std::borrow::Cow;
-
 use bitply_core::{Position, Reason};
 use bitply_text::{decode, excerpt};
 
@@ -52,14 +50,18 @@ impl Draft {
         }
         let taken = match kind {
             Kind::Word if word::is_number(bytes) => Ok(()),
-            Kind::Word => self.take_word(&decode(bytes)),
-            Kind::Tag { name, value } => self.take_tag(
-                &decode(&bytes[name.0..name.1]),
-                &decode(&bytes[value.0..value.1]),
-                line,
-            ),
-            Kind::Comment => self.take_comment(&decode(&bytes[1..bytes.len() - 1])),
-            Kind::LineComment => self.take_comment(&decode(&bytes[1..])),
+            Kind::Word => match self.record.cursor.position().parse_move_bytes(bytes) {
+                // A move that ends otherwise may have a glyph on it.
+                Ok(mv) if matches!(bytes.last(), Some(b'0'..=b'9' | b'+' | b'#' | b'O')) => {
+                    self.record.push_legal(Element::Move(mv))
+                }
+                _ => self.take_word(&decode(bytes)),
+            },
+            Kind::Tag { name, value } => {
+                self.take_tag(&bytes[name.0..name.1], &bytes[value.0..value.1], line)
+            }
+            Kind::Comment { .. } => self.take_comment(&bytes[1..bytes.len() - 1]),
+            Kind::LineComment => self.take_comment(&bytes[1..]),
             Kind::Open => {
                 self.variation_lines.push(line);
                 self.record.push_legal(Element::VariationStart)
@@ -76,19 +78,26 @@ impl Draft {
         taken.map_err(|fault| fault.at(line))
     }
 
-    fn take_tag(&mut self, name: &str, value: &str, line: u64) -> Result<(), Fault> {
+    #[inline]
+    fn take_tag(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<(), Fault> {
         (self.section, self.last_tag_line) = (Section::Tags, line);
-        self.record.add_tag(name, &unescape(value));
-        if name.eq_ignore_ascii_case("FEN") {
+        if value.contains(&b'\\') {
+            self.record.add_tag(name, unescape(&decode(value)));
+        } else {
+            self.record.add_tag(name, value);
+        }
+        if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
-        } else if name.eq_ignore_ascii_case("Variant") {
-            self.chess960 |= tags::is_chess960(value)?;
+        } else if name.eq_ignore_ascii_case(b"Variant") {
+            self.chess960 |= tags::is_chess960(&decode(value))?;
         }
         Ok(())
     }
 
-    fn take_comment(&mut self, text: &str) -> Result<(), Fault> {
-        self.record.push_legal(Element::Comment(text))
+    #[inline]
+    fn take_comment(&mut self, text: &[u8]) -> Result<(), Fault> {
+        self.record.add_comment(text);
+        Ok(())
     }
 
     fn begin_moves(&mut self) -> Result<(), PgnError> {
@@ -100,7 +109,7 @@ impl Draft {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn take_word(&mut self, text: &str) -> Result<(), Fault> {
         match Word::read(text) {
             Word::Move(text, nag) => {
@@ -118,7 +127,9 @@ impl Draft {
                 nag.map_or(Ok(()), |nag| self.record.push_legal(Element::Nag(nag)))
             }
             Word::Nag(nag) => self.record.push_legal(Element::Nag(nag)),
-            Word::Outcome(_) if self.record.cursor.depth() > 0 => self.take_comment(text),
+            Word::Outcome(_) if self.record.cursor.depth() > 0 => {
+                self.take_comment(text.as_bytes())
+            }
             Word::Outcome(outcome) => {
                 (self.record.outcome, self.section) = (outcome, Section::AfterResult);
                 Ok(())
@@ -151,10 +162,7 @@ impl Draft {
 }
 
 /// A backslash escapes only a quote or another backslash.
-fn unescape(value: &str) -> Cow<'_, str> {
-    if !value.contains('\\') {
-        return value.into();
-    }
+fn unescape(value: &str) -> String {
     let parts = value.split("\\\\").map(|part| part.replace("\\\"", "\""));
-    parts.collect::<Vec<_>>().join("\\").into()
+    parts.collect::<Vec<_>>().join("\\")
 }

@@ -66,9 +66,13 @@ impl<R: Read> Lexer<R> {
 
     #[inline(always)]
     pub(crate) fn advance(&mut self, kind: Kind, length: usize) {
-        if matches!(kind, Kind::Comment | Kind::UnclosedComment | Kind::Oversized) {
-            self.line += memchr::memchr_iter(b'\n', self.bytes(length)).count() as u64;
-        }
+        self.line += match kind {
+            Kind::Comment { line_ends } => line_ends,
+            Kind::UnclosedComment | Kind::Oversized => {
+                memchr::memchr_iter(b'\n', self.bytes(length)).count()
+            }
+            _ => 0,
+        } as u64;
         self.start += length;
         self.starts_line = false;
     }

@@ -71,7 +71,7 @@ impl<R: Read> Reader<R> {
     fn ends_before(&self, kind: Kind, length: usize, draft: &Draft) -> bool {
         match (kind, draft.section) {
             (Kind::End, _) => true,
-            (Kind::Comment | Kind::LineComment, _) => false,
+            (Kind::Comment { .. } | Kind::LineComment, _) => false,
             (_, Section::AfterResult) => true,
             (_, Section::Moves) => self.is_tag(kind),
             (Kind::Tag { name, .. }, Section::Tags) => {
@@ -92,7 +92,7 @@ impl<R: Read> Reader<R> {
         loop {
             let (kind, length) = self.peek()?;
             let is_tag = self.is_tag(kind);
-            let is_comment = matches!(kind, Kind::Comment | Kind::LineComment);
+            let is_comment = matches!(kind, Kind::Comment { .. } | Kind::LineComment);
             let is_next_game = match section {
                 Section::AfterResult => !is_comment,
                 Section::Moves => is_tag,

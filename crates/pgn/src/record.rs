@@ -1,7 +1,7 @@
 use std::{fmt, ops::Range};
 
 use bitply_core::{Move, Position};
-use bitply_text::excerpt;
+use bitply_text::{decode, excerpt};
 
 use crate::{Outcome, PgnError, cursor::Cursor, error::Fault, tags};
 
@@ -46,7 +46,8 @@ enum Stored {
 /// ```
 #[derive(Clone)]
 pub struct Record {
-    text: String,
+    /// Each span of it is UTF-8. Bytes are quicker to add, and most text is never looked at.
+    text: Vec<u8>,
     tags: Vec<[Range<usize>; 2]>,
     elements: Vec<Stored>,
     start: Position,
@@ -65,12 +66,12 @@ impl Record {
 
     /// Each tag's name and value, in their order.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|[name, value]| (&self.text[name.clone()], &self.text[value.clone()]))
+        self.tags.iter().map(|[name, value]| (self.text(name), self.text(value)))
     }
 
     /// The value of the first tag with this name, in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tag_index(name).map(|index| &self.text[self.tags[index][1].clone()])
+        self.tag_index(name).map(|index| self.text(&self.tags[index][1]))
     }
 
     /// Changes or adds a tag. PGN cannot hold control characters there, so they become spaces.
@@ -99,9 +100,15 @@ impl Record {
 
     /// The moves that were played, without variations.
     pub fn main_line(&self) -> impl Iterator<Item = Move> {
-        self.elements_with_depth().filter_map(|found| match found {
-            (0, Element::Move(mv)) => Some(mv),
-            _ => None,
+        let mut depth = 0;
+        self.elements.iter().filter_map(move |stored| {
+            match stored {
+                Stored::Move(mv) if depth == 0 => return Some(*mv),
+                Stored::VariationStart => depth += 1,
+                Stored::VariationEnd => depth -= 1,
+                _ => {}
+            }
+            None
         })
     }
 
@@ -110,7 +117,7 @@ impl Record {
         self.elements.iter().map(|stored| match stored {
             Stored::Move(mv) => Element::Move(*mv),
             Stored::Nag(nag) => Element::Nag(*nag),
-            Stored::Comment(span) => Element::Comment(&self.text[span.clone()]),
+            Stored::Comment(span) => Element::Comment(self.text(span)),
             Stored::VariationStart => Element::VariationStart,
             Stored::VariationEnd => Element::VariationEnd,
         })
@@ -141,21 +148,14 @@ impl Record {
 
     pub(crate) fn untagged(start: Position) -> Record {
         let (cursor, outcome) = (Cursor::new(start.clone()), Outcome::Unknown);
-        Record {
-            text: String::new(),
-            tags: Vec::new(),
-            elements: Vec::new(),
-            start,
-            cursor,
-            outcome,
-        }
+        Record { text: Vec::new(), tags: Vec::new(), elements: Vec::new(), start, cursor, outcome }
     }
 
     /// Makes room for a usual game.
     pub(crate) fn reserve(&mut self) {
-        self.text.reserve(1000);
+        self.text.reserve(2048);
         self.tags.reserve(24);
-        self.elements.reserve(160);
+        self.elements.reserve(256);
     }
 
     /// Only before the first move.
@@ -163,15 +163,22 @@ impl Record {
         (self.cursor, self.start) = (Cursor::new(start.clone()), start);
     }
 
-    pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
-        let spans = [self.keep(name), self.keep(value)];
+    #[inline]
+    pub(crate) fn add_comment(&mut self, text: &[u8]) {
+        let span = self.keep(text);
+        self.elements.push(Stored::Comment(span));
+    }
+
+    #[inline]
+    pub(crate) fn add_tag(&mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) {
+        let spans = [self.keep(name.as_ref()), self.keep(value.as_ref())];
         self.tags.push(spans);
     }
 
     pub(crate) fn put_tag(&mut self, name: &str, value: &str) {
         let value = value.replace(char::is_control, " ");
         match self.tag_index(name) {
-            Some(index) => self.tags[index][1] = self.keep(&value),
+            Some(index) => self.tags[index][1] = self.keep(value.as_bytes()),
             None => self.add_tag(name, &value),
         }
     }
@@ -184,7 +191,7 @@ impl Record {
                 Stored::Move(mv)
             }
             Element::Nag(nag) => Stored::Nag(nag),
-            Element::Comment(text) => Stored::Comment(self.keep(text)),
+            Element::Comment(text) => Stored::Comment(self.keep(text.as_bytes())),
             Element::VariationStart => {
                 self.cursor.open_variation().map(|()| Stored::VariationStart)?
             }
@@ -206,12 +213,24 @@ impl Record {
     }
 
     fn tag_index(&self, wanted: &str) -> Option<usize> {
-        self.tags().position(|(name, _)| name.eq_ignore_ascii_case(wanted))
+        self.tags
+            .iter()
+            .position(|[name, _]| self.text[name.clone()].eq_ignore_ascii_case(wanted.as_bytes()))
     }
 
-    fn keep(&mut self, text: &str) -> Range<usize> {
-        self.text.push_str(text);
-        self.text.len() - text.len()..self.text.len()
+    fn text(&self, span: &Range<usize>) -> &str {
+        str::from_utf8(&self.text[span.clone()]).expect("only decoded text is kept")
+    }
+
+    #[inline]
+    fn keep(&mut self, text: &[u8]) -> Range<usize> {
+        let start = self.text.len();
+        if text.is_ascii() {
+            self.text.extend(text);
+        } else {
+            self.text.extend(decode(text).as_bytes());
+        }
+        start..self.text.len()
     }
 }
 

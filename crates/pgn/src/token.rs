@@ -1,6 +1,6 @@
 //! Recognising one token at the start of some bytes.
 
-use memchr::{memchr, memchr_iter, memchr2, memchr2_iter};
+use memchr::{memchr, memchr_iter, memchr2_iter, memchr3};
 
 use crate::tags::is_name_byte;
 
@@ -13,7 +13,9 @@ pub(crate) enum Kind {
     },
     BadTag,
     /// A comment in braces.
-    Comment,
+    Comment {
+        line_ends: usize,
+    },
     /// A comment after `;`, or a line that starts with `%` or `#`.
     LineComment,
     UnclosedComment,
@@ -59,12 +61,24 @@ pub(crate) fn scan(bytes: &[u8], starts_line: bool, is_all: bool) -> Scan {
         Some(b'*') => Some((Kind::Word, 1)),
         Some(0x80..) => unusual_word(bytes, 0, is_all),
         Some(_) => {
-            let stop = bytes[1..].iter().position(|&byte| STOPS[usize::from(byte)]);
-            match stop.map(|stop| stop + 1) {
-                Some(length) if bytes[length] < 0x80 => Some((Kind::Word, length)),
-                length => unusual_word(bytes, length.unwrap_or(bytes.len()), is_all),
+            let length = 1 + ascii_run(&bytes[1..]);
+            match bytes.get(length) {
+                Some(..0x80) => Some((Kind::Word, length)),
+                _ => unusual_word(bytes, length, is_all),
             }
         }
+    }
+}
+
+/// The number of bytes before the first stop. The first few are tested without a branch, since the
+/// length of a move cannot be predicted.
+#[inline(always)]
+fn ascii_run(bytes: &[u8]) -> usize {
+    let is_stop = |byte: &u8| STOPS[usize::from(*byte)];
+    let head = bytes.first_chunk::<6>().into_iter().flatten();
+    match head.rev().fold(0, |stops, byte| stops << 1 | u32::from(is_stop(byte))) {
+        0 => bytes.iter().position(is_stop).unwrap_or(bytes.len()),
+        stops => stops.trailing_zeros() as usize,
     }
 }
 
@@ -125,15 +139,20 @@ fn tag(bytes: &[u8], is_all: bool) -> Scan {
 /// It stops before that tag, so that the next game is still read.
 #[inline]
 fn comment(bytes: &[u8], is_all: bool) -> Scan {
-    let brace = memchr2(b'}', b'{', &bytes[1..]).map(|offset| offset + 1);
-    let before = brace.or(is_all.then_some(bytes.len()))?;
-    if bytes.get(before) == Some(&b'}') {
-        return Some((Kind::Comment, before + 1));
+    match memchr3(b'}', b'{', b'\n', &bytes[1..]) {
+        Some(offset) if bytes[offset + 1] == b'}' => {
+            Some((Kind::Comment { line_ends: 0 }, offset + 2))
+        }
+        _ => long_comment(bytes, is_all),
     }
+}
+
+fn long_comment(bytes: &[u8], is_all: bool) -> Scan {
     let mut from = 0;
     for brace in memchr2_iter(b'}', b'{', bytes).skip(1).chain(is_all.then_some(bytes.len())) {
         if bytes.get(brace) == Some(&b'}') {
-            return Some((Kind::Comment, brace + 1));
+            let line_ends = memchr_iter(b'\n', &bytes[..brace]).count();
+            return Some((Kind::Comment { line_ends }, brace + 1));
         }
         let mut line_ends = memchr_iter(b'\n', &bytes[from..brace]).map(|offset| from + offset);
         let is_before_tag = |&end: &usize| {
@@ -149,5 +168,5 @@ fn comment(bytes: &[u8], is_all: bool) -> Scan {
 
 /// Whether a reader would take all these bytes as one comment in braces.
 pub(crate) fn is_one_comment(bytes: &[u8]) -> bool {
-    comment(bytes, true) == Some((Kind::Comment, bytes.len()))
+    matches!(comment(bytes, true), Some((Kind::Comment { .. }, length)) if length == bytes.len())
 }

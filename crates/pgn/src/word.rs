@@ -12,15 +12,7 @@ pub(crate) enum Word<'a> {
 }
 
 impl Word<'_> {
-    #[inline(always)]
     pub(crate) fn read(text: &str) -> Word<'_> {
-        match text.as_bytes() {
-            [b'A'..=b'Z' | b'a'..=b'h', .., b'0'..=b'9' | b'+' | b'O'] => Word::Move(text, None),
-            _ => Word::read_unusual(text),
-        }
-    }
-
-    fn read_unusual(text: &str) -> Word<'_> {
         if let Some(outcome) = Outcome::read(text) {
             return Word::Outcome(outcome);
         }

@@ -3,6 +3,7 @@
 mod resolve;
 mod spelling;
 pub(crate) mod symbols;
+mod usual;
 mod write;
 
 pub use write::MoveText;

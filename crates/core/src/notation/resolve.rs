@@ -23,6 +23,19 @@ impl<S: PieceSet> Position<S> {
     /// # Ok::<(), bitply_core::FenError>(())
     /// ```
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        self.usual_move(text.as_bytes()).map_or_else(|| self.parse_any_move(text), Ok)
+    }
+
+    /// [`Position::parse_move`] for text that is not known to be UTF-8, as in a file's buffer.
+    #[inline]
+    pub fn parse_move_bytes(&self, text: &[u8]) -> Result<Move, MoveError> {
+        let long_way =
+            || self.parse_any_move(str::from_utf8(text).map_err(|_| Cause::BadNotation)?);
+        self.usual_move(text).map_or_else(long_way, Ok)
+    }
+
+    #[inline(never)]
+    pub(super) fn parse_any_move(&self, text: &str) -> Result<Move, MoveError> {
         match Spelling::read(text).ok_or(Cause::BadNotation)? {
             Spelling::Pass => self.judge_pass(),
             Spelling::Castle(side) => self.judge_castling(side),

@@ -48,7 +48,7 @@ impl StateWriter {
             let _ = serde_json::to_writer(&mut *out, game.player(color));
         }
         let _ = write!(out, r#","can_redo":{},"legal":["#, game.can_redo());
-        legal.sort_unstable_by_key(|&mv| (name(mv.from()), name(mv.to()), mv.code()));
+        legal.sort_by_key(|&mv| u16::from_be_bytes([mv.from() as u8, mv.to() as u8]));
         list(out, legal, |out, mv| describe(out, position, *mv));
         out.extend(br#"],"history":["#);
         out.extend(&self.history);
@@ -97,7 +97,7 @@ fn name(square: Square) -> [u8; 2] {
     [square.file() as u8, b'0' + square.rank()]
 }
 
-#[inline]
+#[inline(always)]
 fn field(out: &mut Vec<u8>, name: &str, value: &[u8]) {
     out.push(b',');
     quoted(out, name.as_bytes());
@@ -105,10 +105,10 @@ fn field(out: &mut Vec<u8>, name: &str, value: &[u8]) {
     quoted(out, value);
 }
 
-#[inline]
+#[inline(always)]
 fn quoted(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
-    out.extend(text);
+    out.extend_from_slice(text);
     out.push(b'"');
 }
 
