@@ -70,9 +70,19 @@ impl Counter {
         depth: u32,
         progress: &Progress,
     ) -> Result<u128, PerftError> {
+        Ok(self.count_each(slice::from_ref(position), depth, progress)?[0])
+    }
+
+    /// [`Counter::count`] for many positions, with the threads shared out among them.
+    pub fn count_each(
+        &self,
+        positions: &[Position],
+        depth: u32,
+        progress: &Progress,
+    ) -> Result<Vec<u128>, PerftError> {
         check_depth(depth)?;
-        let work = Work { roots: slice::from_ref(position), depth, progress };
-        Ok(self.collect(Kind::Nodes, &work)?[0].nodes())
+        let counts = self.collect(Kind::Nodes, &Work { roots: positions, depth, progress })?;
+        Ok(counts.iter().map(Stats::nodes).collect())
     }
 
     /// [`Counter::count`] for each first move, in the order of their UCI text. At depth 0 no move
@@ -119,7 +129,9 @@ impl Counter {
         journal: &mut Journal,
         progress: &Progress,
     ) -> Result<Tally, PerftError> {
-        let ((units, roots), kind) = (journal.pending(), journal.kind());
+        let (units, roots): (Vec<_>, Vec<_>) =
+            journal.pending().map(|(unit, root)| (unit, root.clone())).unzip();
+        let kind = journal.kind();
         let work = Work { roots: &roots, depth: journal.unit_depth(), progress };
         let shared = Mutex::new(&mut *journal);
         self.run(kind, &work, &|index, count| {

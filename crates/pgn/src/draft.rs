@@ -82,9 +82,9 @@ impl Draft {
     fn take_tag(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<(), Fault> {
         (self.section, self.last_tag_line) = (Section::Tags, line);
         if value.contains(&b'\\') {
-            self.record.add_tag(name, unescape(&decode(value)));
+            self.record.add_raw_tag(name, unescape(&decode(value)).as_bytes());
         } else {
-            self.record.add_tag(name, value);
+            self.record.add_raw_tag(name, value);
         }
         if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
@@ -96,7 +96,7 @@ impl Draft {
 
     #[inline]
     fn take_comment(&mut self, text: &[u8]) -> Result<(), Fault> {
-        self.record.add_comment(text);
+        self.record.add_raw_comment(text);
         Ok(())
     }
 

@@ -163,15 +163,21 @@ impl Record {
         (self.cursor, self.start) = (Cursor::new(start.clone()), start);
     }
 
+    /// Takes text in any encoding that a file may have.
     #[inline]
-    pub(crate) fn add_comment(&mut self, text: &[u8]) {
-        let span = self.keep(text);
+    pub(crate) fn add_raw_comment(&mut self, text: &[u8]) {
+        let span = self.keep_raw(text);
         self.elements.push(Stored::Comment(span));
     }
 
     #[inline]
-    pub(crate) fn add_tag(&mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) {
-        let spans = [self.keep(name.as_ref()), self.keep(value.as_ref())];
+    pub(crate) fn add_raw_tag(&mut self, name: &[u8], value: &[u8]) {
+        let spans = [self.keep_raw(name), self.keep_raw(value)];
+        self.tags.push(spans);
+    }
+
+    pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
+        let spans = [self.keep(name.as_bytes()), self.keep(value.as_bytes())];
         self.tags.push(spans);
     }
 
@@ -223,14 +229,14 @@ impl Record {
     }
 
     #[inline]
-    fn keep(&mut self, text: &[u8]) -> Range<usize> {
-        let start = self.text.len();
-        if text.is_ascii() {
-            self.text.extend(text);
-        } else {
-            self.text.extend(decode(text).as_bytes());
-        }
-        start..self.text.len()
+    fn keep(&mut self, utf8: &[u8]) -> Range<usize> {
+        self.text.extend(utf8);
+        self.text.len() - utf8.len()..self.text.len()
+    }
+
+    #[inline]
+    fn keep_raw(&mut self, text: &[u8]) -> Range<usize> {
+        if text.is_ascii() { self.keep(text) } else { self.keep(decode(text).as_bytes()) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! An append-only file of finished work units, from which a count resumes.
 
+mod error;
 mod format;
 
 use std::{
@@ -11,11 +12,14 @@ use std::{
 };
 
 use bitply_core::Position;
+use error::Fault;
+pub use error::JournalError;
 use format::{Header, MAX_LINE, Records, kind_name};
 
 use crate::{
     Kind, PerftError, Stats, Tally,
     counter::check_depth,
+    stats::Figures,
     units::{Split, identity},
 };
 
@@ -23,39 +27,6 @@ use crate::{
 const UNIT_DEPTH: u32 = 6;
 /// A killed process loses no record. A power cut may lose those of about this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
-
-/// Why a journal was refused, or could not be written. The message names the file.
-#[derive(Debug, thiserror::Error)]
-#[error("{} {fault}", path.display())]
-pub struct JournalError {
-    path: PathBuf,
-    fault: Fault,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Fault {
-    #[error("{0}; it was left untouched")]
-    Unreadable(String),
-    #[error("belongs to another count, {0}; it was left untouched")]
-    Mismatch(String),
-    #[error("is in use by another run")]
-    InUse,
-    #[error("cannot be opened: {0}")]
-    Read(#[from] io::Error),
-    #[error("cannot be written: {0}; what it holds is kept, and the same count resumes from it")]
-    Write(io::Error),
-}
-
-impl JournalError {
-    pub(crate) fn code(&self) -> &'static str {
-        match self.fault {
-            Fault::Unreadable(_) => "bad_journal",
-            Fault::Mismatch(_) => "journal_mismatch",
-            Fault::InUse => "journal_in_use",
-            Fault::Read(_) | Fault::Write(_) => "journal_io",
-        }
-    }
-}
 
 /// One count's journal, locked for as long as this value lives.
 /// [`Counter::complete`](crate::Counter::complete) does the work that it still lacks.
@@ -176,39 +147,52 @@ impl Journal {
         self.header.kind
     }
 
-    pub(crate) fn unit_depth(&self) -> u32 {
+    /// The depth to which each unit's position is counted.
+    pub fn unit_depth(&self) -> u32 {
         self.header.depth - self.split.ply
     }
 
-    /// The units that are still to count, and their positions.
-    pub(crate) fn pending(&self) -> (Vec<usize>, Vec<Position>) {
-        let pending = (0..self.units()).filter(|&unit| self.counts[unit].is_none());
-        pending.map(|unit| (unit, self.split.units[unit].position().clone())).unzip()
+    /// The units that are still to count, each with its index and position.
+    pub fn pending(&self) -> impl Iterator<Item = (usize, &Position)> {
+        let units = self.split.units.iter().map(|unit| unit.position()).enumerate();
+        units.filter(|&(unit, _)| self.counts[unit].is_none())
+    }
+
+    /// Records the nodes of a pending unit that was counted elsewhere, such as on another machine.
+    /// Only a journal of [`Kind::Nodes`] takes them.
+    pub fn record_nodes(&mut self, unit: usize, nodes: u128) -> Result<(), PerftError> {
+        match (self.kind(), self.counts.get(unit)) {
+            (Kind::Nodes, Some(None)) => self.record(unit, nodes.widened()),
+            _ => Err(self.error(Fault::NotPending(unit))),
+        }
     }
 
     pub(crate) fn record(&mut self, unit: usize, count: Stats) -> Result<(), PerftError> {
         let line =
             if self.is_torn { "\n" } else { "" }.to_owned() + &self.records.line(unit, count);
         self.is_torn = true;
-        self.file.write_all(line.as_bytes()).map_err(|error| self.write_error(error))?;
+        self.file.write_all(line.as_bytes()).map_err(|error| self.error(Fault::Write(error)))?;
         self.is_torn = false;
         self.counts[unit] = Some(count);
         if self.last_sync.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }
 
-    /// Needs every unit to be recorded.
-    pub(crate) fn finish(&mut self) -> Result<Tally, PerftError> {
+    /// Flushes the file to the disk, and adds up the whole count. No unit may be pending.
+    pub fn finish(&mut self) -> Result<Tally, PerftError> {
+        if self.pending().next().is_some() {
+            return Err(self.error(Fault::Unfinished));
+        }
         self.sync()?;
         self.split.tally(self.kind(), self.header.depth, self.counts.iter().flatten().copied())
     }
 
     fn sync(&mut self) -> Result<(), PerftError> {
         self.last_sync = Instant::now();
-        self.file.sync_data().map_err(|error| self.write_error(error))
+        self.file.sync_data().map_err(|error| self.error(Fault::Write(error)))
     }
 
-    fn write_error(&self, error: io::Error) -> PerftError {
-        JournalError { path: self.path.clone(), fault: Fault::Write(error) }.into()
+    fn error(&self, fault: Fault) -> PerftError {
+        JournalError { path: self.path.clone(), fault }.into()
     }
 }
 

@@ -1,0 +1,112 @@
+"""The `bitply-dask` command."""
+
+import argparse
+import json
+import sys
+import time
+from datetime import timedelta
+
+from . import BitplyError, Position
+
+_EXAMPLES = """examples:
+  bitply-dask 9
+  bitply-dask 12 --scheduler tcp://head:8786 --hash 32768 --checkpoint start-12.journal"""
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bitply-dask",
+        description="Count the move sequences of a given length on a Dask cluster.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("depth", type=int, help="the length of the sequences, in half-moves")
+    add("--fen", help="a FEN, or a name such as kiwipete (default: startpos)")
+    add("--chess960", action="store_true", help="read the FEN as Chess960")
+    add("--scheduler", metavar="ADDRESS", help="default: a local cluster on every core")
+    add("--checkpoint", metavar="FILE", help="journal finished work, and resume from it")
+    add("--hash", type=int, metavar="MIB", help="each worker's cache; 0 turns it off")
+    add("--progress", action="store_true", help="report progress in plain lines, for logs")
+    add("--json", action="store_true", help="print one JSON object instead of text")
+    return parser.parse_args()
+
+
+class _Progress:
+    """One line on standard error: rewritten on a terminal, or ever sparser for a log."""
+
+    def __init__(self, plain_lines: bool) -> None:
+        self.rewrites = not plain_lines and sys.stderr.isatty()
+        self.is_shown = plain_lines or self.rewrites
+        self.started = time.monotonic()
+        self.due = 1.0
+        self.resumed_units: int | None = None
+
+    def __call__(self, finished: int, units: int) -> None:
+        if self.resumed_units is None:
+            self.resumed_units = finished
+        elapsed, done = time.monotonic() - self.started, finished - self.resumed_units
+        if not self.is_shown or elapsed < self.due:
+            return
+        self.due = elapsed + (0.2 if self.rewrites else min(max(elapsed / 10, 1), 60))
+        line = f"{finished:,} of {units:,} units after {timedelta(seconds=int(elapsed))}, "
+        if done:
+            line += f"about {timedelta(seconds=int(elapsed * (units - finished) / done))} remaining"
+        else:
+            line += "waiting for a worker's first count"
+        sys.stderr.write(f"\r\x1b[K{line}" if self.rewrites else f"{line}\n")
+        sys.stderr.flush()
+
+    def clear(self) -> None:
+        if self.rewrites:
+            sys.stderr.write("\r\x1b[K")
+
+
+def _count(args: argparse.Namespace) -> str:
+    try:
+        from .dask import perft
+    except ModuleNotFoundError as error:
+        raise BitplyError(f'{error}; run pip install "bitply[dask]"', "usage") from error
+    position, progress = Position(args.fen, chess960=args.chess960), _Progress(args.progress)
+    try:
+        nodes = perft(
+            args.depth,
+            position,
+            scheduler=args.scheduler,
+            checkpoint=args.checkpoint,
+            hash_mib=args.hash,
+            progress=progress,
+        )
+    finally:
+        progress.clear()
+    seconds = time.monotonic() - progress.started
+    if args.json:
+        return json.dumps(
+            {
+                "fen": position.fen(),
+                "chess960": position.is_chess960(),
+                "depth": args.depth,
+                "nodes": str(nodes),
+                "seconds": seconds,
+                "resumed_units": progress.resumed_units,
+            }
+        )
+    return (
+        f"Position  {position.fen()}\nDepth     {args.depth}\n"
+        f"Nodes     {nodes:,}\nTime      {seconds:.2f} s"
+    )
+
+
+def main() -> int:
+    args = _arguments()
+    try:
+        print(_count(args))
+    except BitplyError as error:
+        if args.json:
+            print(json.dumps({"error": {"code": error.code, "message": str(error)}}))
+        else:
+            print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

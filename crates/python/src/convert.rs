@@ -1,0 +1,67 @@
+//! Arguments that Python gives as text, and small results.
+
+use bitply_core::{Bitboard, Color, Square};
+use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
+
+use crate::{errors, position::Position};
+
+/// The version that each pickle carries.
+pub const PICKLE_VERSION: u32 = 1;
+
+pub fn check_pickle(version: u32) -> PyResult<()> {
+    match version {
+        PICKLE_VERSION => Ok(()),
+        _ => Err(errors::other(
+            "bad_version",
+            format!("the pickle has version {version}, but this release knows only version 1"),
+        )),
+    }
+}
+
+pub fn square(name: &str) -> PyResult<Square> {
+    name.parse().map_err(|_| {
+        errors::other("bad_argument", format!("{name:?} is not a square such as 'e4'"))
+    })
+}
+
+pub fn squares(set: Bitboard) -> Vec<String> {
+    set.into_iter().map(|square| square.to_string()).collect()
+}
+
+pub fn color(name: &str) -> PyResult<Color> {
+    let found = Color::ALL.into_iter().find(|color| color.name() == name);
+    found.ok_or_else(|| {
+        errors::other("bad_argument", format!("{name:?} is neither 'white' nor 'black'"))
+    })
+}
+
+/// A FEN, or a name such as `kiwipete`.
+pub fn read_fen(text: &str, chess960: bool) -> PyResult<bitply_core::Position> {
+    let read = if chess960 {
+        bitply_core::Position::from_fen_chess960
+    } else {
+        bitply_core::Position::from_fen
+    };
+    read(bitply_perft::named_fen(text).unwrap_or(text)).map_err(errors::fen)
+}
+
+/// A `Position`, a FEN, or `None` for the start position.
+pub fn position(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
+    let Some(value) = value else { return read_fen("startpos", chess960) };
+    if let Ok(position) = value.cast::<Position>() {
+        let position = position.try_borrow()?.inner.clone();
+        let is_as_asked = !chess960 || position.is_chess960();
+        return if is_as_asked {
+            Ok(position)
+        } else {
+            read_fen(&position.fen().to_string(), true)
+        };
+    }
+    match value.cast::<PyString>() {
+        Ok(text) => read_fen(text.to_str()?, chess960),
+        Err(_) => Err(PyTypeError::new_err(format!(
+            "expected a Position or a FEN, not {}",
+            value.get_type().name()?
+        ))),
+    }
+}

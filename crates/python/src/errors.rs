@@ -1,0 +1,51 @@
+//! Refusals as the exceptions of `bitply._errors`.
+
+use std::fmt::Display;
+
+use bitply_core::MoveError;
+use bitply_game::GameError;
+use pyo3::prelude::*;
+
+pub mod class {
+    pyo3::import_exception!(bitply._errors, BitplyError);
+    pyo3::import_exception!(bitply._errors, FenError);
+    pyo3::import_exception!(bitply._errors, MoveError);
+    pyo3::import_exception!(bitply._errors, PerftError);
+    pyo3::import_exception!(bitply._errors, PgnError);
+}
+
+pub fn other(code: &'static str, message: impl Display) -> PyErr {
+    class::BitplyError::new_err((message.to_string(), code))
+}
+
+pub fn fen(error: bitply_core::FenError) -> PyErr {
+    class::FenError::new_err((format!("bad FEN: {error}"), "bad_fen"))
+}
+
+pub fn refused(refusal: MoveError) -> PyErr {
+    let [origin, culprit] =
+        [refusal.origin(), refusal.culprit()].map(|square| square.map(|square| square.to_string()));
+    class::MoveError::new_err((refusal.to_string(), refusal.reason().code(), origin, culprit))
+}
+
+pub fn game(refusal: GameError) -> PyErr {
+    match refusal {
+        GameError::Illegal(refusal) => refused(refusal),
+        _ => class::MoveError::new_err((refusal.to_string(), refusal.code())),
+    }
+}
+
+pub fn perft(error: bitply_perft::PerftError) -> PyErr {
+    class::PerftError::new_err((error.to_string(), error.code()))
+}
+
+/// A failure of the file stays the exception that it was.
+pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
+    match error.io_error() {
+        None => class::PgnError::new_err((error.to_string(), error.code(), error.line())),
+        Some(failure) => match failure.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
+            Some(raised) => raised.clone_ref(py),
+            None => std::io::Error::new(failure.kind(), error.to_string()).into(),
+        },
+    }
+}

@@ -1,0 +1,176 @@
+use bitply_core::Color;
+use bitply_game::DrawClaim;
+use bitply_pgn::Record;
+use pyo3::prelude::*;
+
+use crate::{convert, errors, moves::Move, position::Position};
+
+/// A refereed game, from a `Position` or a FEN. A refusal raises `MoveError` and changes nothing.
+#[pyclass(module = "bitply")]
+#[derive(Clone)]
+pub struct Game(pub(crate) bitply_game::Game);
+
+impl Game {
+    fn wrap(&self, mv: bitply_core::Move) -> Move {
+        Move::new(mv, self.0.start())
+    }
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (start=None, *, chess960=false, white="White", black="Black", automatic_draws=true))]
+    fn new(
+        start: Option<&Bound<PyAny>>,
+        chess960: bool,
+        white: &str,
+        black: &str,
+        automatic_draws: bool,
+    ) -> PyResult<Game> {
+        let mut game = bitply_game::Game::from_position(convert::position(start, chess960)?);
+        game.set_player(Color::White, white)
+            .set_player(Color::Black, black)
+            .set_automatic_draws(automatic_draws);
+        Ok(Game(game))
+    }
+
+    /// White's name.
+    #[getter]
+    fn white(&self) -> &str {
+        self.0.player(Color::White)
+    }
+
+    /// Black's name.
+    #[getter]
+    fn black(&self) -> &str {
+        self.0.player(Color::Black)
+    }
+
+    /// The side to move: `"white"` or `"black"`.
+    #[getter]
+    fn turn(&self) -> &'static str {
+        self.0.turn().name()
+    }
+
+    /// How the game stands, such as `"ongoing"`, `"check"` or `"checkmate"`.
+    #[getter]
+    fn status(&self) -> &'static str {
+        self.0.status().code()
+    }
+
+    /// The side that mated, or whose opponent resigned.
+    #[getter]
+    fn winner(&self) -> Option<&'static str> {
+        self.0.winner().map(Color::name)
+    }
+
+    /// The moves played.
+    #[getter]
+    fn history(&self) -> Vec<Move> {
+        self.0.history().iter().map(|&mv| self.wrap(mv)).collect()
+    }
+
+    /// A copy of the position on the board.
+    fn position(&self) -> Position {
+        self.0.position().clone().into()
+    }
+
+    /// A copy of the position before the first move.
+    fn start(&self) -> Position {
+        self.0.start().clone().into()
+    }
+
+    /// Whether the game has ended.
+    fn is_over(&self) -> bool {
+        self.0.status().is_over()
+    }
+
+    /// The moves that may be played: none once the game is over.
+    fn legal_moves(&self) -> Vec<Move> {
+        self.0.legal_moves().iter().map(|&mv| self.wrap(mv)).collect()
+    }
+
+    /// Which of `"threefold_repetition"` and `"fifty_moves"` the position on the board meets.
+    fn claimable_draws(&self) -> Vec<&'static str> {
+        self.0.claimable_draws().into_iter().map(DrawClaim::code).collect()
+    }
+
+    /// Plays a `Move` or its text. With `player`, it is refused on the other side's turn.
+    #[pyo3(signature = (mv, /, *, player=None))]
+    fn play(&mut self, mv: &Bound<PyAny>, player: Option<&str>) -> PyResult<Move> {
+        let player = player.map_or(Ok(self.0.turn()), convert::color)?;
+        let game = self.0.as_player(player).map_err(errors::game)?;
+        let mv = game.play(Move::resolve(mv, game.position())?).map_err(errors::game)?;
+        Ok(self.wrap(mv))
+    }
+
+    /// Takes back the last move and returns it, or else a resignation or an agreed or claimed draw.
+    fn undo(&mut self) -> PyResult<Option<Move>> {
+        Ok(self.0.undo().map_err(errors::game)?.map(|mv| self.wrap(mv)))
+    }
+
+    /// Does again what `undo` last took back.
+    fn redo(&mut self) -> PyResult<Option<Move>> {
+        Ok(self.0.redo().map_err(errors::game)?.map(|mv| self.wrap(mv)))
+    }
+
+    /// Whether there is anything to redo.
+    fn can_redo(&self) -> bool {
+        self.0.can_redo()
+    }
+
+    /// Ends the game with that side's resignation.
+    fn resign(&mut self, player: &str) -> PyResult<()> {
+        self.0.resign(convert::color(player)?).map_err(errors::game)
+    }
+
+    /// Ends the game in a draw that both players want.
+    fn agree_draw(&mut self) -> PyResult<()> {
+        self.0.agree_draw().map_err(errors::game)
+    }
+
+    /// Ends the game on the first of its `claimable_draws`, and returns that ground.
+    fn claim_draw(&mut self) -> PyResult<&'static str> {
+        self.0.claim_draw().map(DrawClaim::code).map_err(errors::game)
+    }
+
+    /// The game as PGN.
+    fn pgn(&self) -> String {
+        Record::from_game(&self.0).to_string()
+    }
+
+    /// The board as an SVG picture.
+    fn svg(&self) -> String {
+        self.0.position().svg(self.0.last_move()).to_string()
+    }
+
+    /// An independent copy.
+    fn copy(&self) -> Game {
+        self.clone()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "<Game {} after {} half-moves: {}>",
+            self.status(),
+            self.0.history().len(),
+            self.0.position().fen()
+        )
+    }
+
+    /// The game's own stored form carries the version.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        let saved =
+            serde_json::to_string(&self.0).map_err(|error| errors::other("bad_argument", error))?;
+        Ok((py.get_type::<Game>().getattr("_restore")?, (saved,)))
+    }
+
+    #[staticmethod]
+    fn _restore(saved: &str) -> PyResult<Game> {
+        serde_json::from_str(saved).map(Game).map_err(|error| errors::other("bad_argument", error))
+    }
+}

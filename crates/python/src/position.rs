@@ -1,0 +1,262 @@
+use bitply_core::{Color, Undo};
+use bitply_game::GameError;
+use pyo3::{
+    prelude::*,
+    types::{PyDict, PyList},
+};
+
+use crate::{
+    convert::{self, PICKLE_VERSION},
+    errors,
+    moves::Move,
+};
+
+/// A playable position, from a FEN or a name such as `"kiwipete"`, and the moves made on it.
+///
+/// Wherever a move is asked for, SAN or UCI text will do. Draws by rule stop no move: see `Game`.
+#[pyclass(module = "bitply")]
+#[derive(Clone)]
+pub struct Position {
+    pub(crate) inner: bitply_core::Position,
+    undos: Vec<Undo>,
+}
+
+/// The first FEN, whether it is Chess960, and the moves made since.
+type Pickled = (u32, String, bool, Vec<String>);
+
+impl From<bitply_core::Position> for Position {
+    fn from(inner: bitply_core::Position) -> Position {
+        Position { inner, undos: Vec::new() }
+    }
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    #[pyo3(signature = (fen=None, *, chess960=false))]
+    fn new(fen: Option<&str>, chess960: bool) -> PyResult<Position> {
+        convert::read_fen(fen.unwrap_or("startpos"), chess960).map(Position::from)
+    }
+
+    /// The Chess960 start with this number from 0 to 959. Black may have another.
+    #[staticmethod]
+    #[pyo3(signature = (number, black=None))]
+    fn chess960(number: i64, black: Option<i64>) -> PyResult<Position> {
+        let [white, black] =
+            [number, black.unwrap_or(number)].map(|number| number.try_into().unwrap_or(u16::MAX));
+        let start = bitply_core::Position::double_chess960(white, black);
+        start.map(Position::from).ok_or_else(|| {
+            errors::other("bad_argument", "Chess960 starts are numbered from 0 to 959")
+        })
+    }
+
+    /// X-FEN, with an en passant square only where the capture is legal.
+    fn fen(&self) -> String {
+        self.inner.fen().to_string()
+    }
+
+    /// The side to move: `"white"` or `"black"`.
+    #[getter]
+    fn turn(&self) -> &'static str {
+        self.inner.turn().name()
+    }
+
+    /// The target of an en passant capture, only if one is legal.
+    #[getter]
+    fn en_passant(&self) -> Option<String> {
+        self.inner.en_passant().map(|square| square.to_string())
+    }
+
+    /// The squares of the rooks that may still castle.
+    #[getter]
+    fn castling_rooks(&self) -> Vec<String> {
+        convert::squares(self.inner.castling_rooks())
+    }
+
+    /// The half-moves since the last capture or pawn move.
+    #[getter]
+    fn halfmove_clock(&self) -> u32 {
+        self.inner.halfmove_clock()
+    }
+
+    /// The number of the move to be played, from 1.
+    #[getter]
+    fn fullmove_number(&self) -> u32 {
+        self.inner.fullmove_number()
+    }
+
+    /// Whether castling is written as king-takes-rook.
+    fn is_chess960(&self) -> bool {
+        self.inner.is_chess960()
+    }
+
+    /// The letter of the piece on a square, in upper case for White.
+    fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
+        Ok(self.inner.piece_at(convert::square(square)?).map(|piece| piece.letter()))
+    }
+
+    /// Each occupied square, with its piece's letter.
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (board, mut pieces) =
+            (PyDict::new(py), Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color)));
+        pieces
+            .try_for_each(|(piece, square)| board.set_item(square.to_string(), piece.letter()))?;
+        Ok(board)
+    }
+
+    /// All legal moves, in no promised order.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.inner.legal_moves().iter().map(|&mv| Move::new(mv, &self.inner)))
+    }
+
+    /// The legal moves of the piece on one square.
+    fn legal_moves_from(&self, square: &str) -> PyResult<Vec<Move>> {
+        let moves = self.inner.legal_moves_from(convert::square(square)?);
+        Ok(moves.iter().map(|&mv| Move::new(mv, &self.inner)).collect())
+    }
+
+    /// The number of legal moves, found without listing them.
+    fn legal_move_count(&self) -> usize {
+        self.inner.legal_move_count()
+    }
+
+    /// The legal move that a text names. `MoveError` says why there is none.
+    #[pyo3(signature = (text, /))]
+    fn parse_move(&self, text: &str) -> PyResult<Move> {
+        Ok(Move::new(self.inner.parse_move(text).map_err(errors::refused)?, &self.inner))
+    }
+
+    /// A legal move in standard algebraic notation.
+    #[pyo3(signature = (mv, /))]
+    fn san(&self, mv: &Bound<PyAny>) -> PyResult<String> {
+        Ok(self.inner.san(Move::resolve(mv, &self.inner)?).to_string())
+    }
+
+    /// Makes a legal move, or passes with `"0000"`. A refusal raises `MoveError` and changes nothing.
+    #[pyo3(signature = (mv, /))]
+    fn make(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
+        let mv = Move::resolve(mv, &self.inner)?;
+        self.undos.push(self.inner.make(mv));
+        Ok(())
+    }
+
+    /// Takes back the last move that was made.
+    fn unmake(&mut self) -> PyResult<()> {
+        let undo = self.undos.pop().ok_or_else(|| errors::game(GameError::NothingToUndo))?;
+        self.inner.unmake(undo);
+        Ok(())
+    }
+
+    /// The last move that was made.
+    #[getter]
+    fn last_move(&self) -> Option<Move> {
+        self.undos.last().map(|undo| Move::new(undo.played(), &self.inner))
+    }
+
+    /// A new position after a move, with no moves to take back.
+    #[pyo3(signature = (mv, /))]
+    fn after(&self, mv: &Bound<PyAny>) -> PyResult<Position> {
+        Ok(self.inner.after(Move::resolve(mv, &self.inner)?).into())
+    }
+
+    /// Whether a legal move gives check.
+    #[pyo3(signature = (mv, /))]
+    fn gives_check(&self, mv: &Bound<PyAny>) -> PyResult<bool> {
+        Ok(self.inner.gives_check(Move::resolve(mv, &self.inner)?))
+    }
+
+    /// Whether the side to move is in check.
+    fn is_check(&self) -> bool {
+        self.inner.is_check()
+    }
+
+    /// Whether the side to move is in check and has no legal move.
+    fn is_checkmate(&self) -> bool {
+        self.inner.is_checkmate()
+    }
+
+    /// Whether the side to move is not in check, yet has no legal move.
+    fn is_stalemate(&self) -> bool {
+        self.inner.is_stalemate()
+    }
+
+    /// Whether neither side has the material to mate.
+    fn is_insufficient_material(&self) -> bool {
+        self.inner.is_insufficient_material()
+    }
+
+    /// The squares of the pieces that give check.
+    fn checkers(&self) -> Vec<String> {
+        convert::squares(self.inner.checkers())
+    }
+
+    /// The squares of one side's pieces that attack a square, pinned or not.
+    fn attackers(&self, square: &str, by: &str) -> PyResult<Vec<String>> {
+        Ok(convert::squares(self.inner.attackers(convert::square(square)?, convert::color(by)?)))
+    }
+
+    /// The squares of one side's pieces that shield their king.
+    fn pinned(&self, color: &str) -> PyResult<Vec<String>> {
+        Ok(convert::squares(self.inner.pinned(convert::color(color)?)))
+    }
+
+    /// The key of Polyglot opening books, which is the same in every release.
+    fn polyglot_key(&self) -> u64 {
+        self.inner.polyglot_key()
+    }
+
+    /// The board as an SVG picture.
+    fn svg(&self) -> String {
+        self.inner.svg(self.undos.last().map(Undo::played)).to_string()
+    }
+
+    /// An independent copy, with the same moves to take back.
+    fn copy(&self) -> Position {
+        self.clone()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
+    fn __copy__(&self) -> Position {
+        self.clone()
+    }
+
+    fn __eq__(&self, other: PyRef<Position>) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "Position('{}'{})",
+            self.inner.fen(),
+            if self.is_chess960() { ", chess960=True" } else { "" }
+        )
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
+        let mut start = self.inner.clone();
+        self.undos.iter().rev().for_each(|&undo| start.unmake(undo));
+        let moves = self.undos.iter().map(|undo| start.uci(undo.played()).to_string()).collect();
+        let state = (
+            PICKLE_VERSION,
+            start.fen().with_skipped_square().to_string(),
+            self.is_chess960(),
+            moves,
+        );
+        Ok((py.get_type::<Position>().getattr("_restore")?, (state,)))
+    }
+
+    #[staticmethod]
+    fn _restore(state: Pickled) -> PyResult<Position> {
+        let (version, fen, chess960, moves) = state;
+        convert::check_pickle(version)?;
+        let mut position = Position::new(Some(&fen), chess960)?;
+        for text in moves {
+            let mv = position.inner.parse_move(&text).map_err(errors::refused)?;
+            position.undos.push(position.inner.make(mv));
+        }
+        Ok(position)
+    }
+}

@@ -1,0 +1,35 @@
+import _thread
+import threading
+
+import pytest
+from bitply import BitplyError, Position, divide, perft
+
+
+def test_counts_are_exact_at_any_size():
+    assert perft(5) == 4_865_609
+    assert perft(4, fen="kiwipete", threads=1, hash_mib=0) == 4_085_603
+    assert divide(3, Position())["e2e4"] == 600
+    kings = "k7/8/8/8/8/8/8/K7 w"
+    assert perft(30, kings, hash_mib=16) == sum(divide(30, kings, hash_mib=8).values()) > 2**64
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"depth": 65}, "too_deep"),
+        ({"depth": -1}, "bad_argument"),
+        ({"depth": 1, "threads": 0}, "bad_threads"),
+        ({"depth": 1, "hash_mib": 1 << 40}, "cache_too_large"),
+    ],
+)
+def test_limits_are_refused(arguments, code):
+    with pytest.raises(BitplyError) as raised:
+        perft(**arguments)
+    assert raised.value.code == code
+
+
+def test_ctrl_c_stops_a_count():
+    # The timer's thread can only run if the count has released the GIL.
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        perft(14, hash_mib=0)

@@ -1,0 +1,57 @@
+import copy
+import io
+import pickle
+
+import pytest
+from bitply import BitplyError, Game, MoveError, Position, read_pgn
+
+MOVE_FACTS = "uci from_square to_square piece promotion captured captured_on rook_from rook_to"
+COPIERS = [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
+
+
+def samples():
+    position = Position("1r2k3/P7/8/3pP3/8/8/8/6KR w H d6")
+    moves = sorted([*position.legal_moves(), position.parse_move("--")], key=str)
+    position.make("O-O")
+    game = Game(white="Ann")
+    game.play("e4")
+    game.resign("black")
+    game.undo()
+    return position, moves, game, next(read_pgn(io.StringIO("1. e4 {a} (1. d4) *")))
+
+
+def assert_equals_the_samples(position, moves, game, record):
+    expected = samples()
+    assert (position, moves, record) == (expected[0], expected[1], expected[3])
+    for ours, theirs in zip(moves, expected[1], strict=True):
+        assert all(getattr(ours, fact) == getattr(theirs, fact) for fact in MOVE_FACTS.split())
+    position.unmake()
+    game.redo()
+    assert (position.en_passant, game.white, game.status) == ("d6", "Ann", "resigned")
+
+
+@pytest.mark.parametrize("duplicate", COPIERS)
+def test_copies_are_whole_and_independent(duplicate):
+    position, moves, game, record = samples()
+    assert_equals_the_samples(
+        duplicate(position), [*map(duplicate, moves)], duplicate(game), duplicate(record)
+    )
+    assert (position.turn, game.status) == ("black", "ongoing")
+
+
+def test_pickles_of_version_1_still_load(project):
+    stored = (project / "tests/cases/version-1.pickle").read_bytes()
+    assert_equals_the_samples(*pickle.loads(stored))
+
+
+def test_a_later_version_is_refused():
+    restore, ((_, *state),) = Position().__reduce__()
+    with pytest.raises(BitplyError, match="version 2"):
+        restore((2, *state))
+
+
+def test_an_error_crosses_processes_whole():
+    with pytest.raises(MoveError) as raised:
+        Position().make("Ra3")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (str(error), error.code, error.culprit) == (str(raised.value), "path_blocked", "a2")

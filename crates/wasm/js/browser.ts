@@ -1,0 +1,5 @@
+import init from "./bitply.js";
+
+await init();
+
+export * from "./api.js";

@@ -1,0 +1,117 @@
+import type { State } from "../js/api.js";
+import { create } from "./dom.js";
+import { drawPiece, pieceName } from "./pieces.js";
+
+const DRAG_PIXELS = 5;
+
+/** Draws a state, and turns clicks, keys and drags into pairs of squares. It knows no rules. */
+export class Board {
+  private readonly cells = new Map<string, HTMLButtonElement>();
+  private selected: string | undefined;
+  private isFlipped = false;
+
+  constructor(
+    private readonly element: HTMLElement,
+    private state: State,
+    private readonly onMove: (from: string, to: string) => void,
+  ) {
+    for (const rank of "87654321") {
+      for (const file of "abcdefgh") {
+        const square = file + rank;
+        const cell = create("button", { id: square });
+        cell.addEventListener("pointerdown", (event) => this.press(square, event));
+        // A pointer's click is handled on its release, so this is for the keyboard.
+        cell.addEventListener("click", (event) => event.detail === 0 && this.choose(square));
+        this.cells.set(square, cell);
+      }
+    }
+    element.append(...this.cells.values());
+  }
+
+  show(state: State, culprit?: string): void {
+    this.state = state;
+    this.selected = undefined;
+    const [edgeFile, edgeRank] = this.isFlipped ? "h8" : "a1";
+    for (const [square, cell] of this.cells) {
+      const [file = "", rank = ""] = square;
+      const letter = state.board[square];
+      cell.ariaLabel = `${square}, ${pieceName(letter)}`;
+      cell.replaceChildren(
+        file === edgeFile ? create("small", { className: "rank" }, rank) : "",
+        rank === edgeRank ? create("small", { className: "file" }, file) : "",
+        letter ? drawPiece(letter) : "",
+      );
+    }
+    this.mark(culprit);
+  }
+
+  flip(): void {
+    this.isFlipped = !this.isFlipped;
+    this.element.append(...[...this.element.children].reverse());
+    this.show(this.state);
+  }
+
+  private mark(culprit?: string): void {
+    const { board, checkers, history, legal, turn } = this.state;
+    const last = history.at(-1);
+    const moves = legal.filter((move) => move.from === this.selected);
+    for (const [square, { classList }] of this.cells) {
+      classList.toggle("dark", (square.charCodeAt(0) + square.charCodeAt(1)) % 2 === 0);
+      classList.toggle("last", square === last?.from || square === last?.to);
+      classList.toggle("check", checkers.length > 0 && pieceName(board[square]) === `${turn} king`);
+      classList.toggle("selected", square === this.selected);
+      classList.toggle(
+        "target",
+        moves.some((move) => move.uci.slice(2, 4) === square),
+      );
+      classList.toggle("culprit", square === culprit);
+    }
+  }
+
+  private choose(square: string): void {
+    const { selected } = this;
+    const side = (at: string): string => pieceName(this.state.board[at]).slice(0, 5);
+    const isListed = this.state.legal.some((move) => move.uci.startsWith(`${selected}${square}`));
+    if (selected && (isListed || side(selected) !== side(square))) {
+      this.onMove(selected, square);
+    } else {
+      this.selected = square !== selected && this.state.board[square] ? square : undefined;
+      this.mark();
+    }
+  }
+
+  private press(square: string, press: PointerEvent): void {
+    if (press.button !== 0 || !press.isPrimary) return;
+    const piece = this.cells.get(square)?.querySelector("svg");
+    const gesture = new AbortController();
+    const listen = (
+      type: "pointermove" | "pointerup" | "pointercancel",
+      listener: (event: PointerEvent) => void,
+    ): void => window.addEventListener(type, listener, { signal: gesture.signal });
+    const end = (): void => {
+      gesture.abort();
+      piece?.classList.remove("dragged");
+      piece?.style.removeProperty("translate");
+    };
+    let isDrag = false;
+
+    listen("pointermove", (event) => {
+      const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+      if (!piece || (!isDrag && Math.hypot(right, down) < DRAG_PIXELS)) return;
+      isDrag = true;
+      this.selected = square;
+      this.mark();
+      piece.classList.add("dragged");
+      piece.style.translate = `${right}px ${down}px`;
+    });
+    listen("pointercancel", end);
+    listen("pointerup", (event) => {
+      end();
+      const target = document
+        .elementFromPoint(event.clientX, event.clientY)
+        ?.closest("#board button")?.id;
+      if (!isDrag) this.choose(square);
+      else if (target && target !== square) this.onMove(square, target);
+    });
+  }
+}

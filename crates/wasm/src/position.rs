@@ -1,0 +1,172 @@
+use bitply_core::{Move, Undo};
+use bitply_game::GameError;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{self, Outcome};
+
+/// A playable position, and the moves made on it. Moves are text: UCI out, and any notation in.
+///
+/// Draws by rule stop no move: see `Game`.
+#[wasm_bindgen]
+#[derive(Clone)]
+pub struct Position {
+    inner: bitply_core::Position,
+    undos: Vec<Undo>,
+}
+
+impl From<bitply_core::Position> for Position {
+    fn from(inner: bitply_core::Position) -> Position {
+        Position { inner, undos: Vec::new() }
+    }
+}
+
+impl Position {
+    fn find(&self, text: &JsValue) -> Outcome<Move> {
+        self.inner.parse_move(&convert::text(text, "a move")?).map_err(convert::refused)
+    }
+
+    fn texts(&self, moves: &[Move]) -> Vec<JsValue> {
+        moves.iter().map(|&mv| JsValue::from_str(&self.inner.uci(mv))).collect()
+    }
+}
+
+#[wasm_bindgen]
+impl Position {
+    /// From a FEN, or a name such as `"kiwipete"`. The default is the start position.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "PositionOptions")] options: JsValue,
+    ) -> Outcome<Position> {
+        convert::position(&fen, &options).map(Position::from)
+    }
+
+    /// The Chess960 start with this number from 0 to 959.
+    pub fn chess960(
+        #[wasm_bindgen(unchecked_param_type = "number")] number: JsValue,
+    ) -> Outcome<Position> {
+        let start = convert::whole(&number, "the number")?
+            .try_into()
+            .ok()
+            .and_then(bitply_core::Position::chess960);
+        start.map(Position::from).ok_or_else(|| convert::bad_argument("the number", "below 960"))
+    }
+
+    /// X-FEN, with an en passant square only where the capture is legal.
+    pub fn fen(&self) -> String {
+        self.inner.fen().to_string()
+    }
+
+    /// The side to move.
+    #[wasm_bindgen(getter, unchecked_return_type = "Color")]
+    pub fn turn(&self) -> String {
+        self.inner.turn().name().into()
+    }
+
+    /// Whether castling is written as king-takes-rook.
+    #[wasm_bindgen(js_name = isChess960)]
+    pub fn is_chess960(&self) -> bool {
+        self.inner.is_chess960()
+    }
+
+    /// The letter of the piece on a square, in upper case for White.
+    #[wasm_bindgen(js_name = pieceAt)]
+    pub fn piece_at(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
+    ) -> Outcome<Option<char>> {
+        Ok(self.inner.piece_at(convert::square(&square)?).map(|piece| piece.letter()))
+    }
+
+    /// All legal moves, in no promised order.
+    #[wasm_bindgen(js_name = legalMoves, unchecked_return_type = "string[]")]
+    pub fn legal_moves(&self) -> Vec<JsValue> {
+        self.texts(&self.inner.legal_moves())
+    }
+
+    /// The legal moves of the piece on one square.
+    #[wasm_bindgen(js_name = legalMovesFrom, unchecked_return_type = "string[]")]
+    pub fn legal_moves_from(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
+    ) -> Outcome<Vec<JsValue>> {
+        Ok(self.texts(&self.inner.legal_moves_from(convert::square(&square)?)))
+    }
+
+    /// The number of legal moves, found without listing them.
+    #[wasm_bindgen(js_name = legalMoveCount)]
+    pub fn legal_move_count(&self) -> usize {
+        self.inner.legal_move_count()
+    }
+
+    /// A legal move as UCI text.
+    pub fn uci(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    ) -> Outcome<String> {
+        Ok(self.inner.uci(self.find(&text)?).to_string())
+    }
+
+    /// A legal move in standard algebraic notation.
+    pub fn san(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    ) -> Outcome<String> {
+        Ok(self.inner.san(self.find(&text)?).to_string())
+    }
+
+    /// Makes a legal move, or passes with `"0000"`. A refusal throws, and changes nothing.
+    pub fn make(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
+    ) -> Outcome<()> {
+        let mv = self.find(&text)?;
+        self.undos.push(self.inner.make(mv));
+        Ok(())
+    }
+
+    /// Takes back the last move that was made.
+    pub fn unmake(&mut self) -> Outcome<()> {
+        let undo =
+            self.undos.pop().ok_or_else(|| convert::refused_by_game(GameError::NothingToUndo))?;
+        self.inner.unmake(undo);
+        Ok(())
+    }
+
+    /// Whether the side to move is in check.
+    #[wasm_bindgen(js_name = isCheck)]
+    pub fn is_check(&self) -> bool {
+        self.inner.is_check()
+    }
+
+    /// Whether the side to move is in check and has no legal move.
+    #[wasm_bindgen(js_name = isCheckmate)]
+    pub fn is_checkmate(&self) -> bool {
+        self.inner.is_checkmate()
+    }
+
+    /// Whether the side to move is not in check, yet has no legal move.
+    #[wasm_bindgen(js_name = isStalemate)]
+    pub fn is_stalemate(&self) -> bool {
+        self.inner.is_stalemate()
+    }
+
+    /// The squares of one side's pieces that attack a square, pinned or not.
+    pub fn attackers(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Color")] by: JsValue,
+    ) -> Outcome<Vec<String>> {
+        Ok(convert::squares(self.inner.attackers(convert::square(&square)?, convert::color(&by)?)))
+    }
+
+    /// The board as an SVG picture.
+    pub fn svg(&self) -> String {
+        self.inner.svg(self.undos.last().map(Undo::played)).to_string()
+    }
+
+    /// An independent copy, with the same moves to take back.
+    pub fn copy(&self) -> Position {
+        self.clone()
+    }
+}

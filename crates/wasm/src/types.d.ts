@@ -1,0 +1,66 @@
+export type Color = "white" | "black";
+export type PieceKind = "pawn" | "knight" | "bishop" | "rook" | "queen" | "king";
+export type DrawClaim = "threefold_repetition" | "fifty_moves";
+export type Status =
+  | "ongoing"
+  | "check"
+  | "checkmate"
+  | "stalemate"
+  | "insufficient_material"
+  | "seventy_five_moves"
+  | "fivefold_repetition"
+  | "resigned"
+  | "draw_agreed"
+  | "draw_claimed";
+
+/** What every refusal throws. */
+export interface BitplyError extends Error {
+  name: "BitplyError";
+  /** A stable name, such as `path_blocked`. */
+  code: string;
+  /** The square that a refused move starts from, where that is known. */
+  origin?: string;
+  /** The square of the piece in the way, or of the attacker. */
+  culprit?: string;
+}
+
+export interface PositionOptions {
+  /** Read the FEN as Chess960, and write castling as king-takes-rook. */
+  chess960?: boolean;
+}
+
+export interface GameOptions extends PositionOptions {
+  white?: string;
+  black?: string;
+}
+
+/** All that a move does, so that a page can animate it knowing no rules. */
+export interface Move {
+  uci: string;
+  san: string;
+  from: string;
+  to: string;
+  captured?: PieceKind;
+  captured_on?: string;
+  promotion?: PieceKind;
+  rook_from?: string;
+  rook_to?: string;
+}
+
+/** All that a page needs to draw a game. `bitply serve` sends the same object. */
+export interface State {
+  fen: string;
+  turn: Color;
+  status: Status;
+  winner: Color | null;
+  claimable: DrawClaim[];
+  checkers: string[];
+  chess960: boolean;
+  /** The letter of the piece on each occupied square, in upper case for White. */
+  board: Partial<Record<string, string>>;
+  white: string;
+  black: string;
+  can_redo: boolean;
+  legal: Move[];
+  history: Move[];
+}
