@@ -7,6 +7,7 @@ mod engine;
 mod fairy;
 mod fen;
 mod formats;
+mod fuzzed;
 mod game;
 mod journal;
 mod kernel;

@@ -1,10 +1,14 @@
 """The tests run on the installed package, and need the `bitply` command on the path."""
 
 import random
+import signal
 from pathlib import Path
 
 import chess
 import pytest
+
+# A background job starts with Ctrl-C ignored, and would pass that on to its children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
