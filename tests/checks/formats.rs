@@ -55,10 +55,7 @@ fn packing_round_trips_and_no_other_bytes_unpack() {
 /// Worked out from the format's table. Every release must keep reading it.
 #[test]
 fn packed_version_1() {
-    let mut bytes = [0; 32];
-    bytes[..19].copy_from_slice(&[
-        1, 1, 3, 0, 44, 1, 0, 0, 0x90, 0, 0, 0x18, 0, 0, 0, 0x10, 0xc5, 0x6d, 0x0b,
-    ]);
+    let bytes = *include_bytes!("../cases/version-1.packed");
     let position = position("4k3/8/8/8/3Pp3/8/8/4K2R b K d3 3 300");
     assert_eq!((position.pack(), Position::unpack(&bytes)), (Ok(bytes), Ok(position)));
 }
@@ -78,11 +75,8 @@ fn serde_writes_the_usual_text() {
 /// Every release must keep reading it.
 #[test]
 fn saved_game_version_1() {
-    let mut saved = json!({
-        "version": 1, "white": "A", "black": "B", "automatic_draws": true, "null_moves": false,
-        "start": { "fen": "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "chess960": false },
-        "events": ["e1g1", "e8d7", "black_resigns"], "undone": 2,
-    });
+    let mut saved: serde_json::Value =
+        project_file("tests/cases/version-1.game.json").parse().unwrap();
     let mut game: Game = from_value(saved.clone()).unwrap();
     assert_eq!((to_value(&game).unwrap(), game.history().len()), (saved.clone(), 1));
     while game.redo().is_ok() {}

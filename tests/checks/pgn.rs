@@ -2,7 +2,7 @@ use std::io::{self, Read};
 
 use bitply_core::{Color, Position};
 use bitply_game::{Game, Status};
-use bitply_pgn::{Element, Outcome, PgnError, Reader, Record};
+use bitply_pgn::{Element, GameResult, PgnError, Reader, Record};
 use bitply_tests::Sampler;
 use pretty_assertions::assert_eq;
 use proptest::prelude::*;
@@ -220,7 +220,7 @@ fn a_record_refuses_what_it_could_not_write() {
     }
     assert_eq!(record, before);
     record.push(Element::VariationStart).and_then(|()| record.push(e4)).unwrap();
-    record.set_outcome(Outcome::Drawn);
+    record.set_result(GameResult::Drawn);
     assert!(record.to_string().ends_with("[Result \"1/2-1/2\"]\n\n1. e4 (1. e4) 1/2-1/2\n\n"));
 }
 

@@ -54,10 +54,9 @@ pub unsafe extern "C" fn bitply_position_new(
     guard(|| {
         // SAFETY: the header's contract.
         let text = unsafe { read(fen, "fen") }?;
-        let parse = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
         let bad_fen =
             |error| Failure::new(BitplyResult::BadFen, "bad_fen", format_args!("bad FEN: {error}"));
-        let parsed = parse(bitply_perft::named_fen(text).unwrap_or(text)).map_err(bad_fen)?;
+        let parsed = bitply_perft::read_position(text, chess960).map_err(bad_fen)?;
         store(position, "position", || Ok(BitplyPosition::boxed(parsed)))
     })
 }

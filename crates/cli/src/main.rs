@@ -20,7 +20,7 @@ use std::{
 };
 
 use bitply_protocol::{rpc, uci};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, debug, perft, pgn, pipe, play, show, suite};
 use failure::{Failure, Verdict};
 
@@ -74,6 +74,12 @@ enum Command {
     Pipe(pipe::Args),
     /// Measure this machine on each back end
     Bench(bench::Args),
+    /// Print a script that completes bitply's commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(bitply completions bash)")]
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -99,12 +105,21 @@ fn main() -> ExitCode {
         Command::Pgn(args) => pgn::run(&args, cli.json, out),
         Command::Play(args) => play::run(&args, cli.json, out),
         Command::Show(args) => show::run(&args, cli.json, out),
+        Command::Completions { shell } => completions(shell, out),
         Command::Bench(args) => bench::run(&args, cli.json, out),
     };
     match outcome.and_then(|verdict| flushed(out, verdict)) {
         Ok(verdict) => verdict.into(),
         Err(failure) => failure.report(cli.json),
     }
+}
+
+fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<Verdict, Failure> {
+    // The generator panics if its output fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "bitply", &mut script);
+    out.write_all(&script)?;
+    Ok(Verdict::Passed)
 }
 
 fn flushed(out: &mut impl Write, verdict: Verdict) -> Result<Verdict, Failure> {

@@ -1,7 +1,7 @@
 //! The flags that name a position.
 
 use bitply_core::{FenError, Move, Position, SetupError};
-use bitply_perft::{NAMED_POSITIONS, named_fen};
+use bitply_perft::NAMED_POSITIONS;
 
 use crate::failure::Failure;
 
@@ -59,10 +59,8 @@ impl PositionArgs {
 
 /// Reads a FEN or a name.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
-    let fen = named_fen(text).unwrap_or(text);
-    let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
-    read(fen)
-        .map_err(|error| Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(fen, error))))
+    bitply_perft::read_position(text, chess960)
+        .map_err(|error| Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(text, error))))
 }
 
 fn hint(fen: &str, error: FenError) -> String {

@@ -33,7 +33,7 @@ pub use backend::Backend;
 pub use counter::Counter;
 pub use error::PerftError;
 pub use journal::{Journal, JournalError};
-pub use named::{NAMED_POSITIONS, named_fen};
+pub use named::{NAMED_POSITIONS, read_position};
 pub use options::{Method, Options};
 pub use progress::Progress;
 pub use stats::{Kind, Stats, Tally};

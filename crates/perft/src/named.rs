@@ -1,3 +1,5 @@
+use bitply_core::{FenError, Position};
+
 /// The names and FENs of the six positions on the Chess Programming Wiki's page of perft results.
 pub const NAMED_POSITIONS: &[(&str, &str)] = &[
     ("startpos", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"),
@@ -8,8 +10,15 @@ pub const NAMED_POSITIONS: &[(&str, &str)] = &[
     ("position6", "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10"),
 ];
 
-/// The FEN of one of the [`NAMED_POSITIONS`], such as `kiwipete`, in any letter case.
-pub fn named_fen(name: &str) -> Option<&'static str> {
-    let found = NAMED_POSITIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-    found.map(|&(_, fen)| fen)
+/// Reads a FEN, or the name of one of the [`NAMED_POSITIONS`] in any letter case, as every command
+/// and binding does.
+///
+/// ```
+/// assert_eq!(bitply_perft::read_position("kiwipete", false)?.legal_move_count(), 48);
+/// # Ok::<(), bitply_core::FenError>(())
+/// ```
+pub fn read_position(text: &str, chess960: bool) -> Result<Position, FenError> {
+    let named = NAMED_POSITIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    let fen = named.map_or(text, |(_, fen)| fen);
+    if chess960 { Position::from_fen_chess960(fen) } else { Position::from_fen(fen) }
 }

@@ -4,7 +4,7 @@ use bitply_core::{Position, Reason};
 use bitply_text::{decode, excerpt};
 
 use crate::{
-    Element, Outcome, PgnError, Record,
+    Element, GameResult, PgnError, Record,
     error::Fault,
     tags,
     token::Kind,
@@ -127,11 +127,9 @@ impl Draft {
                 nag.map_or(Ok(()), |nag| self.record.push_legal(Element::Nag(nag)))
             }
             Word::Nag(nag) => self.record.push_legal(Element::Nag(nag)),
-            Word::Outcome(_) if self.record.cursor.depth() > 0 => {
-                self.take_comment(text.as_bytes())
-            }
-            Word::Outcome(outcome) => {
-                (self.record.outcome, self.section) = (outcome, Section::AfterResult);
+            Word::Result(_) if self.record.cursor.depth() > 0 => self.take_comment(text.as_bytes()),
+            Word::Result(result) => {
+                (self.record.result, self.section) = (result, Section::AfterResult);
                 Ok(())
             }
             Word::Filler => Ok(()),
@@ -156,7 +154,8 @@ impl Draft {
         if let Some(&line) = self.variation_lines.last() {
             return Err(Fault::UnclosedVariation.at(line));
         }
-        self.record.outcome = self.record.tag("Result").and_then(Outcome::read).unwrap_or_default();
+        self.record.result =
+            self.record.tag("Result").and_then(GameResult::read).unwrap_or_default();
         Ok(Some(self.record))
     }
 }

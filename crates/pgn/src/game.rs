@@ -3,7 +3,7 @@
 use bitply_core::Color;
 use bitply_game::{Game, GameError, Status};
 
-use crate::{Element, Outcome, Record};
+use crate::{Element, GameResult, Record};
 
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
 /// They would be wrong once the game has taken another course.
@@ -37,13 +37,13 @@ impl Record {
         if self.start() != game.start() {
             return Record::from_game(game);
         }
-        let outcome = match game.winner() {
-            Some(winner) => Outcome::Won(winner),
-            None if game.status().is_over() => Outcome::Drawn,
-            None => Outcome::Unknown,
+        let result = match game.winner() {
+            Some(winner) => GameResult::Won(winner),
+            None if game.status().is_over() => GameResult::Drawn,
+            None => GameResult::Unknown,
         };
         let ends_alike =
-            outcome == self.outcome() && self.main_line().eq(game.history().iter().copied());
+            result == self.result() && self.main_line().eq(game.history().iter().copied());
         let mut record = Record::untagged(game.start().clone());
         for (name, value) in
             self.tags().filter(|(name, _)| ends_alike || !TAGS_ON_THE_END.contains(name))
@@ -55,7 +55,7 @@ impl Record {
                 record.put_tag(name, game.player(color));
             }
         }
-        record.set_outcome(outcome);
+        record.set_result(result);
 
         let mut played = game.history().iter().map(|&mv| Element::Move(mv)).peekable();
         let shared = self.elements_with_depth().take_while(|found| match found {
@@ -82,11 +82,11 @@ impl Record {
             game.set_player(color, self.player(name).unwrap_or(name));
         }
         self.main_line().try_for_each(|mv| game.play(mv).map(drop))?;
-        match self.outcome() {
+        match self.result() {
             _ if game.status().is_over() => {}
-            Outcome::Won(winner) => game.resign(!winner)?,
-            Outcome::Drawn => game.claim_draw().map(drop).or_else(|_| game.agree_draw())?,
-            Outcome::Unknown => {}
+            GameResult::Won(winner) => game.resign(!winner)?,
+            GameResult::Drawn => game.claim_draw().map(drop).or_else(|_| game.agree_draw())?,
+            GameResult::Unknown => {}
         }
         Ok(game)
     }

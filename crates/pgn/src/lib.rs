@@ -21,15 +21,15 @@ mod draft;
 mod error;
 mod game;
 mod lexer;
-mod outcome;
 mod reader;
 mod record;
+mod result;
 mod tags;
 mod token;
 mod word;
 mod write;
 
 pub use error::PgnError;
-pub use outcome::Outcome;
 pub use reader::Reader;
 pub use record::{Element, Record};
+pub use result::GameResult;

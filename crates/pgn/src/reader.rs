@@ -6,7 +6,7 @@ use bitply_core::Position;
 use bitply_text::decode;
 
 use crate::{
-    Outcome, PgnError, Record,
+    GameResult, PgnError, Record,
     draft::{Draft, Section},
     error::Fault,
     lexer::{Lexer, MAX_GAME_BYTES},
@@ -105,7 +105,8 @@ impl<R: Read> Reader<R> {
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
                 Kind::Word
-                    if depth == 0 && Outcome::read(&decode(self.lexer.bytes(length))).is_some() =>
+                    if depth == 0
+                        && GameResult::read(&decode(self.lexer.bytes(length))).is_some() =>
                 {
                     section = Section::AfterResult;
                 }

@@ -3,7 +3,7 @@ use std::{fmt, ops::Range};
 use bitply_core::{Move, Position};
 use bitply_text::{decode, excerpt};
 
-use crate::{Outcome, PgnError, cursor::Cursor, error::Fault, tags};
+use crate::{GameResult, PgnError, cursor::Cursor, error::Fault, tags};
 
 /// One piece of a game's movetext. A [`Record`] lists them flat, in the order of the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,8 @@ pub enum Element<'a> {
 enum Stored {
     Move(Move),
     Nag(u8),
-    Comment(Range<usize>),
+    /// An index into the comments, which keeps every element at eight bytes.
+    Comment(u32),
     VariationStart,
     VariationEnd,
 }
@@ -49,10 +50,11 @@ pub struct Record {
     /// Each span of it is UTF-8. Bytes are quicker to add, and most text is never looked at.
     text: Vec<u8>,
     tags: Vec<[Range<usize>; 2]>,
+    comments: Vec<Range<usize>>,
     elements: Vec<Stored>,
     start: Position,
     pub(crate) cursor: Cursor,
-    pub(crate) outcome: Outcome,
+    pub(crate) result: GameResult,
 }
 
 impl Record {
@@ -117,7 +119,7 @@ impl Record {
         self.elements.iter().map(|stored| match stored {
             Stored::Move(mv) => Element::Move(*mv),
             Stored::Nag(nag) => Element::Nag(*nag),
-            Stored::Comment(span) => Element::Comment(self.text(span)),
+            Stored::Comment(index) => Element::Comment(self.text(&self.comments[*index as usize])),
             Stored::VariationStart => Element::VariationStart,
             Stored::VariationEnd => Element::VariationEnd,
         })
@@ -136,25 +138,34 @@ impl Record {
     }
 
     /// The result after the moves, or that of the `Result` tag if the text had none there.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome
+    pub fn result(&self) -> GameResult {
+        self.result
     }
 
     /// Sets the result, and the `Result` tag with it.
-    pub fn set_outcome(&mut self, outcome: Outcome) {
-        self.outcome = outcome;
-        self.put_tag("Result", &outcome.to_string());
+    pub fn set_result(&mut self, result: GameResult) {
+        self.result = result;
+        self.put_tag("Result", &result.to_string());
     }
 
     pub(crate) fn untagged(start: Position) -> Record {
-        let (cursor, outcome) = (Cursor::new(start.clone()), Outcome::Unknown);
-        Record { text: Vec::new(), tags: Vec::new(), elements: Vec::new(), start, cursor, outcome }
+        let (cursor, result) = (Cursor::new(start.clone()), GameResult::Unknown);
+        Record {
+            text: Vec::new(),
+            tags: Vec::new(),
+            comments: Vec::new(),
+            elements: Vec::new(),
+            start,
+            cursor,
+            result,
+        }
     }
 
     /// Makes room for a usual game.
     pub(crate) fn reserve(&mut self) {
         self.text.reserve(2048);
         self.tags.reserve(24);
+        self.comments.reserve(60);
         self.elements.reserve(256);
     }
 
@@ -167,7 +178,13 @@ impl Record {
     #[inline]
     pub(crate) fn add_raw_comment(&mut self, text: &[u8]) {
         let span = self.keep_raw(text);
-        self.elements.push(Stored::Comment(span));
+        self.add_comment(span);
+    }
+
+    #[inline]
+    fn add_comment(&mut self, span: Range<usize>) {
+        self.elements.push(Stored::Comment(self.comments.len() as u32));
+        self.comments.push(span);
     }
 
     #[inline]
@@ -197,7 +214,11 @@ impl Record {
                 Stored::Move(mv)
             }
             Element::Nag(nag) => Stored::Nag(nag),
-            Element::Comment(text) => Stored::Comment(self.keep(text.as_bytes())),
+            Element::Comment(text) => {
+                let span = self.keep(text.as_bytes());
+                self.add_comment(span);
+                return Ok(());
+            }
             Element::VariationStart => {
                 self.cursor.open_variation().map(|()| Stored::VariationStart)?
             }
@@ -242,7 +263,7 @@ impl Record {
 
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        (&self.start, self.outcome) == (&other.start, other.outcome)
+        (&self.start, self.result) == (&other.start, other.result)
             && self.tags().eq(other.tags())
             && self.elements().eq(other.elements())
     }

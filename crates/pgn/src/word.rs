@@ -1,11 +1,11 @@
 //! What a word of movetext is.
 
-use crate::Outcome;
+use crate::GameResult;
 
 pub(crate) enum Word<'a> {
     /// A move number, or a mark that belongs to the move before it.
     Filler,
-    Outcome(Outcome),
+    Result(GameResult),
     Nag(u8),
     /// Anything else, and the glyph that ends it.
     Move(&'a str, Option<u8>),
@@ -13,8 +13,8 @@ pub(crate) enum Word<'a> {
 
 impl Word<'_> {
     pub(crate) fn read(text: &str) -> Word<'_> {
-        if let Some(outcome) = Outcome::read(text) {
-            return Word::Outcome(outcome);
+        if let Some(result) = GameResult::read(text) {
+            return Word::Result(result);
         }
         let unnumbered = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         let text = match unnumbered.trim_start_matches(['.', '…']) {

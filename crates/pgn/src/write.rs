@@ -45,7 +45,7 @@ impl fmt::Display for Record {
             follows_move = matches!(element, Element::Move(_))
                 || follows_move && matches!(element, Element::Nag(_));
         }
-        text.word(self.outcome())?;
+        text.word(self.result())?;
         text.flush()?;
         text.out.write_str("\n\n")
     }

@@ -37,12 +37,7 @@ pub fn color(name: &str) -> PyResult<Color> {
 
 /// A FEN, or a name such as `kiwipete`.
 pub fn read_fen(text: &str, chess960: bool) -> PyResult<bitply_core::Position> {
-    let read = if chess960 {
-        bitply_core::Position::from_fen_chess960
-    } else {
-        bitply_core::Position::from_fen
-    };
-    read(bitply_perft::named_fen(text).unwrap_or(text)).map_err(errors::fen)
+    bitply_perft::read_position(text, chess960).map_err(errors::fen)
 }
 
 /// A `Position`, a FEN, or `None` for the start position.

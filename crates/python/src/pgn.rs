@@ -43,7 +43,7 @@ impl Record {
     /// `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
     #[getter]
     fn result(&self) -> String {
-        self.0.outcome().to_string()
+        self.0.result().to_string()
     }
 
     /// How the board stands after the main line, whatever the result says.
@@ -103,7 +103,7 @@ impl Record {
 
     fn __repr__(&self) -> String {
         let [white, black] = ["White", "Black"].map(|tag| self.0.tag(tag).unwrap_or("?"));
-        format!("<Record {white:?} - {black:?} {}>", self.0.outcome())
+        format!("<Record {white:?} - {black:?} {}>", self.0.result())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {

@@ -77,11 +77,6 @@ pub fn option(options: &JsValue, key: &str) -> Outcome<JsValue> {
 
 pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
-    let read = if option(options, "chess960")?.is_truthy() {
-        Position::from_fen_chess960
-    } else {
-        Position::from_fen
-    };
-    read(bitply_perft::named_fen(&fen).unwrap_or(&fen))
+    bitply_perft::read_position(&fen, option(options, "chess960")?.is_truthy())
         .map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
 }

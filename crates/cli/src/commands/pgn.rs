@@ -98,13 +98,13 @@ impl<W: Write> Report<'_, W> {
             _ => {
                 let [white, black] =
                     ["White", "Black"].map(|tag| printable(record.tag(tag).unwrap_or("?")));
-                let (number, outcome, status) =
-                    (grouped(self.good + self.bad), record.outcome(), record.status());
+                let (number, result, status) =
+                    (grouped(self.good + self.bad), record.result(), record.status());
                 let end = if status.is_over() { format!(", {status}") } else { String::new() };
                 let players = format!("{white} - {black}");
                 writeln!(
                     self.out,
-                    "{FAINT}{number:>7}{FAINT:#}  {players:<42} {outcome:<7} {:>14}{end}",
+                    "{FAINT}{number:>7}{FAINT:#}  {players:<42} {result:<7} {:>14}{end}",
                     counted(plies, "half-move")
                 )
             }
@@ -145,6 +145,6 @@ fn to_json(record: &Record) -> Value {
         "fen": end.fen().to_string(),
         "chess960": end.is_chess960(),
         "status": record.status().code(),
-        "result": record.outcome().to_string(),
+        "result": record.result().to_string(),
     })
 }

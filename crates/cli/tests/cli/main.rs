@@ -3,6 +3,8 @@
 mod checkpoint;
 mod common;
 mod debug;
+mod interface;
+mod limits;
 mod perft;
 mod pgn;
 mod pipe;

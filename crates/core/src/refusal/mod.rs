@@ -79,6 +79,11 @@ impl MoveError {
         self.0.facts().0
     }
 
+    /// The [reason's name](Reason::code) in JSON and other protocols.
+    pub fn code(&self) -> &'static str {
+        self.reason().code()
+    }
+
     /// The square that the move would start from, where that is known.
     pub fn origin(&self) -> Option<Square> {
         self.0.facts().1

@@ -57,6 +57,10 @@ pub(super) fn prefetch(bucket: &Bucket) {
     let _ = address;
 }
 
+pub(super) fn can_map(mib: u64) -> bool {
+    usize::try_from(mib * MIB).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok())
+}
+
 /// The memory that can be used without swapping or passing a cgroup's limit, if the system tells.
 pub(super) fn free_mib() -> Option<u64> {
     let mut system = System::new().ok()?;

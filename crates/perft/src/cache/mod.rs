@@ -101,7 +101,7 @@ fn has_tag(data: u64, key: Key) -> bool {
 pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
     const MOST_MIB: u64 = 4096;
     // The first transpositions are at ply 3, and need two more plies below them to be cached.
-    if depth < 6 {
+    if !(6..=crate::MAX_DEPTH).contains(&depth) {
         return 0;
     }
     let replies = position
@@ -113,7 +113,12 @@ pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
     let branching = (replies as f64).sqrt().max(position.occupied().len() as f64 * 0.6).max(12.0);
     let bytes = 4.0 * branching.powf(f64::from(depth - 2));
     let wanted = ((bytes / MIB as f64) as u64).clamp(2, MOST_MIB).next_power_of_two();
-    wanted.min(memory::free_mib().map_or(256, |free| free / 4))
+    let mut mib = wanted.min(memory::free_mib().map_or(256, |free| free / 4));
+    // A limit on the process, as `ulimit` sets, does not show in the free memory.
+    while mib > 0 && !memory::can_map(2 * mib) {
+        mib /= 2;
+    }
+    mib
 }
 
 #[cfg(test)]

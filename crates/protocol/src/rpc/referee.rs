@@ -137,9 +137,7 @@ impl Referee {
 }
 
 fn read_fen(text: Option<&str>, chess960: bool) -> Result<Position, Error> {
-    let text = text.unwrap_or("startpos");
-    let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
-    read(bitply_perft::named_fen(text).unwrap_or(text))
+    bitply_perft::read_position(text.unwrap_or("startpos"), chess960)
         .map_err(|error| Error::refusal("bad_fen", format_args!("bad FEN: {error}")))
 }
 

@@ -55,16 +55,16 @@ impl Session {
     fn read_position(&self) -> Result<Position, Box<dyn Error>> {
         let (start, moves) = self.position.split_once(" moves").unwrap_or((&self.position, ""));
         let fen = match start.strip_prefix("fen ") {
-            Some(fen) => fen.to_owned(),
-            None if start == "startpos" => Position::startpos().fen().to_string(),
+            Some(fen) => fen,
+            None if start == "startpos" => start,
             None => {
                 return Err(
                     "write position startpos or position fen FEN, then perhaps moves MOVES".into(),
                 );
             }
         };
-        let read = if self.chess960 { Position::from_fen_chess960 } else { Position::from_fen };
-        let mut position = read(&fen).map_err(|error| format!("bad FEN: {error}"))?;
+        let mut position = bitply_perft::read_position(fen, self.chess960)
+            .map_err(|error| format!("bad FEN: {error}"))?;
         for (number, text) in (1..).zip(moves.split_whitespace()) {
             let mv = position.parse_move(text);
             position

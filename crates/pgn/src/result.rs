@@ -4,7 +4,7 @@ use bitply_core::Color;
 
 /// The result that closes a game's moves. It displays as `1-0`, `0-1`, `1/2-1/2` or `*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Outcome {
+pub enum GameResult {
     /// That side won.
     Won(Color),
     /// The game was drawn.
@@ -14,26 +14,26 @@ pub enum Outcome {
     Unknown,
 }
 
-impl Outcome {
+impl GameResult {
     /// Reads a result, with whatever dash a word processor left in it.
-    pub(crate) fn read(text: &str) -> Option<Outcome> {
+    pub(crate) fn read(text: &str) -> Option<GameResult> {
         match text.split_once(['-', '‐', '‑', '–', '—', '−', ':']).unwrap_or((text, "")) {
-            ("1", "0") => Some(Outcome::Won(Color::White)),
-            ("0", "1") => Some(Outcome::Won(Color::Black)),
-            ("1/2", "1/2" | "") | ("½", "½") | ("0.5", "0.5") => Some(Outcome::Drawn),
-            ("*", "") => Some(Outcome::Unknown),
+            ("1", "0") => Some(GameResult::Won(Color::White)),
+            ("0", "1") => Some(GameResult::Won(Color::Black)),
+            ("1/2", "1/2" | "") | ("½", "½") | ("0.5", "0.5") => Some(GameResult::Drawn),
+            ("*", "") => Some(GameResult::Unknown),
             _ => None,
         }
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for GameResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Outcome::Won(Color::White) => "1-0",
-            Outcome::Won(Color::Black) => "0-1",
-            Outcome::Drawn => "1/2-1/2",
-            Outcome::Unknown => "*",
+            GameResult::Won(Color::White) => "1-0",
+            GameResult::Won(Color::Black) => "0-1",
+            GameResult::Drawn => "1/2-1/2",
+            GameResult::Unknown => "*",
         })
     }
 }
