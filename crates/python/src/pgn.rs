@@ -180,7 +180,7 @@ pub fn read_pgn(source: Bound<PyAny>, on_error: Option<Py<PyAny>>) -> PyResult<P
     } else {
         let path: PathBuf = source.extract()?;
         let named = |error: io::Error| {
-            PyOSError::new_err((error.raw_os_error(), error.kind().to_string(), source.unbind()))
+            PyOSError::new_err((error.raw_os_error(), error.to_string(), source.unbind()))
         };
         Box::new(File::open(path).map_err(named)?)
     };

@@ -107,3 +107,10 @@ def test_a_cache_that_would_pause_a_worker_is_refused(client):
     with pytest.raises(PerftError, match="limit of 1024 MiB") as raised:
         dask.perft(3, scheduler=client, hash_mib=900)
     assert raised.value.code == "cache_too_large"
+
+
+@pytest.mark.parametrize("address", ["bogus://127.0.0.1:1", "127.0.0.1:port", "127.0.0.1"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(PerftError, match="cannot reach the scheduler") as raised:
+        dask.perft(3, scheduler=address)
+    assert isinstance(raised.value.__cause__, ValueError)

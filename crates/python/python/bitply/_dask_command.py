@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import sys
 import time
 from datetime import timedelta
@@ -13,6 +14,12 @@ _EXAMPLES = """examples:
   bitply-dask 12 --scheduler tcp://head:8786 --hash 32768 --checkpoint start-12.journal"""
 
 
+def _number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 12):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of up to 12 digits")
+    return int(text)
+
+
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bitply-dask",
@@ -21,12 +28,12 @@ def _arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("depth", type=int, help="the length of the sequences, in half-moves")
+    add("depth", type=_number, help="the length of the sequences, in half-moves")
     add("--fen", help="a FEN, or a name such as kiwipete (default: startpos)")
     add("--chess960", action="store_true", help="read the FEN as Chess960")
     add("--scheduler", metavar="ADDRESS", help="default: a local cluster on every core")
     add("--checkpoint", metavar="FILE", help="journal finished work, and resume from it")
-    add("--hash", type=int, metavar="MIB", help="each worker's cache; 0 turns it off")
+    add("--hash", type=_number, metavar="MIB", help="each worker's cache; 0 turns it off")
     add("--progress", action="store_true", help="report progress in plain lines, for logs")
     add("--json", action="store_true", help="print one JSON object instead of text")
     return parser.parse_args()
@@ -67,6 +74,8 @@ def _count(args: argparse.Namespace) -> str:
         from .dask import perft
     except ModuleNotFoundError as error:
         raise BitplyError(f'{error}; run pip install "bitply[dask]"', "usage") from error
+    # A failure is reported once, by us.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     position, progress = Position(args.fen, chess960=args.chess960), _Progress(args.progress)
     try:
         nodes = perft(

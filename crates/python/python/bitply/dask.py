@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, LocalCluster, wait
+from distributed.comm import get_address_host_port
 
 from . import _dask_worker
 from ._dask_worker import Job
@@ -72,7 +73,7 @@ def _local_cluster() -> LocalCluster:
         memory_limit=0,
         dashboard_address=None,
         worker_dashboard_address=private,
-        silence_logs=logging.ERROR,
+        silence_logs=logging.CRITICAL,
         scheduler_kwargs={"dashboard_address": private},
     )
 
@@ -85,8 +86,10 @@ def _connect(scheduler: Client | str | None) -> Iterator[Client]:
             client = stack.enter_context(Client(local, set_as_default=False))
         elif isinstance(scheduler, str):
             try:
+                # Given a malformed address, the client would wait a minute and then not say why.
+                get_address_host_port(scheduler)
                 client = stack.enter_context(Client(scheduler, set_as_default=False))
-            except (OSError, ValueError) as error:
+            except (OSError, ValueError, NotImplementedError) as error:
                 message = f"cannot reach the scheduler {scheduler}: {error}"
                 raise PerftError(message, "cluster_failed") from error
         else:
@@ -94,7 +97,8 @@ def _connect(scheduler: Client | str | None) -> Iterator[Client]:
         try:
             yield client
         except (KilledWorker, CancelledError, OSError) as error:
-            raise PerftError(f"the cluster failed: {error}", "cluster_failed") from error
+            cause = " ".join(str(error).split()).partition(" Futures: ")[0]
+            raise PerftError(f"the cluster failed: {cause}", "cluster_failed") from error
         finally:
             # A cluster that has gone has freed its memory anyway.
             with suppress(Exception):
