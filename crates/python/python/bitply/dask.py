@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, LocalCluster, wait
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from . import _dask_worker
 from ._dask_worker import Job
