@@ -86,7 +86,7 @@ mod tests {
         let roots = [
             "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
             "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w",
-            "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 b kq -",
+            "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq -",
         ];
         let origins = [
             "", "x", "bx", "dx", "b", "ab", "N", "Nx", "Nc", "N3x", "B", "R", "Ra", "R1", "Qx",
