@@ -83,7 +83,7 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
 }
 
 /// Adds the number of all moves, and the figures of the special ones, which no sieve sees.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, stats: &mut LaneStats<V>) {
     let rules = Rules::<V, true>::new(board);
     let PawnTargets { steps, captures: [east, west], .. } = rules.pawn_targets();
@@ -102,7 +102,7 @@ pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, stats: &mut LaneStats<V>) 
 }
 
 /// Adds the figures about checks, for boards on which a piece has just `arrived`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrived: V, stats: &mut LaneStats<V>) {
     let (checkers, moves) = (Rules::<V, true>::new(board).checkers(), count::legal_moves(board));
     let (check, second_checker) = (V::splat(1).if_any(checkers), checkers.without_lowest());

@@ -100,7 +100,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         self.king_moves(sieve);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pawn_moves(&mut self, sieve: &mut impl Sieve<V>) {
         let PawnTargets { steps, leaps, captures: [east, west] } = self.rules.pawn_targets();
         let inner = !rank(8);
@@ -123,7 +123,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pawns_to(&mut self, mut targets: V, back: Direction, arrivals: &[Kind]) {
         while targets.any() {
             let to = targets.lowest();
@@ -152,7 +152,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         self.push_if_any(from, to, self.parent().without(from | step(to, SOUTH)).with(PAWN, to));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn knight_moves(&mut self, sieve: &mut impl Sieve<V>) {
         let mut knights = self.rules.free_knights();
         while knights.any() {
@@ -164,7 +164,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
     }
 
     /// A queen takes part twice: as a bishop, and as a rook.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slider_moves(&mut self, sieve: &mut impl Sieve<V>, axis: Axis, kind: Kind) {
         let (board, rules) = (self.board, self.rules);
         let other_plane = usize::from(kind == BISHOP);
@@ -186,7 +186,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn king_moves(&mut self, sieve: &mut impl Sieve<V>) {
         let us = &self.board.us;
         let lifted = self.parent().without(us.king).toggled(SPECIAL, us.castling_rooks);
@@ -197,7 +197,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn castle(&mut self, lifted: Child<V>, kingside: bool) {
         let castling = self.rules.castling(kingside);
         let child = lifted.without(castling.rook).with(KING, castling.king_to);
@@ -226,7 +226,7 @@ impl<V: Lanes> Maker<'_, '_, V> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn push(&mut self, chosen: V, to: V, child: Child<V>) {
         self.children.push(chosen, child.0, self.parents.unwrap_or(to));
     }

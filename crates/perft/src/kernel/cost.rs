@@ -9,7 +9,7 @@ use crate::lanes::Lanes;
 ///
 /// Whatever is subtracted is added as its complement. That raises all squares alike, so it cancels
 /// between a move's origin and its target, and the total stays from 0 to 47.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn cost_map<V: Lanes>(
     board: &Board<V>,
     waiting: &Rules<V, false>,

@@ -19,7 +19,7 @@ pub(super) fn legal_moves<V: Lanes>(board: &Board<V>) -> V {
     count
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn without_en_passant<V: Lanes, const UP: bool>(
     board: &Board<V>,
     rules: &Rules<V, UP>,

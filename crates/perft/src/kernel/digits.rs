@@ -27,7 +27,7 @@ impl<V: Lanes> Digits<V> {
     }
 
     /// The sum of two numbers, and 1 more on the squares of `carry`, which comes free.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn add(self, other: Digits<V>, mut carry: V) -> Digits<V> {
         Digits(unroll!(6, |digit| {
             let (a, b, c) = (self.0[digit], other.0[digit], carry);
@@ -36,13 +36,13 @@ impl<V: Lanes> Digits<V> {
     }
 
     /// The number on one square.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn at(&self, square: V) -> V {
         super::union(unroll!(6, |digit| V::splat(1 << digit).if_any(self.0[digit] & square),))
     }
 
     /// The sum over all squares of this number times a weight of three digits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn dot(&self, weights: [V; 3]) -> V {
         let mut sum = V::zero();
         unroll!(8, |from_top| {

@@ -68,7 +68,7 @@ pub(super) fn neighbourhood<V: Lanes>(set: V) -> V {
     row | step(row, NORTH) | step(row, SOUTH)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn knight_attacks<V: Lanes>(set: V) -> V {
     let near = sideways(set);
     let far = set.shift_left(2).masked(landing(2)) | set.shift_right(2).masked(landing(-2));
@@ -125,7 +125,7 @@ impl<V: Lanes> Paths<V> {
 
     /// For every square at once, as three binary digits: how many moves a slider standing there
     /// would have in one direction, if it may end on `available` squares.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn mobility(&self, available: V, direction: Direction) -> [V; 3] {
         // First count from each square itself, then step back by one.
         let back = direction ^ 1;
@@ -139,7 +139,7 @@ impl<V: Lanes> Paths<V> {
         [step(is_odd, back), step(from_2 ^ from_4 ^ from_6, back), step(from_4, back)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread(&self, from: V, direction: Direction) -> V {
         let ([one, two, four], way) = (self.runs[direction], STEPS[direction]);
         let reached = from | one & wrapping(from, way, 1);

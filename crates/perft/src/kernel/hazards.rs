@@ -21,7 +21,7 @@ pub(super) struct Hazards<V> {
 }
 
 impl<V: Lanes> Hazards<V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(board: &Board<V>, waiting: &Rules<V, false>, their_rays: &[V; 8]) -> Self {
         let (us, them) = (&board.us, &board.them);
         let ring = neighbourhood(them.king);

@@ -135,7 +135,7 @@ pub(crate) fn tally_leaves<V: Lanes>(
     start
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sift_moves<V: Lanes>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
     let mut replies = ReplySum::new(board);
     make_moves(board, start, children, &mut replies);

@@ -57,7 +57,7 @@ impl<V: Lanes> ReplySum<V> {
     }
 
     /// Sums one piece's harmless moves and returns the others. `near` is the hazard of its kind.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sift(&mut self, from: V, targets: V, near: V, risky: V) -> V {
         let [ones, twos, fours] = self.traffic;
         let crowded = ones & twos & fours;

@@ -43,7 +43,7 @@ pub(super) struct Castling<V> {
 impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     const FORWARD: Direction = if UP { NORTH } else { SOUTH };
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(board: &'a Board<V>) -> Self {
         let (side, enemy) = board.sides::<UP>();
         let enemy_rays =
@@ -125,7 +125,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     }
 
     /// Promotions are included, once each. En passant is not.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pawn_targets(&self) -> PawnTargets<V> {
         let (empty, prey) = (self.board.empty, self.enemy.all & self.allowed);
         let steps = self.pawn_fronts() & empty;
@@ -144,7 +144,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
 
     /// One wing's right to castle, wherever king and rook start: the move, and the squares that
     /// the king walks and that must be clear.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn castling_right(&self, kingside: bool) -> (Castling<V>, V, V) {
         let (king, home) = (self.side.king, if UP { 0 } else { 56 });
         let (wing, king_column, rook_column) =
@@ -178,7 +178,7 @@ impl<V: Lanes> Rules<'_, V, true> {
     }
 
     /// The pawn that may capture en passant along one of the two diagonal axes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn en_passant_capturer(&self, axis: Axis) -> V {
         let (to, victim) = (self.board.skipped, step(self.board.skipped, SOUTH));
         let from = step(to & self.pawn_threats(axis), 2 * axis + SOUTH);
