@@ -34,7 +34,7 @@ pub const fn ray(from: Square, step: (i8, i8), occupied: Bitboard) -> Bitboard {
     Bitboard::from_bits(reached)
 }
 
-const fn empty_board_attacks(kind: PieceKind, color: Color) -> [Bitboard; 64] {
+pub(crate) const fn on_empty_board(kind: PieceKind, color: Color) -> [Bitboard; 64] {
     let definition = &geometry::STANDARD[kind.index()];
     let mut table = [Bitboard::EMPTY; 64];
     let mut index = 0;
@@ -45,14 +45,12 @@ const fn empty_board_attacks(kind: PieceKind, color: Color) -> [Bitboard; 64] {
     table
 }
 
-static PAWN: [[Bitboard; 64]; 2] = [
-    empty_board_attacks(PieceKind::PAWN, Color::White),
-    empty_board_attacks(PieceKind::PAWN, Color::Black),
-];
-static KNIGHT: [Bitboard; 64] = empty_board_attacks(PieceKind::KNIGHT, Color::White);
-static KING: [Bitboard; 64] = empty_board_attacks(PieceKind::KING, Color::White);
-static DIAGONALS: [Bitboard; 64] = empty_board_attacks(PieceKind::BISHOP, Color::White);
-static ORTHOGONALS: [Bitboard; 64] = empty_board_attacks(PieceKind::ROOK, Color::White);
+static PAWN: [[Bitboard; 64]; 2] =
+    [on_empty_board(PieceKind::PAWN, Color::White), on_empty_board(PieceKind::PAWN, Color::Black)];
+static KNIGHT: [Bitboard; 64] = on_empty_board(PieceKind::KNIGHT, Color::White);
+static KING: [Bitboard; 64] = on_empty_board(PieceKind::KING, Color::White);
+static DIAGONALS: [Bitboard; 64] = on_empty_board(PieceKind::BISHOP, Color::White);
+static ORTHOGONALS: [Bitboard; 64] = on_empty_board(PieceKind::ROOK, Color::White);
 
 /// The squares on which a pawn of this colour captures.
 #[inline]

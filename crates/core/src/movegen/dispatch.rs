@@ -7,18 +7,16 @@ use crate::{MoveList, PieceSet, Position};
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{ALL, MoveList, PieceSet, Position};
-
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub(super) enum Level {
         Baseline,
-        Bmi,
+        Avx2,
         Avx512,
     }
 
     macro_rules! level_by {
         ($has:ident) => {
-            if !($has!("popcnt") && $has!("bmi1") && $has!("bmi2")) {
+            if !($has!("popcnt") && $has!("bmi1") && $has!("bmi2") && $has!("avx2")) {
                 Level::Baseline
             } else if $has!("avx512f")
                 && $has!("avx512bw")
@@ -27,7 +25,7 @@ mod x86 {
             {
                 Level::Avx512
             } else {
-                Level::Bmi
+                Level::Avx2
             }
         };
     }
@@ -50,18 +48,6 @@ mod x86 {
         }
         COMPILED
     }
-
-    #[target_feature(enable = "popcnt,bmi1,bmi2")]
-    pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
-        position.generate_portably::<MODE>(&mut list.writer());
-    }
-
-    #[target_feature(enable = "popcnt,bmi1,bmi2")]
-    pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
-        let mut count = 0;
-        position.generate_portably::<ALL>(&mut count);
-        count
-    }
 }
 
 #[inline]
@@ -72,11 +58,11 @@ pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &m
             // SAFETY: this level has every feature that the function enables.
             return unsafe { super::avx512::fill::<S, MODE>(position, list) };
         }
-        x86::Level::Avx512 | x86::Level::Bmi => {
-            // SAFETY: both levels have every feature that the function enables.
-            return unsafe { x86::fill::<S, MODE>(position, list) };
+        x86::Level::Avx2 if S::EXTRA.is_empty() => {
+            // SAFETY: this level has every feature that the function enables.
+            return unsafe { super::avx2::fill::<S, MODE>(position, list) };
         }
-        x86::Level::Baseline => {}
+        _ => {}
     }
     fill_baseline::<S, MODE>(position, list);
 }
@@ -84,9 +70,9 @@ pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &m
 #[inline]
 pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if x86::level() >= x86::Level::Bmi {
+    if S::EXTRA.is_empty() && x86::level() >= x86::Level::Avx2 {
         // SAFETY: these levels have every feature that the function enables.
-        return unsafe { x86::count(position) };
+        return unsafe { super::avx2::count(position) };
     }
     count_baseline(position)
 }
@@ -124,9 +110,9 @@ mod tests {
     fn assert_levels_agree<const MODE: u8>(position: &Position) {
         let mut lists = [(); 3].map(|()| MoveList::new());
         fill_baseline::<_, MODE>(position, &mut lists[0]);
-        if x86::level() >= Level::Bmi {
+        if x86::level() >= Level::Avx2 {
             // SAFETY: the level was just checked.
-            unsafe { x86::fill::<_, MODE>(position, &mut lists[1]) };
+            unsafe { crate::movegen::avx2::fill::<_, MODE>(position, &mut lists[1]) };
             assert_eq!(lists[1], lists[0], "{position:?}");
         }
         fill::<_, MODE>(position, &mut lists[2]);

@@ -1,6 +1,6 @@
 //! The fast generator: whole sets of legal targets, cut down by the masks of [`Threats`].
 
-use super::{MoveSet, Sink, Threats};
+use super::{MoveSet, Shape, Sink, Threats};
 use crate::{
     Bitboard, Move, PieceKind, PieceSet, Position, Square, attacks, castling::CastlingPath,
 };
@@ -27,15 +27,27 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
     let free = own - pinned;
 
     pawn_moves::<S, MODE>(position, &threats, sink);
-    sink.add_set(MoveSet::of_piece(mailbox, king, attacks::king(king) & wanted & !threats.danger));
+    sink.add_shaped(
+        Shape::King,
+        MoveSet::of_piece(mailbox, king, attacks::king(king) & wanted & !threats.danger),
+    );
     for from in position.by_kind(PieceKind::KNIGHT) & free {
-        sink.add_set(MoveSet::of_piece(mailbox, from, attacks::knight(from) & allowed));
+        sink.add_shaped(
+            Shape::Knight,
+            MoveSet::of_piece(mailbox, from, attacks::knight(from) & allowed),
+        );
     }
     for from in position.diagonal_sliders() & free {
-        sink.add_set(MoveSet::of_piece(mailbox, from, attacks::bishop(from, occupied) & allowed));
+        sink.add_shaped(
+            Shape::Bishop,
+            MoveSet::of_piece(mailbox, from, attacks::bishop(from, occupied) & allowed),
+        );
     }
     for from in position.orthogonal_sliders() & free {
-        sink.add_set(MoveSet::of_piece(mailbox, from, attacks::rook(from, occupied) & allowed));
+        sink.add_shaped(
+            Shape::Rook,
+            MoveSet::of_piece(mailbox, from, attacks::rook(from, occupied) & allowed),
+        );
     }
 
     let pinned_along = position.diagonal_sliders() & attacks::diagonals(king)
@@ -73,14 +85,26 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let model = Move::new(pawn, Square::A1, Square::A1);
     let inner = !Bitboard::BACK_RANKS;
     if MODE & QUIET != 0 {
-        sink.add_set(MoveSet::of_pawns(mailbox, model, forward, steps & inner));
-        sink.add_set(MoveSet::of_pawns(mailbox, model, 2 * forward, leaps));
+        sink.add_shaped(
+            Shape::PawnSteps,
+            MoveSet::of_pawns(mailbox, model, forward, steps & inner),
+        );
+        sink.add_shaped(
+            Shape::PawnLeaps { row: us.row(3) },
+            MoveSet::of_pawns(mailbox, model, 2 * forward, leaps),
+        );
     }
     if MODE & NOISY == 0 {
         return;
     }
-    sink.add_set(MoveSet::of_pawns(mailbox, model, forward - 1, west & inner));
-    sink.add_set(MoveSet::of_pawns(mailbox, model, forward + 1, east & inner));
+    sink.add_shaped(
+        Shape::PawnCaptures,
+        MoveSet::of_pawns(mailbox, model, forward - 1, west & inner),
+    );
+    sink.add_shaped(
+        Shape::PawnCaptures,
+        MoveSet::of_pawns(mailbox, model, forward + 1, east & inner),
+    );
 
     if (steps | west | east).meets(Bitboard::BACK_RANKS) {
         for kind in S::PROMOTIONS {

@@ -2,6 +2,8 @@
 //! plain one tries each pseudo-legal move; it is the other's oracle, and serves other piece sets.
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod dispatch;
 mod legal;
@@ -17,9 +19,26 @@ use crate::{Move, PieceSet, Position, Square};
 use legal::{ALL, NOISY, QUIET};
 use threats::Threats;
 
+/// Where the targets of a set can lie, which lets a sink write them without a loop.
+#[derive(Clone, Copy)]
+enum Shape {
+    King,
+    Knight,
+    Bishop,
+    Rook,
+    PawnSteps,
+    PawnLeaps { row: u8 },
+    PawnCaptures,
+}
+
 /// Where a generator puts its moves.
 trait Sink {
     fn add_set(&mut self, set: MoveSet<'_>);
+
+    #[inline(always)]
+    fn add_shaped(&mut self, _: Shape, set: MoveSet<'_>) {
+        self.add_set(set);
+    }
 
     #[inline(always)]
     fn add_move(&mut self, mv: Move) {

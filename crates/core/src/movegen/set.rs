@@ -65,7 +65,7 @@ impl<'a> MoveSet<'a> {
     }
 
     #[inline(always)]
-    fn move_to(&self, to: Square) -> Move {
+    pub(super) fn move_to(&self, to: Square) -> Move {
         let bits = self.base.wrapping_add(self.stride * to as u32);
         Move::from_bits(bits).capturing(self.mailbox[to.index()])
     }
