@@ -27,34 +27,23 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
     let free = own - pinned;
 
     pawn_moves::<S, MODE>(position, &threats, sink);
-    sink.add_shaped(
-        Shape::King,
-        MoveSet::of_piece(mailbox, king, attacks::king(king) & wanted & !threats.danger),
-    );
+    let of = |from, targets| MoveSet::of_piece(mailbox, from, targets);
+    sink.add_shaped(Shape::King, of(king, attacks::king(king) & wanted & !threats.danger));
     for from in position.by_kind(PieceKind::KNIGHT) & free {
-        sink.add_shaped(
-            Shape::Knight,
-            MoveSet::of_piece(mailbox, from, attacks::knight(from) & allowed),
-        );
+        sink.add_shaped(Shape::Knight, of(from, attacks::knight(from) & allowed));
     }
     for from in position.diagonal_sliders() & free {
-        sink.add_shaped(
-            Shape::Bishop,
-            MoveSet::of_piece(mailbox, from, attacks::bishop(from, occupied) & allowed),
-        );
+        sink.add_shaped(Shape::Bishop, of(from, attacks::bishop(from, occupied) & allowed));
     }
     for from in position.orthogonal_sliders() & free {
-        sink.add_shaped(
-            Shape::Rook,
-            MoveSet::of_piece(mailbox, from, attacks::rook(from, occupied) & allowed),
-        );
+        sink.add_shaped(Shape::Rook, of(from, attacks::rook(from, occupied) & allowed));
     }
 
     let pinned_along = position.diagonal_sliders() & attacks::diagonals(king)
         | position.orthogonal_sliders() & attacks::orthogonals(king);
     for from in pinned & pinned_along {
         let targets = attacks::queen(from, occupied) & attacks::line(king, from) & allowed;
-        sink.add_set(MoveSet::of_piece(mailbox, from, targets));
+        sink.add_set(of(from, targets));
     }
 
     if MODE & QUIET != 0 {
@@ -84,27 +73,16 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
 
     let model = Move::new(pawn, Square::A1, Square::A1);
     let inner = !Bitboard::BACK_RANKS;
+    let by = |step, targets| MoveSet::of_pawns(mailbox, model, step, targets);
     if MODE & QUIET != 0 {
-        sink.add_shaped(
-            Shape::PawnSteps,
-            MoveSet::of_pawns(mailbox, model, forward, steps & inner),
-        );
-        sink.add_shaped(
-            Shape::PawnLeaps { row: us.row(3) },
-            MoveSet::of_pawns(mailbox, model, 2 * forward, leaps),
-        );
+        sink.add_shaped(Shape::PawnSteps, by(forward, steps & inner));
+        sink.add_shaped(Shape::PawnLeaps { row: us.row(3) }, by(2 * forward, leaps));
     }
     if MODE & NOISY == 0 {
         return;
     }
-    sink.add_shaped(
-        Shape::PawnCaptures,
-        MoveSet::of_pawns(mailbox, model, forward - 1, west & inner),
-    );
-    sink.add_shaped(
-        Shape::PawnCaptures,
-        MoveSet::of_pawns(mailbox, model, forward + 1, east & inner),
-    );
+    sink.add_shaped(Shape::PawnCaptures, by(forward - 1, west & inner));
+    sink.add_shaped(Shape::PawnCaptures, by(forward + 1, east & inner));
 
     if (steps | west | east).meets(Bitboard::BACK_RANKS) {
         for kind in S::PROMOTIONS {
