@@ -12,6 +12,7 @@ use std::{
 };
 
 use bitply_benches::Outcome;
+use bitply_perft::Backend;
 use clap::Parser;
 use programs::Program;
 
@@ -109,16 +110,19 @@ fn library(_: &Args, _: &Path) -> Outcome<String> {
     Ok(tables.join("\n"))
 }
 
-/// Replaces what stands between `<!-- NAME -->` and the next `<!-- end -->`.
+/// Replaces what stands between `<!-- NAME BACKEND -->`, or else `<!-- NAME -->`, and the next
+/// `<!-- end -->`. So one kind of CPU leaves the figures of another alone.
 fn write_table(name: &str, table: &str) -> Outcome<()> {
-    let (path, start, end) =
-        (project().join("docs/performance.md"), format!("<!-- {name} -->\n"), "<!-- end -->");
+    let (path, end) = (project().join("docs/performance.md"), "<!-- end -->");
     let page = fs::read_to_string(&path)?;
-    let parts =
-        page.split_once(&start).and_then(|(before, rest)| Some((before, rest.split_once(end)?.1)));
-    let (before, after) =
-        parts.ok_or(format!("docs/performance.md has no place for the {name} table"))?;
-    Ok(fs::write(path, format!("{before}{start}{table}{end}{after}"))?)
+    for start in [format!("<!-- {name} {} -->\n", Backend::best()), format!("<!-- {name} -->\n")] {
+        if let Some((before, rest)) = page.split_once(&start)
+            && let Some((_, after)) = rest.split_once(end)
+        {
+            return Ok(fs::write(path, format!("{before}{start}{table}{end}{after}"))?);
+        }
+    }
+    Err(format!("docs/performance.md has no place for this CPU's {name} table").into())
 }
 
 fn main() -> Outcome<()> {

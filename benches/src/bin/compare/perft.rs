@@ -57,7 +57,8 @@ pub fn reference(args: &Args, bitply: &Path) -> Outcome<String> {
             .collect();
         table += &format!("| {} |{cells} **{:.1}x** |\n", program.name, geometric_mean(&ratios));
     }
-    if args.write {
+    // The chart has a bar for every x86-64 back end.
+    if args.write && Backend::best() == Backend::Avx512 {
         let means = programs
             .iter()
             .zip(&speeds)
