@@ -5,7 +5,7 @@ use core::{fmt, iter::Copied, mem::MaybeUninit, ops, slice};
 use arrayvec::ArrayVec;
 
 use super::{MoveSet, Sink};
-use crate::{Bitboard, Move};
+use crate::Move;
 
 /// A side with n pieces has at most n * (64 - n) <= 1,024 pairs of squares. Up to 22 of those
 /// promote, each to as many as 23 more kinds, and two moves castle.
@@ -87,13 +87,14 @@ impl Writer<'_> {
     }
 
     /// Always writes `USUAL` slots, so that only a larger set costs a mispredicted branch.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn add_padded<const USUAL: usize>(&mut self, mut set: MoveSet<'_>) {
         let count = set.len().min(USUAL);
         for slot in &mut self.room()[..USUAL] {
             slot.write(set.move_to(set.targets.first_or_a1()));
             let bits = set.targets.bits();
-            set.targets = Bitboard::from_bits(bits & bits.wrapping_sub(1));
+            set.targets = crate::Bitboard::from_bits(bits & bits.wrapping_sub(1));
         }
         // SAFETY: the loop wrote at least `count` slots.
         unsafe { self.advance(count) };
