@@ -8,7 +8,7 @@ DEST := $(DESTDIR)$(PREFIX)
 .PHONY: build install header
 
 build:
-	cargo build --release --locked --lib
+	cargo build --release --locked --lib --package bitply-capi $(CARGO_FLAGS)
 
 install: build
 	install -d "$(DEST)/include" "$(DEST)/lib/pkgconfig"

@@ -18,7 +18,7 @@ rmSync("dist", { recursive: true, force: true });
 cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`);
 const targets = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 const module = join(targets, TARGET, "wasm", "bitply_wasm.wasm");
-cargo("run", "--profile=tool", "--features=bind", "--bin=bind", module, "dist/js");
+cargo("run", "--package=bitply-wasm-bind", "--features=bind", module, "dist/js");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
 
 for (const file of ["../../LICENSE-MIT", "../../LICENSE-APACHE"]) {
