@@ -97,8 +97,13 @@ impl Bitboard {
     }
 
     #[inline]
+    pub(crate) const fn without_first(self) -> Bitboard {
+        Bitboard(self.0 & self.0.wrapping_sub(1))
+    }
+
+    #[inline]
     pub(crate) const fn has_many(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
+        !self.without_first().is_empty()
     }
 
     #[inline]
@@ -187,7 +192,7 @@ impl Iterator for Squares {
     #[inline]
     fn next(&mut self) -> Option<Square> {
         let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        self.0 = self.0.without_first();
         Some(square)
     }
 

@@ -76,7 +76,7 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let by = |step, targets| MoveSet::of_pawns(mailbox, model, step, targets);
     if MODE & QUIET != 0 {
         sink.add_shaped(Shape::PawnSteps, by(forward, steps & inner));
-        sink.add_shaped(Shape::PawnLeaps { row: us.row(3) }, by(2 * forward, leaps));
+        sink.add_shaped(Shape::PawnLeaps, by(2 * forward, leaps));
     }
     if MODE & NOISY == 0 {
         return;

@@ -85,21 +85,6 @@ impl Writer<'_> {
     pub(super) unsafe fn advance(&mut self, count: usize) {
         self.len += count;
     }
-
-    /// Always writes `USUAL` slots, so that only a larger set costs a mispredicted branch.
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub(super) fn add_padded<const USUAL: usize>(&mut self, mut set: MoveSet<'_>) {
-        let count = set.len().min(USUAL);
-        for slot in &mut self.room()[..USUAL] {
-            slot.write(set.move_to(set.targets.first_or_a1()));
-            let bits = set.targets.bits();
-            set.targets = crate::Bitboard::from_bits(bits & bits.wrapping_sub(1));
-        }
-        // SAFETY: the loop wrote at least `count` slots.
-        unsafe { self.advance(count) };
-        self.add_set(set);
-    }
 }
 
 impl Sink for Writer<'_> {

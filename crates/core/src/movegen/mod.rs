@@ -21,14 +21,13 @@ use threats::Threats;
 
 /// Where the targets of a set can lie, which lets a sink write them without a loop.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX2 reads the row"))]
 enum Shape {
     King,
     Knight,
     Bishop,
     Rook,
     PawnSteps,
-    PawnLeaps { row: u8 },
+    PawnLeaps,
     PawnCaptures,
 }
 

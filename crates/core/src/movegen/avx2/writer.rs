@@ -18,10 +18,10 @@ const fn reach(kind: PieceKind) -> [[u8; 16]; 64] {
     let (attacks, mut table) = (attacks::on_empty_board(kind, Color::White), [[NOTHING; 16]; 64]);
     let mut from = 0;
     while from < 64 {
-        let (mut targets, mut lane) = (attacks[from].bits(), 0);
-        while targets != 0 {
-            table[from][lane] = targets.trailing_zeros() as u8;
-            targets &= targets - 1;
+        let (mut targets, mut lane) = (attacks[from], 0);
+        while let Some(to) = targets.first() {
+            table[from][lane] = to as u8;
+            targets = targets.without_first();
             lane += 1;
         }
         from += 1;
@@ -90,10 +90,24 @@ impl PackingWriter<'_> {
 
     #[inline]
     #[target_feature(enable = "popcnt,avx2")]
-    fn add_rank(&mut self, row: u8, set: MoveSet<'_>) {
+    fn add_rank(&mut self, set: MoveSet<'_>) {
+        let row = set.targets.first_or_a1().row();
         let columns = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7);
         let squares = _mm_add_epi16(columns, _mm_set1_epi16(8 * row as i16));
         self.add_chosen(squares, (set.targets.bits() >> (8 * row)) as u8, set);
+    }
+
+    /// Always writes `USUAL` slots, so that only a larger set costs a mispredicted branch.
+    #[inline(always)]
+    fn add_padded<const USUAL: usize>(&mut self, mut set: MoveSet<'_>) {
+        let count = set.len().min(USUAL);
+        for slot in &mut self.0.room()[..USUAL] {
+            slot.write(set.move_to(set.targets.first_or_a1()));
+            set.targets = set.targets.without_first();
+        }
+        // SAFETY: the loop wrote at least `count` slots.
+        unsafe { self.0.advance(count) };
+        self.0.add_set(set);
     }
 }
 
@@ -134,9 +148,9 @@ impl Sink for PackingWriter<'_> {
                 Shape::Knight => self.add_piece::<8>(&KNIGHT, set),
                 Shape::Bishop => self.add_piece::<16>(&BISHOP, set),
                 Shape::Rook => self.add_piece::<16>(&ROOK, set),
-                Shape::PawnLeaps { row } => self.add_rank(row, set),
-                Shape::PawnSteps => self.0.add_padded::<8>(MoveSet { mailbox: &[0; 64], ..set }),
-                Shape::PawnCaptures => self.0.add_padded::<2>(set),
+                Shape::PawnLeaps => self.add_rank(set),
+                Shape::PawnSteps => self.add_padded::<8>(MoveSet { mailbox: &[0; 64], ..set }),
+                Shape::PawnCaptures => self.add_padded::<2>(set),
             }
         }
     }
