@@ -44,7 +44,8 @@ pub fn race(entrants: &mut [Entrant], rounds: usize) -> Outcome<(u128, Vec<f64>)
     Ok((count, times.into_iter().map(median).collect()))
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+/// The median of at least one value.
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
 }

@@ -8,7 +8,7 @@ use crate::common::*;
 const BARE_KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w";
 
 /// Counts the walks of two kings ply by ply, with nothing of the generator.
-fn king_walks(depth: u32) -> Option<u128> {
+pub fn king_walks(depth: u32) -> Option<u128> {
     let mut walks = HashMap::from([((Square::E1, Square::E8), 1_u128)]);
     for _ in 0..depth {
         for ((mover, other), count) in std::mem::take(&mut walks) {

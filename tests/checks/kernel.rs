@@ -25,7 +25,7 @@ fn assert_back_ends_agree(positions: &[Position], depth: u32) {
     crate::common::announce(&format!("depth {depth} checked in {count} positions on {names:?}"));
 }
 
-fn thick_positions(seed: u64, count: usize) -> Vec<Position> {
+pub fn thick_positions(seed: u64, count: usize) -> Vec<Position> {
     let mut sampler = Sampler::new(seed);
     (0..scaled(count)).map(|_| sampler.thick_position()).collect()
 }

@@ -13,9 +13,13 @@ const FILES: [&str; 6] = [
     "tests/cases/perft960.epd",
 ];
 
-/// Checks every position, at each depth that has at most `most_nodes`.
 fn check(options: Options, most_nodes: usize) {
-    let (counter, mut checked) = (Counter::new(options).unwrap(), 0);
+    check_on(&Counter::new(options).unwrap(), most_nodes);
+}
+
+/// Checks every position, at each depth that has at most `most_nodes`.
+pub fn check_on(counter: &Counter, most_nodes: usize) {
+    let mut checked = 0;
     for file in FILES {
         for known in Suite::new(project_file(file).as_bytes()).map(Result::unwrap) {
             if known.is_first() || known.nodes() <= scaled(most_nodes) as u128 {

@@ -9,6 +9,7 @@ mod fen;
 mod formats;
 mod fuzzed;
 mod game;
+mod gpu;
 mod journal;
 mod kernel;
 mod known_counts;

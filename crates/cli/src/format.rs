@@ -1,6 +1,9 @@
 //! Numbers and words for a person to read.
 
-use std::{fmt::Display, io};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
 
 use anstyle::{AnsiColor, Style};
 use bitply_core::Position;
@@ -9,15 +12,22 @@ pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// One line on standard error.
+pub fn warn(message: &str) {
+    // If this fails, there is nowhere left to say so.
+    let _ = writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {}", printable(message));
+}
 
 /// One line of a two-column summary.
-pub fn field(out: &mut impl io::Write, label: &str, value: impl Display) -> io::Result<()> {
+pub fn field(out: &mut impl Write, label: &str, value: impl Display) -> io::Result<()> {
     writeln!(out, "{FAINT}{label:<10}{FAINT:#}{value}")
 }
 
 /// A [`field`] of many items, on as many lines as it takes.
 pub fn wrapped_field(
-    out: &mut impl io::Write,
+    out: &mut impl Write,
     mut label: &str,
     items: impl IntoIterator<Item = String>,
 ) -> io::Result<()> {

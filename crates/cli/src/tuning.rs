@@ -13,13 +13,17 @@ pub struct Tuning {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Size of the cache; 0 turns it off [default: suits the depth and the machine]
+    /// Size of the cache, or of the GPU's memory for merging; 0 turns it off [default: suits the depth and the machine]
     #[arg(long, value_name = "MIB")]
     hash: Option<u64>,
 
-    /// Vector instructions of the fast method
+    /// What the fast method runs on; auto is the CPU's best vector instructions
     #[arg(long, default_value = "auto", value_parser = backend_parser())]
     backend: Backend,
+
+    /// The card of --backend gpu: its number from 0, or a part of its name [default: the best]
+    #[arg(long, value_name = "CARD")]
+    adapter: Option<String>,
 
     /// fast takes any exact shortcut; list builds every move list; full also makes every leaf;
     /// reference tries and undoes pseudo-legal moves. Only fast uses the cache
@@ -32,22 +36,38 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    pub fn is_on_gpu(&self) -> bool {
+        self.backend == Backend::Gpu
+    }
+
+    /// Whether one counter suits every depth.
     pub fn has_fixed_hash(&self) -> bool {
-        self.hash.is_some()
+        self.hash.is_some() || self.is_on_gpu()
     }
 
     pub fn counter(&self, position: &Position, depth: u32) -> Result<Counter, PerftError> {
-        let options = match self.hash {
+        let mut options = match self.hash {
             Some(mib) => Options::new().hash_mib(mib),
             None => Options::suited_to(position, depth),
         };
-        let options = self.threads.into_iter().fold(options, Options::threads);
+        if let Some(threads) = self.threads {
+            options = options.threads(threads);
+        }
+        if let Some(adapter) = &self.adapter {
+            options = options.adapter(adapter);
+        }
         Counter::new(options.backend(self.backend).method(self.method))
     }
 }
 
 /// How a counter counts, in words.
 pub fn describe(counter: &Counter) -> String {
+    if let Some(adapter) = counter.adapter() {
+        return match counter.hash_mib() {
+            0 => format!("fast on gpu, {adapter}, no merging"),
+            mib => format!("fast on gpu, {adapter}, merging within {} MiB", grouped(mib)),
+        };
+    }
     let threads = counted(counter.threads() as u64, "thread");
     match (counter.method(), counter.hash_mib()) {
         (Method::Fast, 0) => format!("fast on {}, {threads}, no cache", counter.backend()),

@@ -14,13 +14,18 @@ pub enum Backend {
     Neon,
     /// One position at a time, on any CPU.
     Scalar,
+    /// A graphics card, through Vulkan, Metal or DirectX 12. It needs the `gpu` feature, counts
+    /// nodes only, and is used only when it is asked for.
+    Gpu,
 }
 
 impl Backend {
     /// Every back end, the preferred ones first.
-    pub const ALL: &[Backend] = &[Backend::Avx512, Backend::Avx2, Backend::Neon, Backend::Scalar];
+    pub const ALL: &[Backend] =
+        &[Backend::Avx512, Backend::Avx2, Backend::Neon, Backend::Scalar, Backend::Gpu];
 
-    /// The back ends that this CPU can run, the preferred ones first.
+    /// The back ends that this CPU can run, the preferred ones first. For the GPU, see
+    /// [`Adapter::all`](crate::Adapter::all).
     pub fn available() -> impl Iterator<Item = Backend> {
         Backend::ALL.iter().copied().filter(|backend| backend.kernel().is_some())
     }
@@ -37,6 +42,7 @@ impl Backend {
             Backend::Avx2 => "avx2",
             Backend::Neon => "neon",
             Backend::Scalar => "scalar",
+            Backend::Gpu => "gpu",
         }
     }
 

@@ -7,11 +7,14 @@ use bitply_core::{Move, Position};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress, Stats,
-    Tally,
+    Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress,
+    Stats, Tally,
+    backend::best_kernel,
     breakdown::Breakdown,
     cache::Cache,
     fast::{self, Fast},
+    gpu::Gpu,
+    gpu_error::Fault,
     lanes::Kernel,
     library::{self, Library},
     tree::{Sink, Tree, Walk},
@@ -19,10 +22,13 @@ use crate::{
 };
 
 /// Positions to count, and how deep.
-struct Work<'a> {
-    roots: &'a [Position],
-    depth: u32,
-    progress: &'a Progress,
+pub(crate) struct Work<'a> {
+    pub(crate) roots: &'a [Position],
+    pub(crate) depth: u32,
+    pub(crate) progress: &'a Progress,
+    /// Whether counts are wanted as they come, and not only at the end.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(crate) is_journalled: bool,
 }
 
 /// A thread that waits for a subtree steals others meanwhile, on top of its own stack.
@@ -44,15 +50,23 @@ pub struct Counter {
     options: Options,
     kernel: Kernel,
     cache: Option<Cache>,
+    gpu: Option<Gpu>,
     /// Started by the first count that is deep enough to share out.
     pool: OnceLock<ThreadPool>,
 }
 
 impl Counter {
-    /// Checks the options against this machine, and reserves the cache.
+    /// Checks the options against this machine, and reserves the cache. For [`Backend::Gpu`] it
+    /// opens the adapter, and tests it against the CPU.
     pub fn new(mut options: Options) -> Result<Counter, PerftError> {
         if !(1..=MAX_THREADS).contains(&options.threads) {
             return Err(PerftError::BadThreadCount(options.threads));
+        }
+        if options.backend == Backend::Gpu {
+            return Counter::on_gpu(options);
+        }
+        if options.adapter.is_some() {
+            return Err(Fault::NeedlessAdapter.into());
         }
         let kernel =
             options.backend.kernel().ok_or(PerftError::BackendUnavailable(options.backend))?;
@@ -60,7 +74,16 @@ impl Counter {
             options.hash_mib = 0;
         }
         let cache = (options.hash_mib > 0).then(|| Cache::new(options.hash_mib)).transpose()?;
-        Ok(Counter { options, kernel, cache, pool: OnceLock::new() })
+        Ok(Counter { options, kernel, cache, gpu: None, pool: OnceLock::new() })
+    }
+
+    fn on_gpu(options: Options) -> Result<Counter, PerftError> {
+        if options.method != Method::Fast {
+            return Err(Fault::Unsupported("count by any method but fast").into());
+        }
+        let gpu = Some(Gpu::new(&options)?);
+        let options = options.threads(1);
+        Ok(Counter { options, kernel: best_kernel(), cache: None, gpu, pool: OnceLock::new() })
     }
 
     /// The number of sequences of `depth` legal moves. Draws by rule do not end a sequence.
@@ -81,7 +104,7 @@ impl Counter {
         progress: &Progress,
     ) -> Result<Vec<u128>, PerftError> {
         check_depth(depth)?;
-        let counts = self.collect(Kind::Nodes, &Work { roots: positions, depth, progress })?;
+        let counts = self.collect(Kind::Nodes, positions, depth, progress)?;
         Ok(counts.iter().map(Stats::nodes).collect())
     }
 
@@ -117,8 +140,7 @@ impl Counter {
         check_depth(depth)?;
         let split = Split::up_to(position, u32::from(depth > 1));
         let roots: Vec<_> = split.units.iter().map(|unit| unit.position().clone()).collect();
-        let counts =
-            self.collect(kind, &Work { roots: &roots, depth: depth - split.ply, progress })?;
+        let counts = self.collect(kind, &roots, depth - split.ply, progress)?;
         split.tally(kind, depth, counts.into_iter())
     }
 
@@ -132,7 +154,8 @@ impl Counter {
         let (units, roots): (Vec<_>, Vec<_>) =
             journal.pending().map(|(unit, root)| (unit, root.clone())).unzip();
         let kind = journal.kind();
-        let work = Work { roots: &roots, depth: journal.unit_depth(), progress };
+        let work =
+            Work { roots: &roots, depth: journal.unit_depth(), progress, is_journalled: true };
         let shared = Mutex::new(&mut *journal);
         self.run(kind, &work, &|index, count| {
             shared.lock().unwrap_or_else(PoisonError::into_inner).record(units[index], count)
@@ -140,19 +163,20 @@ impl Counter {
         journal.finish()
     }
 
-    /// [`count_legal_moves`](crate::count_legal_moves) on this counter's back end.
+    /// [`count_legal_moves`](crate::count_legal_moves) on this counter's vector instructions. It
+    /// is always work for the CPU: with [`Backend::Gpu`], it uses those of [`Backend::best`].
     pub fn count_legal_moves(&self, positions: &[Position]) -> Vec<u32> {
         fast::count_legal_moves(self.kernel, positions)
     }
 
-    /// The number of threads that a deep count runs on.
+    /// The number of threads that a deep count runs on. With the GPU it is 1.
     pub fn threads(&self) -> usize {
         self.options.threads
     }
 
     /// The size of the cache in MiB, which is 0 if the method uses none.
     pub fn hash_mib(&self) -> u64 {
-        self.options.hash_mib
+        self.gpu.as_ref().map_or(self.options.hash_mib, Gpu::hash_mib)
     }
 
     /// The back end of the fast method.
@@ -160,14 +184,26 @@ impl Counter {
         self.options.backend
     }
 
+    /// The adapter that counts, if the back end is [`Backend::Gpu`].
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.gpu.as_ref().map(Gpu::adapter)
+    }
+
     /// The method.
     pub fn method(&self) -> Method {
         self.options.method
     }
 
-    fn collect(&self, kind: Kind, work: &Work) -> Result<Vec<Stats>, PerftError> {
-        let counts = Mutex::new(vec![Stats::default(); work.roots.len()]);
-        self.run(kind, work, &|index, count| {
+    fn collect(
+        &self,
+        kind: Kind,
+        roots: &[Position],
+        depth: u32,
+        progress: &Progress,
+    ) -> Result<Vec<Stats>, PerftError> {
+        let counts = Mutex::new(vec![Stats::default(); roots.len()]);
+        let work = Work { roots, depth, progress, is_journalled: false };
+        self.run(kind, &work, &|index, count| {
             counts.lock().unwrap_or_else(PoisonError::into_inner)[index] = count;
             Ok(())
         })?;
@@ -175,6 +211,11 @@ impl Counter {
     }
 
     fn run(&self, kind: Kind, work: &Work, sink: Sink) -> Result<(), PerftError> {
+        match (&self.gpu, kind) {
+            (Some(gpu), Kind::Nodes) => return gpu.count_all(work, sink),
+            (Some(_), Kind::Stats) => return Err(Fault::Unsupported("count statistics").into()),
+            (None, _) => {}
+        }
         let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
         let library: Library<u128> = Library(match (kind, self.options.method) {
             (Kind::Nodes, Method::Fast) => return self.walk(&fast, work, sink),
@@ -190,7 +231,7 @@ impl Counter {
     }
 
     fn walk<T: Tree>(&self, tree: &T, work: &Work, sink: Sink) -> Result<(), PerftError> {
-        let Work { roots, depth, progress } = *work;
+        let Work { roots, depth, progress, .. } = *work;
         let is_parallel =
             self.options.threads > 1 && depth + u32::from(roots.len() > 1) > T::SERIAL_DEPTH;
         let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth, sink);

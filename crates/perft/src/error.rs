@@ -1,4 +1,4 @@
-use crate::{Backend, JournalError, MAX_DEPTH, MAX_THREADS};
+use crate::{Backend, GpuError, JournalError, MAX_DEPTH, MAX_THREADS};
 
 /// Why a count was refused or did not finish.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,9 @@ pub enum PerftError {
     /// [`Progress::cancel`](crate::Progress::cancel) stopped the count.
     #[error("the count was cancelled")]
     Cancelled,
+    /// The GPU back end refused the count, or its device failed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
 }
 
 impl PerftError {
@@ -54,6 +57,7 @@ impl PerftError {
             PerftError::Journal(error) => error.code(),
             PerftError::Overflow => "overflow",
             PerftError::Cancelled => "cancelled",
+            PerftError::Gpu(error) => error.code(),
         }
     }
 }

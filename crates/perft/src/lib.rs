@@ -9,14 +9,18 @@
 //!
 //! [`perft`] picks its own threads, cache and vector instructions. A [`Counter`] lets you choose
 //! them, keeps its cache between counts, and reports [`Progress`]. With a [`Journal`], a count
-//! survives being stopped.
+//! survives being stopped. The `gpu` feature adds [`Backend::Gpu`].
 
+mod adapter;
 mod backend;
 mod breakdown;
 mod cache;
 mod counter;
 mod error;
 mod fast;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
+mod gpu_error;
 mod journal;
 mod kernel;
 mod lanes;
@@ -29,9 +33,11 @@ pub mod suite;
 mod tree;
 mod units;
 
+pub use adapter::Adapter;
 pub use backend::Backend;
 pub use counter::Counter;
 pub use error::PerftError;
+pub use gpu_error::GpuError;
 pub use journal::{Journal, JournalError};
 pub use named::{NAMED_POSITIONS, read_position};
 pub use options::{Method, Options};

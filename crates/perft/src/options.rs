@@ -46,7 +46,10 @@ impl fmt::Display for Method {
 pub struct Options {
     pub(crate) threads: usize,
     pub(crate) hash_mib: u64,
+    /// Whether the size is ours, and not the caller's.
+    pub(crate) is_hash_suited: bool,
     pub(crate) backend: Backend,
+    pub(crate) adapter: Option<String>,
     pub(crate) method: Method,
 }
 
@@ -54,13 +57,22 @@ impl Options {
     /// The fast method on every core and the best back end, with no cache.
     pub fn new() -> Options {
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
-        Options { threads, hash_mib: 0, backend: Backend::best(), method: Method::Fast }
+        Options {
+            threads,
+            hash_mib: 0,
+            is_hash_suited: false,
+            backend: Backend::best(),
+            adapter: None,
+            method: Method::Fast,
+        }
     }
 
     /// As [`Options::new`], with a cache sized for that count: none if it is shallow, and at most
-    /// 4 GiB or a quarter of the free memory.
+    /// 4 GiB or a quarter of the free memory. The GPU takes what the count needs, up to 16 GiB of a
+    /// card's own memory, or 1 GiB of the host's.
     pub fn suited_to(position: &Position, depth: u32) -> Options {
-        Options::new().hash_mib(cache::suitable_mib(position, depth))
+        let hash_mib = cache::suitable_mib(position, depth);
+        Options { hash_mib, is_hash_suited: true, ..Options::new() }
     }
 
     /// Sets the number of threads, from 1 to [`MAX_THREADS`].
@@ -69,13 +81,21 @@ impl Options {
     }
 
     /// Sets the size of the cache in MiB. 0 turns it off. Only the fast method uses one.
+    ///
+    /// On the GPU it bounds the device memory of a count, and with 0 no positions are merged.
     pub fn hash_mib(self, hash_mib: u64) -> Options {
-        Options { hash_mib, ..self }
+        Options { hash_mib, is_hash_suited: false, ..self }
     }
 
     /// Sets the back end of the fast method.
     pub fn backend(self, backend: Backend) -> Options {
         Options { backend, ..self }
+    }
+
+    /// Chooses the adapter of [`Backend::Gpu`], by its index in [`Adapter::all`](crate::Adapter::all)
+    /// or by a part of its name. The default is the first.
+    pub fn adapter(self, adapter: &str) -> Options {
+        Options { adapter: Some(adapter.into()), ..self }
     }
 
     /// Sets the method.

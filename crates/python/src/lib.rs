@@ -25,7 +25,7 @@ mod _native {
         batch::{legal_move_counts, legal_move_masks, move_at, move_index, planes},
         game::Game,
         moves::Move,
-        perft::{Counter, Journal, divide, perft},
+        perft::{Counter, Journal, card_count, divide, perft},
         pgn::{PgnReader, Record, read_pgn},
         position::Position,
     };

@@ -5,8 +5,8 @@ use std::{
     time::Duration,
 };
 
-use bitply_perft::{Kind, Options, PerftError, Progress};
-use pyo3::{prelude::*, types::PyDict};
+use bitply_perft::{Adapter, Backend, Kind, Options, PerftError, Progress};
+use pyo3::{exceptions::PyRuntimeWarning, prelude::*, types::PyDict};
 
 use crate::{convert, errors};
 
@@ -46,28 +46,81 @@ fn whole<T: TryFrom<i64>>(name: &str, number: i64) -> PyResult<T> {
         .map_err(|_| errors::other("bad_argument", format!("{name} cannot be {number}")))
 }
 
-fn counter(
-    root: &bitply_core::Position,
-    depth: u32,
+/// The keyword arguments that say how to count.
+struct Tuning<'a> {
     threads: Option<i64>,
     hash_mib: Option<i64>,
-) -> PyResult<bitply_perft::Counter> {
-    let mut options = match hash_mib {
-        Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),
-        None => Options::suited_to(root, depth),
-    };
-    if let Some(threads) = threads {
-        options = options.threads(whole("threads", threads)?);
+    backend: &'a str,
+    adapter: Option<AdapterChoice>,
+}
+
+#[derive(FromPyObject)]
+pub enum AdapterChoice {
+    #[pyo3(annotation = "int")]
+    Number(i64),
+    #[pyo3(annotation = "str")]
+    Name(String),
+}
+
+impl Tuning<'_> {
+    fn counter(
+        self,
+        py: Python,
+        root: &bitply_core::Position,
+        depth: u32,
+    ) -> PyResult<bitply_perft::Counter> {
+        let mut options = match self.hash_mib {
+            Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),
+            None => Options::suited_to(root, depth),
+        };
+        options = options.backend(backend(self.backend)?);
+        if let Some(threads) = self.threads {
+            options = options.threads(whole("threads", threads)?);
+        }
+        options = match self.adapter {
+            Some(AdapterChoice::Number(number)) => options.adapter(&number.to_string()),
+            Some(AdapterChoice::Name(name)) => options.adapter(&name),
+            None => options,
+        };
+        // Opening an adapter takes a while.
+        py.detach(|| bitply_perft::Counter::new(options)).map_err(errors::perft)
     }
-    bitply_perft::Counter::new(options).map_err(errors::perft)
+}
+
+fn backend(name: &str) -> PyResult<Backend> {
+    if name == "auto" {
+        return Ok(Backend::best());
+    }
+    Backend::ALL.iter().copied().find(|backend| backend.name() == name).ok_or_else(|| {
+        let names: Vec<_> = Backend::ALL.iter().map(|backend| backend.name()).collect();
+        let message = format!("backend cannot be {name:?}; there are auto, {}", names.join(", "));
+        errors::other("bad_argument", message)
+    })
+}
+
+/// A caller would otherwise take a software adapter's speed for a card's.
+fn warn_of_software(py: Python, counter: &bitply_perft::Counter) -> PyResult<()> {
+    if let Some(adapter) = counter.adapter().filter(|adapter| adapter.is_software()) {
+        let warning = (format!("counting on {adapter}"), py.get_type::<PyRuntimeWarning>());
+        py.import("warnings")?.call_method1("warn", warning)?;
+    }
+    Ok(())
+}
+
+/// The number of graphics cards, which come first among the adapters.
+#[pyfunction]
+pub fn card_count(py: Python) -> usize {
+    py.detach(|| Adapter::all().iter().filter(|adapter| !adapter.is_software()).count())
 }
 
 /// The number of sequences of `depth` legal moves from a FEN, a name or a `Position`.
 ///
 /// By default it uses every core, and a cache that suits the depth. It releases the GIL, and Ctrl-C
-/// stops it.
+/// stops it. `backend="gpu"` counts on the best graphics card, or on the `adapter` of that number
+/// or name.
 #[pyfunction]
-#[pyo3(signature = (depth, fen=None, *, chess960=false, threads=None, hash_mib=None))]
+#[pyo3(signature = (depth, fen=None, *, chess960=false, threads=None, hash_mib=None, backend="auto", adapter=None))]
+#[allow(clippy::too_many_arguments)]
 pub fn perft(
     py: Python,
     depth: i64,
@@ -75,15 +128,20 @@ pub fn perft(
     chess960: bool,
     threads: Option<i64>,
     hash_mib: Option<i64>,
+    backend: &str,
+    adapter: Option<AdapterChoice>,
 ) -> PyResult<u128> {
-    let (root, depth) = (convert::position(fen, chess960)?, whole("depth", depth)?);
-    let counter = counter(&root, depth, threads, hash_mib)?;
+    let root = convert::position(fen, chess960)?;
+    let depth = whole("depth", depth)?;
+    let counter = Tuning { threads, hash_mib, backend, adapter }.counter(py, &root, depth)?;
+    warn_of_software(py, &counter)?;
     interruptible(py, |py| py.check_signals(), |progress| counter.count(&root, depth, progress))
 }
 
 /// `perft` for each first move, under its UCI text.
 #[pyfunction]
-#[pyo3(signature = (depth, fen=None, *, chess960=false, threads=None, hash_mib=None))]
+#[pyo3(signature = (depth, fen=None, *, chess960=false, threads=None, hash_mib=None, backend="auto", adapter=None))]
+#[allow(clippy::too_many_arguments)]
 pub fn divide<'py>(
     py: Python<'py>,
     depth: i64,
@@ -91,17 +149,16 @@ pub fn divide<'py>(
     chess960: bool,
     threads: Option<i64>,
     hash_mib: Option<i64>,
+    backend: &str,
+    adapter: Option<AdapterChoice>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (root, depth) = (convert::position(fen, chess960)?, whole("depth", depth)?);
-    let counter = counter(&root, depth, threads, hash_mib)?;
-    let (counts, by_move) = (
-        interruptible(
-            py,
-            |py| py.check_signals(),
-            |progress| counter.divide(&root, depth, progress),
-        )?,
-        PyDict::new(py),
-    );
+    let root = convert::position(fen, chess960)?;
+    let depth = whole("depth", depth)?;
+    let counter = Tuning { threads, hash_mib, backend, adapter }.counter(py, &root, depth)?;
+    warn_of_software(py, &counter)?;
+    let divide = |progress: &Progress| counter.divide(&root, depth, progress);
+    let counts = interruptible(py, |py| py.check_signals(), divide)?;
+    let by_move = PyDict::new(py);
     counts.into_iter().try_for_each(|(mv, nodes)| by_move.set_item(&*root.uci(mv), nodes))?;
     Ok(by_move)
 }
@@ -113,8 +170,22 @@ pub struct Counter(bitply_perft::Counter);
 #[pymethods]
 impl Counter {
     #[new]
-    fn new(fen: &str, depth: u32, threads: i64, hash_mib: Option<i64>) -> PyResult<Counter> {
-        counter(&convert::read_fen(fen, true)?, depth, Some(threads), hash_mib).map(Counter)
+    fn new(
+        py: Python,
+        fen: &str,
+        depth: u32,
+        threads: i64,
+        hash_mib: Option<i64>,
+        backend: &str,
+        adapter: Option<AdapterChoice>,
+    ) -> PyResult<Counter> {
+        let tuning = Tuning { threads: Some(threads), hash_mib, backend, adapter };
+        tuning.counter(py, &convert::read_fen(fen, true)?, depth).map(Counter)
+    }
+
+    #[getter]
+    fn adapter(&self) -> Option<String> {
+        self.0.adapter().map(Adapter::to_string)
     }
 
     #[getter]

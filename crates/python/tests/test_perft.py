@@ -18,6 +18,8 @@ def test_counts_are_exact_at_any_size():
     [
         ({"depth": 65}, "too_deep"),
         ({"depth": -1}, "bad_argument"),
+        ({"depth": 1, "backend": "cuda"}, "bad_argument"),
+        ({"depth": 1, "adapter": 0}, "bad_adapter"),
         ({"depth": 1, "threads": 0}, "bad_threads"),
         ({"depth": 1, "hash_mib": 1 << 40}, "cache_too_large"),
     ],

@@ -2,6 +2,7 @@
 
 mod chart;
 mod frontends;
+mod gpu;
 mod perft;
 mod programs;
 
@@ -27,6 +28,14 @@ struct Args {
     #[arg(long, value_name = "PATH")]
     stockfish: Option<PathBuf>,
 
+    /// perft_gpu_2026, for the gpu table
+    #[arg(long, value_name = "PATH")]
+    perft_gpu: Option<PathBuf>,
+
+    /// An earlier build of bitply, for the baseline table
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
+
     /// Any other program: "NAME=PATH ARGUMENTS" with {fen} and {depth}; its last line gives the count
     #[arg(long, value_parser = Program::other)]
     peer: Vec<Program>,
@@ -49,6 +58,15 @@ struct Args {
 }
 
 impl Args {
+    fn wants(&self, table: &str) -> bool {
+        match table {
+            _ if !self.only.is_empty() => self.only.iter().any(|only| only == table),
+            "gpu" => self.perft_gpu.is_some(),
+            "baseline" => self.baseline.is_some(),
+            _ => true,
+        }
+    }
+
     fn mperft(&self) -> Outcome<&Path> {
         Ok(self.mperft.as_deref().ok_or("this table needs --mperft PATH; --only picks others")?)
     }
@@ -57,7 +75,7 @@ impl Args {
 /// Makes a table, given the `bitply` binary.
 type Measure = fn(&Args, &Path) -> Outcome<String>;
 
-const TABLES: [(&str, Measure); 7] = [
+const TABLES: [(&str, Measure); 9] = [
     ("reference", perft::reference),
     ("cache", perft::cache),
     ("threads", perft::threads),
@@ -65,6 +83,8 @@ const TABLES: [(&str, Measure); 7] = [
     ("library", library),
     ("pgn", frontends::pgn),
     ("serve", frontends::serve),
+    ("gpu", gpu::table),
+    ("baseline", perft::baseline),
 ];
 
 fn project() -> PathBuf {
@@ -128,10 +148,11 @@ fn write_table(name: &str, table: &str) -> Outcome<()> {
 fn main() -> Outcome<()> {
     let (args, bitply) = (Args::parse(), build("bitply", "bitply", None)?);
     for (name, measure) in TABLES {
-        if args.only.is_empty() || args.only.iter().any(|only| only == name) {
+        if args.wants(name) {
             let table = measure(&args, &bitply)?;
             println!("{table}");
-            if args.write {
+            // A comparison with our own past is for whoever changes the code, not for the docs.
+            if args.write && name != "baseline" {
                 write_table(name, &table)?;
             }
         }

@@ -124,3 +124,26 @@ pub fn extras(args: &Args, bitply: &Path) -> Outcome<String> {
         row("depth 9: no journal, `--checkpoint`", &deep),
     ))
 }
+
+/// How many times as fast as an earlier build each back end is.
+pub fn baseline(args: &Args, bitply: &Path) -> Outcome<String> {
+    let earlier = args.baseline.as_deref().ok_or("this table needs --baseline PATH")?;
+    let columns = REFERENCE.map(|(name, _, depth)| format!("{name} {depth}")).join(" | ");
+    let mut table =
+        format!("| Against the baseline | {columns} | mean |\n|---|--:|--:|--:|--:|--:|\n");
+    for backend in Backend::available() {
+        let flags = format!("--threads 1 --hash 0 --backend {backend}");
+        let programs = [
+            Program::bitply("baseline", earlier, &flags),
+            Program::bitply("bitply", bitply, &flags),
+        ];
+        let mut ratios = Vec::new();
+        for (_, fen, depth) in REFERENCE {
+            let (_, times) = race_programs(&programs, fen, depth, args.rounds)?;
+            ratios.push(times[0] / times[1]);
+        }
+        let cells: String = ratios.iter().map(|ratio| format!(" {ratio:.2}x |")).collect();
+        table += &format!("| {backend} |{cells} **{:.2}x** |\n", geometric_mean(&ratios));
+    }
+    Ok(table)
+}

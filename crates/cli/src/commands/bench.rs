@@ -1,11 +1,12 @@
 use std::{io::Write, time::Instant};
 
-use bitply_perft::{Backend, Counter, Options, Progress};
+use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
+use bitply_protocol::json::add_adapter;
 use serde_json::json;
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{BAD, FAINT, STRONG, counted, grouped},
+    format::{BAD, FAINT, STRONG, counted, grouped, warn},
     position_args::read_position,
 };
 
@@ -19,6 +20,7 @@ const WORK: [(&str, u32, u128, u128); 4] = [
 
 const AFTER_HELP: &str = "\
 Counts four standard positions with the fast method and no cache, and checks each count.
+The gpu back end has a row if there is a graphics card.
 
 Examples:
   bitply bench
@@ -34,13 +36,31 @@ pub struct Args {
     /// Count two plies less: over at once, but only a rough measure
     #[arg(long)]
     quick: bool,
+
+    /// The card of the gpu row: its number from 0, or a part of its name [default: the best]
+    #[arg(long, value_name = "CARD")]
+    adapter: Option<String>,
+}
+
+/// A software adapter gets a row only if it is asked for.
+fn gpu_counter(adapter: Option<&str>) -> Result<Option<Counter>, PerftError> {
+    let options = Options::new().backend(Backend::Gpu);
+    if let Some(adapter) = adapter {
+        return Counter::new(options.adapter(adapter)).map(Some);
+    }
+    if Adapter::all().iter().all(Adapter::is_software) {
+        return Ok(None);
+    }
+    // A card that fails must not take the CPU's rows with it.
+    Ok(Counter::new(options).inspect_err(|error| warn(&format!("no gpu row: {error}"))).ok())
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let options = Options::new().threads(args.threads);
     let counters =
         Backend::available().map(|backend| Counter::new(options.clone().backend(backend)));
-    let counters = counters.collect::<Result<Vec<_>, _>>()?;
+    let mut counters = counters.collect::<Result<Vec<_>, _>>()?;
+    counters.extend(gpu_counter(args.adapter.as_deref())?);
     let work = WORK.map(|(name, depth, deep, shallow)| match args.quick {
         true => (name, depth - 2, shallow),
         false => (name, depth, deep),
@@ -67,14 +87,17 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
                 cells += &format!("{BAD}{:>14}{BAD:#}", "wrong count");
                 verdict = Verdict::CheckFailed;
             }
-            results.push(json!({
+            let mut result = json!({
                 "backend": counter.backend().name(), "position": name, "depth": depth,
                 "nodes": nodes.to_string(), "correct": nodes == expected, "seconds": seconds,
-            }));
+            });
+            add_adapter(&mut result, &counter);
+            results.push(result);
         }
         if !as_json {
             let mean = grouped(product.powf(1.0 / work.len() as f64) as u64);
-            writeln!(out, "{:8}{cells}{STRONG}{mean:>14}{STRONG:#}", counter.backend())?;
+            let adapter = counter.adapter().map_or(String::new(), |adapter| format!("  {adapter}"));
+            writeln!(out, "{:8}{cells}{STRONG}{mean:>14}{STRONG:#}{adapter}", counter.backend())?;
         }
     }
     if as_json {

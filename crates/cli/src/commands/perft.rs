@@ -24,7 +24,8 @@ Examples:
   bitply perft 4 --fen \"8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -\" --moves \"e2e4\" --json
   bitply perft 6 --stats
   bitply perft 11 --checkpoint start-11.journal
-  bitply perft 7 --threads 1 --hash 0 --backend avx2";
+  bitply perft 7 --threads 1 --hash 0 --backend avx2
+  bitply perft 10 --backend gpu";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -63,6 +64,11 @@ struct Outcome {
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
+    // The counter would refuse too, but only after a journal had been started.
+    if args.stats && args.tuning.is_on_gpu() {
+        let refusal = "the gpu back end cannot count --stats; choose a CPU back end for that";
+        return Err(Failure::new("unsupported_on_gpu", refusal));
+    }
     let outcome = count(args, args.position.position()?)?;
     if as_json { write_json(out, args, &outcome) } else { write_text(out, args, &outcome) }?;
     Ok(Verdict::Passed)

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod common;
 mod debug;
+mod gpu;
 mod interface;
 mod limits;
 mod perft;

@@ -1,5 +1,6 @@
 use std::io::{BufRead, BufReader};
 
+use bitply_perft::{Adapter, Backend};
 use serde_json::json;
 
 use crate::common::*;
@@ -117,7 +118,9 @@ fn help_has_examples() {
 fn bench_checks_four_counts_on_each_back_end() {
     let run = bitply(&words("bench --quick --json"));
     let results = run.json()["results"].as_array().unwrap().clone();
-    assert_eq!((run.status, results.len()), (0, 4 * bitply_perft::Backend::available().count()));
+    let has_card = Adapter::all().iter().any(|adapter| !adapter.is_software());
+    let rows = Backend::available().count() + usize::from(has_card);
+    assert_eq!((run.status, results.len()), (0, 4 * rows));
     assert!(results.iter().all(|result| result["correct"] == true));
 }
 

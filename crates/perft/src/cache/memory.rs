@@ -19,10 +19,7 @@ pub(super) struct Buckets(MmapRaw);
 
 impl Buckets {
     pub(super) fn new(mib: u64) -> Result<Buckets, PerftError> {
-        let free_mib = free_mib().unwrap_or(u64::MAX).min(isize::MAX as u64 / MIB);
-        if mib > free_mib {
-            return Err(PerftError::CacheTooLarge { requested_mib: mib, free_mib });
-        }
+        check_room(mib)?;
         let pages = MmapMut::map_anon((mib * MIB) as usize)
             .map_err(|error| PerftError::Resources("the memory for the cache", error))?;
         // Only advice: without huge pages the cache is slower, but still right.
@@ -57,12 +54,31 @@ pub(super) fn prefetch(bucket: &Bucket) {
     let _ = address;
 }
 
-pub(super) fn can_map(mib: u64) -> bool {
+/// Gives the size back if that much memory is free.
+pub(crate) fn check_room(mib: u64) -> Result<u64, PerftError> {
+    let free_mib = free_mib().unwrap_or(u64::MAX).min(isize::MAX as u64 / MIB);
+    if mib > free_mib {
+        return Err(PerftError::CacheTooLarge { requested_mib: mib, free_mib });
+    }
+    Ok(mib)
+}
+
+/// As much of a size as may be taken without being asked: a quarter of the free memory.
+pub(crate) fn within_spare_memory(wanted_mib: u64) -> u64 {
+    let mut mib = wanted_mib.min(free_mib().map_or(256, |free| free / 4));
+    // A limit on the process, as `ulimit` sets, does not show in the free memory.
+    while mib > 0 && !can_map(2 * mib) {
+        mib /= 2;
+    }
+    mib
+}
+
+fn can_map(mib: u64) -> bool {
     usize::try_from(mib * MIB).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok())
 }
 
 /// The memory that can be used without swapping or passing a cgroup's limit, if the system tells.
-pub(super) fn free_mib() -> Option<u64> {
+fn free_mib() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {

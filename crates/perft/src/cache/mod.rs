@@ -5,7 +5,7 @@
 //! of a false hit.
 
 mod key;
-mod memory;
+pub(crate) mod memory;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -113,12 +113,7 @@ pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
     let branching = (replies as f64).sqrt().max(position.occupied().len() as f64 * 0.6).max(12.0);
     let bytes = 4.0 * branching.powf(f64::from(depth - 2));
     let wanted = ((bytes / MIB as f64) as u64).clamp(2, MOST_MIB).next_power_of_two();
-    let mut mib = wanted.min(memory::free_mib().map_or(256, |free| free / 4));
-    // A limit on the process, as `ulimit` sets, does not show in the free memory.
-    while mib > 0 && !memory::can_map(2 * mib) {
-        mib /= 2;
-    }
-    mib
+    memory::within_spare_memory(wanted)
 }
 
 #[cfg(test)]

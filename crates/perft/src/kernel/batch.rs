@@ -1,11 +1,11 @@
 use super::Node;
-use crate::lanes::{Lanes, MAX_WIDTH};
+use crate::lanes::{MAX_WIDTH, Vector};
 
 /// A batch is handed on at this size, which keeps it within the first-level cache.
 pub(crate) const FULL: usize = 384;
 /// No position has more: 32 * 32 pairs of squares, three more choices for each of 22 promotions,
 /// and two ways to castle.
-const MOST_MOVES: usize = 1024 + 22 * 3 + 2;
+pub(crate) const MOST_MOVES: usize = 1024 + 22 * 3 + 2;
 /// One more vector of parents always fits. The last term staggers the columns across cache sets.
 pub(crate) const CAPACITY: usize =
     (FULL + MAX_WIDTH * (MOST_MOVES + 2)).next_multiple_of(512) + 104;
@@ -71,14 +71,14 @@ impl Batch {
 
     /// The planes of one vector of nodes. Lanes past the end hold empty boards, which have no moves.
     #[inline(always)]
-    pub(super) fn planes<V: Lanes>(&self, start: usize) -> [V; 4] {
+    pub(super) fn planes<V: Vector>(&self, start: usize) -> [V; 4] {
         let columns = self.columns();
         unroll!(4, |plane| V::load(window(&columns[plane], start)),)
     }
 
     /// What one vector of nodes has in place of its parents' indices.
     #[inline(always)]
-    pub(super) fn labels<V: Lanes>(&self, start: usize) -> V {
+    pub(super) fn labels<V: Vector>(&self, start: usize) -> V {
         V::load(window(&self.columns()[PARENT], start))
     }
 
@@ -124,7 +124,7 @@ pub(super) struct Writer<'a> {
 impl Writer<'_> {
     /// Appends the nodes of the lanes in which `chosen` is not zero.
     #[inline(always)]
-    pub(super) fn push<V: Lanes>(&mut self, chosen: V, planes: [V; 4], parents: V) {
+    pub(super) fn push<V: Vector>(&mut self, chosen: V, planes: [V; 4], parents: V) {
         let (lanes, len) = (chosen.nonzero(), self.len);
         assert!(len < CAPACITY - MAX_WIDTH);
         unroll!(4, |plane| planes[plane]

@@ -50,12 +50,16 @@ pub(super) struct Board<V> {
 }
 
 impl<V: Lanes> Board<V> {
-    /// Turns the board round, so that only one colour's code exists.
+    /// From the planes of a [`Node`](super::Node).
     #[inline(always)]
     pub(super) fn new(planes: [V; 4]) -> Board<V> {
-        let [diagonal, orthogonal, special, moved] =
-            unroll!(4, |plane| planes[plane].swap_bytes(),);
-        let (kinds, empty) = ([diagonal, orthogonal, special], !(diagonal | orthogonal | special));
+        Board::from_turned(turned(planes))
+    }
+
+    #[inline(always)]
+    pub(super) fn from_turned([diagonal, orthogonal, special, moved]: [V; 4]) -> Board<V> {
+        let kinds = [diagonal, orthogonal, special];
+        let empty = !(diagonal | orthogonal | special);
         Board {
             kinds,
             us: Side::new(kinds, !empty & !moved),
@@ -66,11 +70,11 @@ impl<V: Lanes> Board<V> {
         }
     }
 
-    /// Whether every lane has only kings, rooks and pawns.
+    /// The knights, bishops and queens. Without them, the board is a rook ending.
     #[inline(always)]
-    pub(super) fn is_rook_ending(&self) -> bool {
+    pub(super) fn beyond_rook_ending(&self) -> V {
         let [diagonal, orthogonal, special] = self.kinds;
-        !(diagonal & !(orthogonal & special)).any()
+        diagonal & !(orthogonal & special)
     }
 
     /// The same board, with the missing pieces as constants, so that their code is compiled out.
@@ -87,4 +91,10 @@ impl<V: Lanes> Board<V> {
     pub(super) fn sides<const UP: bool>(&self) -> (&Side<V>, &Side<V>) {
         if UP { (&self.us, &self.them) } else { (&self.them, &self.us) }
     }
+}
+
+/// Turns the board round, so that only one colour's code exists.
+#[inline(always)]
+pub(super) fn turned<V: Lanes>(planes: [V; 4]) -> [V; 4] {
+    unroll!(4, |plane| planes[plane].swap_bytes())
 }

@@ -39,7 +39,7 @@ fn knight_costs<V: Lanes>(
     rest: Digits<V>,
 ) -> Digits<V> {
     let (knights, theirs) = (waiting.free_knights(), board.them.all);
-    if !knights.any() {
+    if knights.is_known_empty() {
         return rest;
     }
     let [m0, m1, m2, m3, m4, m5, m6, m7] = unroll!(8, |which| knights & jump(!theirs, which),);

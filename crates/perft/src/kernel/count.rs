@@ -6,17 +6,17 @@ use super::{
     rules::Rules,
     union,
 };
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Variable, when_any};
 
 /// The number of legal moves in each lane.
 #[inline(always)]
 pub(super) fn legal_moves<V: Lanes>(board: &Board<V>) -> V {
     let rules = Rules::<V, true>::new(board);
-    let mut count = without_en_passant(board, &rules, &rules.free_rays());
-    if board.skipped.any() {
-        count = count + rules.en_passant_capturers().count();
-    }
-    count
+    let mut count = Variable::new(without_en_passant(board, &rules, &rules.free_rays()));
+    when_any!(board.skipped, {
+        count.set(count.get() + rules.en_passant_capturers().count());
+    });
+    count.get()
 }
 
 #[cfg_attr(optimised, inline(always))]
@@ -35,14 +35,15 @@ pub(super) fn without_en_passant<V: Lanes, const UP: bool>(
         tally = tally + (jump(knights, way) & rules.allowed).tally();
     },);
 
-    if board.sides::<UP>().0.castling_rooks.any() {
-        tally = tally + rules.legal_castling_rooks().tally();
-    }
+    let mut tally = Variable::new(tally);
+    when_any!(board.sides::<UP>().0.castling_rooks, {
+        tally.set(tally.get() + rules.legal_castling_rooks().tally());
+    });
     let last_rank = rank(if UP { 8 } else { 1 });
-    if union([pawns.steps, east, west]).masked(last_rank).any() {
+    when_any!(union([pawns.steps, east, west]).masked(last_rank), {
         let promotions =
             (pawns.steps | east).masked(last_rank).tally() + west.masked(last_rank).tally();
-        tally = tally + promotions + promotions + promotions;
-    }
-    tally.total()
+        tally.set(tally.get() + promotions + promotions + promotions);
+    });
+    tally.get().total()
 }

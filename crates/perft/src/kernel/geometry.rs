@@ -45,6 +45,12 @@ fn wrapping<V: Lanes>(set: V, (rows, columns): (i32, i32), times: i32) -> V {
     if bits >= 0 { set.shift_left(bits as u32) } else { set.shift_right(-bits as u32) }
 }
 
+/// What a step adds to the number of a square.
+#[cfg(feature = "gpu")]
+pub(super) const fn stride(direction: Direction) -> i32 {
+    STEPS[direction].0 * 8 + STEPS[direction].1
+}
+
 #[inline(always)]
 pub(super) fn step<V: Lanes>(set: V, direction: Direction) -> V {
     wrapping(set, STEPS[direction], 1).masked(landing(STEPS[direction].1))

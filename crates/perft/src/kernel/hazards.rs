@@ -2,7 +2,7 @@
 //! check, pin, unpin, or change where the enemy king can go. Such moves are made and counted.
 
 use super::{board::Board, geometry::*, rules::Rules, union};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Variable, when_any};
 
 pub(super) struct Hazards<V> {
     /// For any piece that leaves.
@@ -71,14 +71,15 @@ impl<V: Lanes> Hazards<V> {
 /// matters, and those where an attack does.
 #[inline(always)]
 fn castling_squares<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> (V, V) {
-    let (mut squares, mut walks) = (V::zero(), V::zero());
-    if board.them.castling_rooks.any() {
+    let mut squares = Variable::new(V::zero());
+    let mut walks = Variable::new(V::zero());
+    when_any!(board.them.castling_rooks, {
         for kingside in [true, false] {
             let (right, walk, clear) = waiting.castling_right(kingside);
             let is_open = right.rook.if_none(clear & board.them.all);
-            squares = squares | (clear | right.rook).if_any(is_open);
-            walks = walks | walk.if_any(is_open);
+            squares.set(squares.get() | (clear | right.rook).if_any(is_open));
+            walks.set(walks.get() | walk.if_any(is_open));
         }
-    }
-    (squares, walks)
+    });
+    (squares.get(), walks.get())
 }

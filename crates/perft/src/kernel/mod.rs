@@ -1,9 +1,11 @@
-//! The counting kernel: one position in each vector lane, written once for all widths.
+//! The counting kernel: one position in each vector lane, written once for all widths and
+//! for the GPU.
 //! `docs/kernel.md` explains it.
 
 /// The array of a body's values for each index. The body is written out that many times, since
 /// shifts are only fast by amounts known at compile time, and a closure might not be inlined.
 macro_rules! unroll {
+    (3, $($each:tt)*) => { unroll!([0 1 2], $($each)*) };
     (4, $($each:tt)*) => { unroll!([0 1 2 3], $($each)*) };
     (6, $($each:tt)*) => { unroll!([0 1 2 3 4 5], $($each)*) };
     (8, $($each:tt)*) => { unroll!([0 1 2 3 4 5 6 7], $($each)*) };
@@ -24,35 +26,41 @@ mod count;
 mod digits;
 mod geometry;
 mod hazards;
+mod moves;
 mod node;
 mod replies;
 mod rules;
+#[cfg(feature = "gpu")]
+pub(crate) mod traced;
 
+#[cfg(feature = "gpu")]
+pub(crate) use batch::MOST_MOVES;
 pub(crate) use batch::{Batch, CAPACITY, FULL};
 pub(crate) use node::Node;
 
 use crate::{
     Stats,
-    lanes::{Lanes, MAX_WIDTH},
+    lanes::{Lanes, MAX_WIDTH, Vector},
 };
 use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckSieve;
 use children::{KeepAll, Maker, Sieve};
+use moves::Packer;
 use replies::ReplySum;
 use rules::Rules;
 
 /// Adds each node's number of legal moves to its parent's total.
 #[inline(always)]
-pub(crate) fn count_moves<V: Lanes>(nodes: &Batch, totals: &mut [u64]) {
+pub(crate) fn count_moves<V: Vector>(nodes: &Batch, totals: &mut [u64]) {
     align_stack();
     let parents = nodes.parents();
     for (vector, parents) in parents.chunks(V::WIDTH).enumerate() {
         let board = Board::<V>::new(nodes.planes(vector * V::WIDTH));
-        let counts = if board.is_rook_ending() {
-            count::legal_moves(&board.as_rook_ending())
-        } else {
+        let counts = if board.beyond_rook_ending().any() {
             count::legal_moves(&board)
+        } else {
+            count::legal_moves(&board.as_rook_ending())
         };
         let mut lanes = [0; MAX_WIDTH];
         counts.store(&mut lanes);
@@ -64,7 +72,7 @@ pub(crate) fn count_moves<V: Lanes>(nodes: &Batch, totals: &mut [u64]) {
 
 /// Fills `children` with those of the nodes from `start` on, and returns where to go on.
 #[inline(always)]
-pub(crate) fn expand<V: Lanes>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
+pub(crate) fn expand<V: Vector>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
     align_stack();
     let mut writer = children.writer();
     while start < nodes.len() && writer.len < FULL {
@@ -79,7 +87,7 @@ pub(crate) fn expand<V: Lanes>(nodes: &Batch, mut start: usize, children: &mut B
 /// As [`expand`], but makes only the moves whose replies cannot be told without. The replies to
 /// each node's other moves go into its slot of `sums`.
 #[inline(always)]
-pub(crate) fn sum_replies<V: Lanes>(
+pub(crate) fn sum_replies<V: Vector>(
     nodes: &Batch,
     mut start: usize,
     children: &mut Batch,
@@ -89,10 +97,10 @@ pub(crate) fn sum_replies<V: Lanes>(
     let mut writer = children.writer();
     while start < nodes.len() && writer.len < FULL {
         let board = Board::<V>::new(nodes.planes(start));
-        let sum = if board.is_rook_ending() {
-            sift_moves(&board.as_rook_ending(), start, &mut writer)
-        } else {
+        let sum = if board.beyond_rook_ending().any() {
             sift_moves(&board, start, &mut writer)
+        } else {
+            sift_moves(&board.as_rook_ending(), start, &mut writer)
         };
         sum.store(window_mut(sums, start));
         start += V::WIDTH;
@@ -104,7 +112,7 @@ pub(crate) fn sum_replies<V: Lanes>(
 
 /// Adds the statistics of the moves of some nodes from `start` on, and returns where to go on.
 #[inline(always)]
-pub(crate) fn tally_leaves<V: Lanes>(
+pub(crate) fn tally_leaves<V: Vector>(
     nodes: &Batch,
     mut start: usize,
     scratch: &mut Batch,
@@ -116,8 +124,8 @@ pub(crate) fn tally_leaves<V: Lanes>(
         let board = &Board::<V>::new(nodes.planes(start));
         breakdown::tally_moves(board, &mut sums);
         let mut sieve = CheckSieve::new(board);
-        Maker { board, rules: &Rules::new(board), parents: None, children: &mut children }
-            .make_moves(&mut sieve);
+        let sink = Packer { board, parents: None, children: &mut children };
+        Maker { board, rules: &Rules::new(board), sink }.make_moves(&mut sieve);
         breakdown::add(&mut sums, Stats::CAPTURES, sieve.captures);
         start += V::WIDTH;
     }
@@ -136,21 +144,22 @@ pub(crate) fn tally_leaves<V: Lanes>(
 }
 
 #[cfg_attr(optimised, inline(always))]
-fn sift_moves<V: Lanes>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
+fn sift_moves<V: Vector>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
     let mut replies = ReplySum::new(board);
     make_moves(board, start, children, &mut replies);
     replies.total()
 }
 
 #[inline(always)]
-fn make_moves<V: Lanes>(
+fn make_moves<V: Vector>(
     board: &Board<V>,
     start: usize,
     children: &mut Writer,
     sieve: &mut impl Sieve<V>,
 ) {
     let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
-    Maker { board, rules: &Rules::new(board), parents: Some(parents), children }.make_moves(sieve);
+    let sink = Packer { board, parents: Some(parents), children };
+    Maker { board, rules: &Rules::new(board), sink }.make_moves(sieve);
 }
 
 /// The compiler aligns the stack only for variables, and spilled vectors would straddle cache lines.

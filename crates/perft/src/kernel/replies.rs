@@ -14,7 +14,7 @@ use super::{
     rules::{PawnTargets, Rules},
     union,
 };
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Variable};
 
 pub(super) struct ReplySum<V> {
     ours: V,
@@ -25,9 +25,9 @@ pub(super) struct ReplySum<V> {
     cost: Digits<V>,
     after_pass: V,
     /// On each square, how many summed moves end there, or for our pawns start there.
-    traffic: [V; 3],
+    traffic: [Variable<V>; 3],
     /// All terms so far but those of `traffic`.
-    sum: V,
+    sum: Variable<V>,
 }
 
 impl<V: Lanes> ReplySum<V> {
@@ -43,8 +43,8 @@ impl<V: Lanes> ReplySum<V> {
             hazards: Hazards::new(board, &waiting, &rays),
             cost: cost_map(board, &waiting, &rays),
             after_pass: count::without_en_passant(board, &waiting, &rays),
-            traffic: [V::zero(); 3],
-            sum: V::zero(),
+            traffic: unroll!(3, |_digit| Variable::new(V::zero())),
+            sum: Variable::new(V::zero()),
         }
     }
 
@@ -53,19 +53,29 @@ impl<V: Lanes> ReplySum<V> {
     pub(super) fn total(&self) -> V {
         // Complementing the cost on our own squares turns the pawns' origins into gains.
         let signed = Digits(unroll!(6, |digit| self.cost.0[digit] ^ self.ours,));
-        self.sum - signed.dot(self.traffic)
+        self.sum.get() - signed.dot(self.traffic())
+    }
+
+    #[inline(always)]
+    fn traffic(&self) -> [V; 3] {
+        unroll!(3, |digit| self.traffic[digit].get())
+    }
+
+    #[inline(always)]
+    fn set_traffic(&mut self, traffic: [V; 3]) {
+        unroll!(3, |digit| self.traffic[digit].set(traffic[digit]));
     }
 
     /// Sums one piece's harmless moves and returns the others. `near` is the hazard of its kind.
     #[cfg_attr(optimised, inline(always))]
     fn sift(&mut self, from: V, targets: V, near: V, risky: V) -> V {
-        let [ones, twos, fours] = self.traffic;
+        let [ones, twos, fours] = self.traffic();
         let crowded = ones & twos & fours;
         let harmless = (targets & !(self.hazards.to | near | risky | crowded))
             .if_none(from & (self.hazards.from | near));
         let carry = ones & harmless;
-        self.traffic = [ones ^ harmless, twos ^ carry, fours ^ twos & carry];
-        self.sum = self.sum + harmless.count().times(self.after_pass + self.cost.at(from));
+        self.set_traffic([ones ^ harmless, twos ^ carry, fours ^ twos & carry]);
+        self.sum.set(self.sum.get() + harmless.count().times(self.after_pass + self.cost.at(from)));
         targets & !harmless
     }
 
@@ -98,12 +108,12 @@ impl<V: Lanes> Sieve<V> for ReplySum<V> {
             west | step(west, SOUTH_EAST),
         );
         let traffic = traffic.add(Digits::new([]), step(step(leaps, SOUTH), SOUTH));
-        self.traffic = [traffic.0[0], traffic.0[1], traffic.0[2]];
+        self.set_traffic([traffic.0[0], traffic.0[1], traffic.0[2]]);
 
         let moves = ((pushes | east).tally() + west.tally()).total();
         // A captured pawn always attacked its captor, and both costs took that reply off.
         let pawn_trades = (takes.tally() + (west & self.their_pawns).tally()).total();
-        self.sum = moves.times(self.after_pass + V::splat((1 << DIGITS) - 1)) + pawn_trades;
+        self.sum.set(moves.times(self.after_pass + V::splat((1 << DIGITS) - 1)) + pawn_trades);
         PawnTargets {
             steps: targets.steps & !steps,
             leaps: targets.leaps & !leaps,

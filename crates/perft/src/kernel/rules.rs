@@ -36,7 +36,6 @@ pub(super) struct PawnTargets<V> {
 /// One way of castling. `rook` is empty in the lanes where it is not legal.
 pub(super) struct Castling<V> {
     pub(super) rook: V,
-    pub(super) king_to: V,
     pub(super) rook_to: V,
 }
 
@@ -146,14 +145,14 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     /// the king walks and that must be clear.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn castling_right(&self, kingside: bool) -> (Castling<V>, V, V) {
-        let (king, home) = (self.side.king, if UP { 0 } else { 56 });
-        let (wing, king_column, rook_column) =
-            if kingside { (!king.below(), 6, 5) } else { (king.below(), 2, 3) };
+        let king = self.side.king;
+        let wing = if kingside { !king.below() } else { king.below() };
         let rook = self.side.castling_rooks & wing;
-        let king_to = V::splat(1 << (home + king_column));
-        let rook_to = V::splat(1 << (home + rook_column));
+        let home = if UP { 0 } else { 56 };
+        let king_to = V::splat(castled_king(kingside) << home);
+        let rook_to = V::splat(1 << (home + if kingside { 5 } else { 3 }));
         let walk = span(king, king_to);
-        (Castling { rook, king_to, rook_to }, walk, (walk | span(rook, rook_to)) & !king & !rook)
+        (Castling { rook, rook_to }, walk, (walk | span(rook, rook_to)) & !king & !rook)
     }
 
     #[inline(always)]
@@ -189,6 +188,12 @@ impl<V: Lanes> Rules<'_, V, true> {
         let opens_diagonal = victim & (self.shields[DIAGONAL] | self.shields[ANTI_DIAGONAL]);
         from.if_any((to | victim) & self.allowed).if_none(opens_rank | opens_diagonal)
     }
+}
+
+/// Where the king lands on the first rank.
+#[inline(always)]
+pub(super) const fn castled_king(kingside: bool) -> u64 {
+    1 << if kingside { 6 } else { 2 }
 }
 
 /// Two squares of one rank, and those between them.

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, entry::kernel_if, intrinsics, operators};
+use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
 
 pub(crate) fn kernel() -> Option<Kernel> {
     kernel_if!(Avx2, "avx2", "popcnt")
@@ -38,24 +38,9 @@ impl Avx2 {
 }
 
 impl Lanes for Avx2 {
-    const WIDTH: usize = 4;
-
     intrinsics! {
         fn splat(value: u64) -> Self {
             Avx2(_mm256_set1_epi64x(value as i64))
-        }
-
-        fn load(source: &[u64; MAX_WIDTH]) -> Self {
-            Avx2(_mm256_loadu_si256(source.as_ptr().cast()))
-        }
-
-        fn store(self, target: &mut [u64; MAX_WIDTH]) {
-            _mm256_storeu_si256(target.as_mut_ptr().cast(), self.0)
-        }
-
-        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
-            let packing = _mm256_loadu_si256(PACKINGS[lanes as usize & 15].as_ptr().cast());
-            Avx2(_mm256_permutevar8x32_epi32(self.0, packing)).store(target)
         }
 
         fn shift_left(self, bits: u32) -> Self {
@@ -73,10 +58,6 @@ impl Lanes for Avx2 {
 
         fn times(self, other: Self) -> Self {
             Avx2(_mm256_mul_epu32(self.0, other.0))
-        }
-
-        fn nonzero(self) -> u32 {
-            _mm256_movemask_pd(_mm256_castsi256_pd(self.all_ones_if_zero().0)) as u32 ^ 15
         }
 
         fn if_any(self, test: Self) -> Self {
@@ -98,6 +79,29 @@ impl Lanes for Avx2 {
 
         fn total(self) -> Self {
             Avx2(_mm256_sad_epu8(self.0, _mm256_setzero_si256()))
+        }
+    }
+}
+
+impl Vector for Avx2 {
+    const WIDTH: usize = 4;
+
+    intrinsics! {
+        fn load(source: &[u64; MAX_WIDTH]) -> Self {
+            Avx2(_mm256_loadu_si256(source.as_ptr().cast()))
+        }
+
+        fn store(self, target: &mut [u64; MAX_WIDTH]) {
+            _mm256_storeu_si256(target.as_mut_ptr().cast(), self.0)
+        }
+
+        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
+            let packing = _mm256_loadu_si256(PACKINGS[lanes as usize & 15].as_ptr().cast());
+            Avx2(_mm256_permutevar8x32_epi32(self.0, packing)).store(target)
+        }
+
+        fn nonzero(self) -> u32 {
+            _mm256_movemask_pd(_mm256_castsi256_pd(self.all_ones_if_zero().0)) as u32 ^ 15
         }
     }
 }

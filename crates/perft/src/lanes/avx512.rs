@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, entry::kernel_if, intrinsics, operators};
+use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
 
 pub(crate) fn kernel() -> Option<Kernel> {
     kernel_if!(Avx512, "avx512f", "avx512bw", "avx512dq", "avx512vpopcntdq", "popcnt")
@@ -15,24 +15,9 @@ operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
     BitXor bitxor _mm512_xor_si512, Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64);
 
 impl Lanes for Avx512 {
-    const WIDTH: usize = 8;
-
     intrinsics! {
         fn splat(value: u64) -> Self {
             Avx512(_mm512_set1_epi64(value as i64))
-        }
-
-        fn load(source: &[u64; MAX_WIDTH]) -> Self {
-            Avx512(_mm512_loadu_si512(source.as_ptr().cast()))
-        }
-
-        fn store(self, target: &mut [u64; MAX_WIDTH]) {
-            _mm512_storeu_si512(target.as_mut_ptr().cast(), self.0)
-        }
-
-        // Not the compressing store, which Zen 4 runs in microcode.
-        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
-            Avx512(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
         }
 
         fn shift_left(self, bits: u32) -> Self {
@@ -52,10 +37,6 @@ impl Lanes for Avx512 {
             Avx512(_mm512_mul_epu32(self.0, other.0))
         }
 
-        fn nonzero(self) -> u32 {
-            _mm512_test_epi64_mask(self.0, self.0).into()
-        }
-
         fn if_any(self, test: Self) -> Self {
             Avx512(_mm512_maskz_mov_epi64(_mm512_test_epi64_mask(test.0, test.0), self.0))
         }
@@ -70,6 +51,29 @@ impl Lanes for Avx512 {
 
         fn total(self) -> Self {
             self
+        }
+    }
+}
+
+impl Vector for Avx512 {
+    const WIDTH: usize = 8;
+
+    intrinsics! {
+        fn load(source: &[u64; MAX_WIDTH]) -> Self {
+            Avx512(_mm512_loadu_si512(source.as_ptr().cast()))
+        }
+
+        fn store(self, target: &mut [u64; MAX_WIDTH]) {
+            _mm512_storeu_si512(target.as_mut_ptr().cast(), self.0)
+        }
+
+        // Not the compressing store, which Zen 4 runs in microcode.
+        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
+            Avx512(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
+        }
+
+        fn nonzero(self) -> u32 {
+            _mm512_test_epi64_mask(self.0, self.0).into()
         }
     }
 }

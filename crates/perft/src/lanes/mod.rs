@@ -10,6 +10,7 @@ pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
 mod entry;
+mod flow;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
@@ -17,6 +18,7 @@ pub(crate) mod scalar;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
 pub(crate) use entry::Kernel;
+pub(crate) use flow::{Flow, Variable, each_square, when_any};
 
 /// The most lanes of any back end.
 pub(crate) const MAX_WIDTH: usize = 8;
@@ -24,6 +26,7 @@ pub(crate) const MAX_WIDTH: usize = 8;
 /// A `u64` in each lane: a bitboard, or a count. Sums and differences wrap.
 pub(crate) trait Lanes:
     Copy
+    + Flow
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -31,13 +34,7 @@ pub(crate) trait Lanes:
     + Add<Output = Self>
     + Sub<Output = Self>
 {
-    const WIDTH: usize;
-
     fn splat(value: u64) -> Self;
-    fn load(source: &[u64; MAX_WIDTH]) -> Self;
-    fn store(self, target: &mut [u64; MAX_WIDTH]);
-    /// Stores the lanes named by a result of [`Lanes::nonzero`] side by side, then junk.
-    fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]);
 
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
@@ -45,8 +42,6 @@ pub(crate) trait Lanes:
     /// The product of two numbers below 2^32.
     fn times(self, other: Self) -> Self;
 
-    /// A bit for each lane that is not zero.
-    fn nonzero(self) -> u32;
     /// `self` in the lanes where `test` is not zero, and zero in the others.
     fn if_any(self, test: Self) -> Self;
     /// `self` in the lanes where `test` is zero, and zero in the others.
@@ -64,11 +59,6 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn count(self) -> Self {
         self.tally().total()
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.nonzero() != 0
     }
 
     #[inline(always)]
@@ -90,6 +80,23 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn lowest(self) -> Self {
         self & !self.below()
+    }
+}
+
+/// Lanes in a CPU's register, which can be loaded, stored and looked at.
+pub(crate) trait Vector: Lanes {
+    const WIDTH: usize;
+
+    fn load(source: &[u64; MAX_WIDTH]) -> Self;
+    fn store(self, target: &mut [u64; MAX_WIDTH]);
+    /// Stores the lanes named by a result of [`Vector::nonzero`] side by side, then junk.
+    fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]);
+    /// A bit for each lane that is not zero.
+    fn nonzero(self) -> u32;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.nonzero() != 0
     }
 }
 
@@ -119,7 +126,7 @@ macro_rules! operators {
 }
 use operators;
 
-/// Writes the methods of a [`Lanes`] implementation whose bodies are intrinsics.
+/// Writes the methods of an implementation whose bodies are intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
     ($(fn $name:ident $parameters:tt $(-> $Output:ty)? $body:block)*) => {

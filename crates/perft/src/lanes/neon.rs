@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, entry::kernel_if, intrinsics, operators};
+use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
 
 pub(crate) fn kernel() -> Option<Kernel> {
     kernel_if!(Neon)
@@ -15,24 +15,9 @@ operators!(Neon: BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor v
     Add add vaddq_u64, Sub sub vsubq_u64);
 
 impl Lanes for Neon {
-    const WIDTH: usize = 2;
-
     intrinsics! {
         fn splat(value: u64) -> Self {
             Neon(vdupq_n_u64(value))
-        }
-
-        fn load(source: &[u64; MAX_WIDTH]) -> Self {
-            Neon(vld1q_u64(source.as_ptr()))
-        }
-
-        fn store(self, target: &mut [u64; MAX_WIDTH]) {
-            vst1q_u64(target.as_mut_ptr(), self.0)
-        }
-
-        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
-            target[0] = vgetq_lane_u64::<0>(self.0);
-            target[lanes as usize & 1] = vgetq_lane_u64::<1>(self.0);
         }
 
         fn shift_left(self, bits: u32) -> Self {
@@ -51,11 +36,6 @@ impl Lanes for Neon {
             Neon(vmull_u32(vmovn_u64(self.0), vmovn_u64(other.0)))
         }
 
-        fn nonzero(self) -> u32 {
-            let bits = Neon(vld1q_u64([1, 2].as_ptr())).if_any(self);
-            vaddvq_u64(bits.0) as u32
-        }
-
         fn if_any(self, test: Self) -> Self {
             self & Neon(vtstq_u64(test.0, test.0))
         }
@@ -71,6 +51,30 @@ impl Lanes for Neon {
 
         fn total(self) -> Self {
             Neon(vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u64(self.0)))))
+        }
+    }
+}
+
+impl Vector for Neon {
+    const WIDTH: usize = 2;
+
+    intrinsics! {
+        fn load(source: &[u64; MAX_WIDTH]) -> Self {
+            Neon(vld1q_u64(source.as_ptr()))
+        }
+
+        fn store(self, target: &mut [u64; MAX_WIDTH]) {
+            vst1q_u64(target.as_mut_ptr(), self.0)
+        }
+
+        fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
+            target[0] = vgetq_lane_u64::<0>(self.0);
+            target[lanes as usize & 1] = vgetq_lane_u64::<1>(self.0);
+        }
+
+        fn nonzero(self) -> u32 {
+            let bits = Neon(vld1q_u64([1, 2].as_ptr())).if_any(self);
+            vaddvq_u64(bits.0) as u32
         }
     }
 }

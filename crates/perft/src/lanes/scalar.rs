@@ -1,6 +1,6 @@
 //! One lane, for any CPU.
 
-use super::{Kernel, Lanes, MAX_WIDTH, entry::kernel_if, operators};
+use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, operators};
 
 pub(crate) fn kernel() -> Option<Kernel> {
     #[cfg(target_arch = "x86_64")]
@@ -17,26 +17,9 @@ operators!(Scalar: BitAnd bitand u64::bitand, BitOr bitor u64::bitor, BitXor bit
     Add add u64::wrapping_add, Sub sub u64::wrapping_sub);
 
 impl Lanes for Scalar {
-    const WIDTH: usize = 1;
-
     #[inline(always)]
     fn splat(value: u64) -> Self {
         Scalar(value)
-    }
-
-    #[inline(always)]
-    fn load(source: &[u64; MAX_WIDTH]) -> Self {
-        Scalar(source[0])
-    }
-
-    #[inline(always)]
-    fn store(self, target: &mut [u64; MAX_WIDTH]) {
-        target[0] = self.0;
-    }
-
-    #[inline(always)]
-    fn store_packed(self, _: u32, target: &mut [u64; MAX_WIDTH]) {
-        self.store(target);
     }
 
     #[inline(always)]
@@ -60,11 +43,6 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn nonzero(self) -> u32 {
-        (self.0 != 0).into()
-    }
-
-    #[inline(always)]
     fn if_any(self, test: Self) -> Self {
         Scalar(if test.0 != 0 { self.0 } else { 0 })
     }
@@ -82,5 +60,29 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn total(self) -> Self {
         self
+    }
+}
+
+impl Vector for Scalar {
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn load(source: &[u64; MAX_WIDTH]) -> Self {
+        Scalar(source[0])
+    }
+
+    #[inline(always)]
+    fn store(self, target: &mut [u64; MAX_WIDTH]) {
+        target[0] = self.0;
+    }
+
+    #[inline(always)]
+    fn store_packed(self, _: u32, target: &mut [u64; MAX_WIDTH]) {
+        self.store(target);
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        (self.0 != 0).into()
     }
 }

@@ -30,6 +30,7 @@ impl Count<'_> {
             "threads": counter.threads(),
             "hash_mib": counter.hash_mib(),
         });
+        add_adapter(&mut object, counter);
         if divide {
             let counts = tally.by_move().iter();
             object["divide"] = counts
@@ -41,5 +42,14 @@ impl Count<'_> {
                 stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect();
         }
         object
+    }
+}
+
+/// Adds the fields that say which adapter counted, if one did.
+pub fn add_adapter(object: &mut Value, counter: &Counter) {
+    if let Some(adapter) = counter.adapter() {
+        object["adapter"] = adapter.name().into();
+        object["driver"] = adapter.driver().into();
+        object["software_adapter"] = adapter.is_software().into();
     }
 }

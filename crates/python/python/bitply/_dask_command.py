@@ -5,13 +5,15 @@ import json
 import logging
 import sys
 import time
+import warnings
 from datetime import timedelta
 
 from . import BitplyError, Position
 
 _EXAMPLES = """examples:
   bitply-dask 9
-  bitply-dask 12 --scheduler tcp://head:8786 --hash 32768 --checkpoint start-12.journal"""
+  bitply-dask 12 --scheduler tcp://head:8786 --hash 32768 --checkpoint start-12.journal
+  bitply-dask 12 --backend gpu"""
 
 
 def _number(text: str) -> int:
@@ -34,6 +36,12 @@ def _arguments() -> argparse.Namespace:
     add("--scheduler", metavar="ADDRESS", help="default: a local cluster on every core")
     add("--checkpoint", metavar="FILE", help="journal finished work, and resume from it")
     add("--hash", type=_number, metavar="MIB", help="each worker's cache; 0 turns it off")
+    add(
+        "--backend",
+        default="auto",
+        choices=["auto", "avx512", "avx2", "neon", "scalar", "gpu"],
+        help="what the workers count on; with gpu, each takes a card of its own",
+    )
     add("--progress", action="store_true", help="report progress in plain lines, for logs")
     add("--json", action="store_true", help="print one JSON object instead of text")
     return parser.parse_args()
@@ -76,6 +84,7 @@ def _count(args: argparse.Namespace) -> str:
         raise BitplyError(f'{error}; run pip install "bitply[dask]"', "usage") from error
     # A failure is reported once, by us.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     position, progress = Position(args.fen, chess960=args.chess960), _Progress(args.progress)
     try:
         nodes = perft(
@@ -85,6 +94,7 @@ def _count(args: argparse.Namespace) -> str:
             checkpoint=args.checkpoint,
             hash_mib=args.hash,
             progress=progress,
+            backend=args.backend,
         )
     finally:
         progress.clear()
@@ -97,6 +107,7 @@ def _count(args: argparse.Namespace) -> str:
                 "depth": args.depth,
                 "nodes": str(nodes),
                 "seconds": seconds,
+                **({} if args.backend == "auto" else {"backend": args.backend}),
                 "resumed_units": progress.resumed_units,
             }
         )

@@ -9,7 +9,7 @@ from distributed import Worker, get_worker
 from distributed.core import Status
 
 from ._errors import PerftError
-from ._native import Counter
+from ._native import Counter, card_count
 
 _MIB = 1 << 20
 
@@ -22,14 +22,20 @@ class Job:
     depth: int
     unit_depth: int
     hash_mib: int | None
+    backend: str
 
 
 _lock = threading.Lock()
-_counters: WeakKeyDictionary[Worker, tuple[Job, Counter]] = WeakKeyDictionary()
+_counters: WeakKeyDictionary[Worker, tuple[tuple[Job, int], Counter]] = WeakKeyDictionary()
 
 
-def count(job: Job, fens: list[str]) -> tuple[list[int], float]:
-    """Returns each unit's nodes, and the seconds that they took."""
+def count(
+    job: Job, fens: list[str], seats: dict[str, int]
+) -> tuple[list[int], float, str | None]:
+    """Returns each unit's nodes, the seconds that they took, and the adapter if there is one.
+
+    `seats` numbers the workers of each machine, so that each takes a card of its own.
+    """
     worker = get_worker()
     key = worker.get_current_task()
 
@@ -39,8 +45,11 @@ def count(job: Job, fens: list[str]) -> tuple[list[int], float]:
         if is_closing or task is None or task.state == "cancelled":
             raise PerftError("the count was cancelled", "cancelled")
 
-    counter, started = _counter(worker, job), time.monotonic()
-    return counter.count_each(fens, job.unit_depth, stop_if_unwanted), time.monotonic() - started
+    # A worker that has just joined learns its seat with a later task.
+    counter = _counter(worker, job, seats.get(worker.address, 0))
+    started = time.monotonic()
+    nodes = counter.count_each(fens, job.unit_depth, stop_if_unwanted)
+    return nodes, time.monotonic() - started, counter.adapter
 
 
 def release(dask_worker: Worker) -> None:
@@ -49,24 +58,27 @@ def release(dask_worker: Worker) -> None:
         _counters.pop(dask_worker, None)
 
 
-def _counter(worker: Worker, job: Job) -> Counter:
+def _counter(worker: Worker, job: Job, seat: int) -> Counter:
     """All of a worker's tasks share one cache and one pool of threads."""
     with _lock:
-        if worker not in _counters or _counters[worker][0] != job:
+        if worker not in _counters or _counters[worker][0] != (job, seat):
             # The old cache must not count against the free memory.
             _counters.pop(worker, None)
-            _counters[worker] = job, _new_counter(worker, job)
+            _counters[worker] = (job, seat), _new_counter(worker, job, seat)
         return _counters[worker][1]
 
 
-def _new_counter(worker: Worker, job: Job) -> Counter:
+def _new_counter(worker: Worker, job: Job, seat: int) -> Counter:
     threads, limit = worker.state.nthreads, worker.memory_manager.memory_limit
-    counter = Counter(job.fen, job.depth, threads, job.hash_mib)
+    if job.backend == "gpu":
+        card = seat % max(card_count(), 1)
+        return Counter(job.fen, job.depth, threads, job.hash_mib, job.backend, card)
+    counter = Counter(job.fen, job.depth, threads, job.hash_mib, job.backend, None)
     # Dask pauses a worker that nears its memory limit, and it would never go on.
     if not limit or counter.hash_mib * _MIB <= limit * (0.5 if job.hash_mib is None else 0.75):
         return counter
     if job.hash_mib is None:
-        return Counter(job.fen, job.depth, threads, limit // 2 // _MIB)
+        return Counter(job.fen, job.depth, threads, limit // 2 // _MIB, job.backend, None)
     raise PerftError(
         f"a cache of {job.hash_mib} MiB is over 75% of a worker's limit of {limit // _MIB} MiB",
         "cache_too_large",

@@ -180,6 +180,8 @@ def perft(
     chess960: bool = False,
     threads: int | None = None,
     hash_mib: int | None = None,
+    backend: str = "auto",
+    adapter: int | str | None = None,
 ) -> int: ...
 def divide(
     depth: int,
@@ -188,12 +190,15 @@ def divide(
     chess960: bool = False,
     threads: int | None = None,
     hash_mib: int | None = None,
+    backend: str = "auto",
+    adapter: int | str | None = None,
 ) -> dict[str, int]: ...
 def move_index(mv: Move, /) -> int: ...
 def move_at(position: Position, index: int) -> Move | None: ...
 
 # The rest is for the package's own modules.
 
+def card_count() -> int: ...
 def planes(positions: Iterable[Position | str]) -> bytearray: ...
 def legal_move_counts(positions: Iterable[Position | str]) -> bytearray: ...
 def legal_move_masks(positions: Iterable[Position | str]) -> bytearray: ...
@@ -205,7 +210,17 @@ class PgnReader:
 
 @final
 class Counter:
-    def __new__(cls, fen: str, depth: int, threads: int, hash_mib: int | None) -> Counter: ...
+    def __new__(
+        cls,
+        fen: str,
+        depth: int,
+        threads: int,
+        hash_mib: int | None,
+        backend: str,
+        adapter: int | str | None,
+    ) -> Counter: ...
+    @property
+    def adapter(self) -> str | None: ...
     @property
     def hash_mib(self) -> int: ...
     def count_each(self, fens: list[str], depth: int, poll: Callable[[], None]) -> list[int]: ...

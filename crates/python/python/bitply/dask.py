@@ -4,24 +4,28 @@ import asyncio
 import logging
 import os
 import tempfile
+import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, LocalCluster, wait
-from distributed.comm.addressing import get_address_host_port
+from distributed.comm.addressing import get_address_host, get_address_host_port
 
 from . import _dask_worker
 from ._dask_worker import Job
 from ._errors import PerftError
-from ._native import Journal, Position
+from ._native import Journal, Position, card_count
 
 __all__ = ["perft"]
 
 # Long enough to hide the scheduler's work, and short enough that a lost task costs little.
 _TASK_SECONDS = 1.0
+# A card merges positions only within a task.
+_GPU_TASK_SECONDS = 20.0
 
 
 def perft(
@@ -33,6 +37,7 @@ def perft(
     checkpoint: str | os.PathLike[str] | None = None,
     hash_mib: int | None = None,
     progress: Callable[[int, int], object] | None = None,
+    backend: str = "auto",
 ) -> int:
     """Counts as `bitply.perft` does, with the work units spread over a Dask cluster.
 
@@ -40,6 +45,8 @@ def perft(
     worker needs bitply, counts on all its threads, and keeps a cache of `hash_mib` between units.
     `checkpoint` is the journal of `bitply perft --checkpoint`, so either resumes the other.
     `progress` is called about every second with the finished units and all units.
+    With `backend="gpu"` the workers of each machine take a graphics card each, and the local
+    cluster has a worker for each card.
     """
     if isinstance(fen, Position):
         chess960 = chess960 or fen.is_chess960()
@@ -53,8 +60,8 @@ def perft(
         finished, report = units - len(pending), progress or (lambda finished, units: None)
         report(finished, units)
         if pending:
-            job = Job(root.fen(), depth, journal.unit_depth(), hash_mib)
-            client = stack.enter_context(_connect(scheduler))
+            job = Job(root.fen(), depth, journal.unit_depth(), hash_mib, backend)
+            client = stack.enter_context(_connect(scheduler, backend))
             for counts in stack.enter_context(closing(_count(client, job, pending))):
                 for unit, nodes in counts:
                     journal.record(unit, nodes)
@@ -63,12 +70,12 @@ def perft(
         return journal.finish()
 
 
-def _local_cluster() -> LocalCluster:
+def _local_cluster(backend: str) -> LocalCluster:
     """One worker in this process starts soonest, and lets all cores share one cache."""
     # Dask serves status pages even without a dashboard, and by default on every interface.
     private = "127.0.0.1:0"
     return LocalCluster(
-        n_workers=1,
+        n_workers=max(card_count(), 1) if backend == "gpu" else 1,
         processes=False,
         memory_limit=0,
         dashboard_address=None,
@@ -79,10 +86,10 @@ def _local_cluster() -> LocalCluster:
 
 
 @contextmanager
-def _connect(scheduler: Client | str | None) -> Iterator[Client]:
+def _connect(scheduler: Client | str | None, backend: str) -> Iterator[Client]:
     with ExitStack() as stack:
         if scheduler is None:
-            local = stack.enter_context(_local_cluster())
+            local = stack.enter_context(_local_cluster(backend))
             client = stack.enter_context(Client(local, set_as_default=False))
         elif isinstance(scheduler, str):
             try:
@@ -106,27 +113,49 @@ def _connect(scheduler: Client | str | None) -> Iterator[Client]:
                     client.run(_dask_worker.release, on_error="ignore")
 
 
+def _seated(seats: dict[str, int], workers: Iterable[str]) -> dict[str, int]:
+    """Workers keep their seats, and each new one takes the lowest that is free on its machine."""
+    workers = sorted(workers)
+    seats = {worker: seats[worker] for worker in workers if worker in seats}
+    for worker in workers:
+        if worker not in seats:
+            host = get_address_host(worker)
+            taken = {seat for other, seat in seats.items() if get_address_host(other) == host}
+            seats[worker] = next(seat for seat in count() if seat not in taken)
+    return seats
+
+
 def _count(
     client: Client, job: Job, pending: deque[tuple[int, str]]
 ) -> Generator[list[tuple[int, int]], None, None]:
     """Yields the units that have finished with their nodes, at least once a second."""
     running: dict[Future[Any], list[int]] = {}
     size = 1
+    task_seconds = _GPU_TASK_SECONDS if job.backend == "gpu" else _TASK_SECONDS
+    seats: dict[str, int] = {}
+    adapters: set[str] = set()
     try:
         while pending or running:
             # Workers may come and go. Each has one task more than it needs, so none waits for us.
-            slots = 3 * max(1, len(client.nthreads()))
+            workers = client.nthreads()
+            slots = 3 * max(1, len(workers))
+            if job.backend == "gpu":
+                seats = _seated(seats, workers)
             while pending and len(running) < slots:
                 share = min(size, len(pending) // slots + 1)
                 units, fens = zip(*(pending.popleft() for _ in range(share)), strict=True)
-                running[client.submit(_dask_worker.count, job, list(fens), pure=False)] = [*units]
+                task = client.submit(_dask_worker.count, job, list(fens), seats, pure=False)
+                running[task] = [*units]
             with suppress(asyncio.TimeoutError), client.as_current():
                 wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
             counts: list[tuple[int, int]] = []
             for future in [future for future in running if future.done()]:
-                nodes, seconds = future.result()
+                nodes, seconds, adapter = future.result()
+                if adapter and adapter.endswith("(software adapter)") and adapter not in adapters:
+                    adapters.add(adapter)
+                    warnings.warn(f"a worker counts on {adapter}", RuntimeWarning, stacklevel=3)
                 counts += zip(running.pop(future), nodes, strict=True)
-                fitting = int(len(nodes) * _TASK_SECONDS / max(seconds, 1e-3))
+                fitting = int(len(nodes) * task_seconds / max(seconds, 1e-3))
                 size = max(1, min(fitting, 4 * size))
             yield counts
     finally:

@@ -76,6 +76,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         None => Source::Own(GrowingCounter::new(&args.tuning)?),
     };
     let mut report = Report::new(as_json, out);
+    if let Source::Own(growing) = &source {
+        report.name_adapter(&growing.counter)?;
+    }
     for path in &args.files {
         let file = path.display().to_string();
         match input::open(path) {

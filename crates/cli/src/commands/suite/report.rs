@@ -5,7 +5,8 @@ use std::{
     time::Instant,
 };
 
-use bitply_perft::suite::KnownCount;
+use bitply_perft::{Counter, suite::KnownCount};
+use bitply_protocol::json::add_adapter;
 use serde_json::{Value, json};
 use tempfile::SpooledTempFile;
 
@@ -71,6 +72,8 @@ pub struct Report<'a, W> {
     totals: [Totals; 2],
     failures: Spool,
     errors: Spool,
+    /// The fields of the JSON that say what counted, if that was not the CPU.
+    backend: Value,
     last_file: String,
     started: Instant,
 }
@@ -84,9 +87,17 @@ impl<'a, W: Write> Report<'a, W> {
             totals: Default::default(),
             failures,
             errors,
+            backend: json!({}),
             last_file: String::new(),
             started,
         }
+    }
+
+    pub fn name_adapter(&mut self, counter: &Counter) -> io::Result<()> {
+        let Some(adapter) = counter.adapter() else { return Ok(()) };
+        self.backend["backend"] = counter.backend().name().into();
+        add_adapter(&mut self.backend, counter);
+        if self.as_json { Ok(()) } else { writeln!(self.out, "Counting on gpu, {adapter}") }
     }
 
     pub fn skip(&mut self, known: &KnownCount) {
@@ -164,6 +175,9 @@ impl<'a, W: Write> Report<'a, W> {
                 self.out,
                 r#"{{"positions":{positions},"checked":{checked},"skipped":{skipped},"#
             )?;
+            for (name, value) in self.backend.as_object().into_iter().flatten() {
+                write!(self.out, r#""{name}":{value},"#)?;
+            }
             write!(self.out, r#""failed":{failed},"failures":["#)?;
             self.failures.copy_to(self.out)?;
             write!(self.out, r#"],"errors":["#)?;

@@ -1,0 +1,152 @@
+//! The GPU back end, which `docs/kernel.md` explains.
+
+mod device;
+mod discovery;
+mod memory;
+mod plan;
+mod self_test;
+mod shaders;
+mod steps;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trace;
+mod walk;
+
+use std::{
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use device::{Capacities, Device};
+use steps::Steps;
+use walk::{Shares, Walk};
+use wgpu::DeviceType;
+
+use crate::{
+    Adapter, Options, PerftError, Progress,
+    cache::memory::{check_room, within_spare_memory},
+    counter::Work,
+    kernel::Node,
+    progress::WHOLE,
+    stats::Figures,
+    tree::Sink,
+};
+
+/// The default hash of a card with its own memory, which holds the whole of ply 7 from the start.
+/// Memory is taken only as a count needs it, and the default halves whenever the card runs out.
+const CARD_MIB: u64 = 16 << 10;
+/// The default hash of an adapter that uses the host's memory.
+const SHARED_MIB: u64 = 1 << 10;
+/// The batches' memory when nothing is merged.
+const WORKING_MIB: u64 = 256;
+/// A journal's units are counted in groups that grow to about this long. Longer ones would merge
+/// more, and lose more when the run is stopped.
+const LONGEST_GROUP: Duration = Duration::from_secs(60);
+
+pub(crate) fn adapters() -> Vec<Adapter> {
+    discovery::adapters().iter().map(discovery::describe).collect()
+}
+
+/// A device that has passed the self-test.
+pub(crate) struct Gpu {
+    adapter: Adapter,
+    /// One count at a time has it.
+    device: Mutex<Device>,
+    hash_mib: AtomicU64,
+    is_hash_fixed: bool,
+}
+
+impl Gpu {
+    pub(crate) fn new(options: &Options) -> Result<Gpu, PerftError> {
+        let adapter = discovery::choose(options.adapter.as_deref())?;
+        let is_hash_fixed = !options.is_hash_suited;
+        let has_own_memory = adapter.get_info().device_type == DeviceType::DiscreteGpu;
+        let hash_mib = match (is_hash_fixed, has_own_memory) {
+            (true, true) => options.hash_mib,
+            (true, false) => check_room(options.hash_mib)?,
+            (false, true) => CARD_MIB,
+            (false, false) => within_spare_memory(SHARED_MIB),
+        };
+        let capacities = Capacities::of(&adapter);
+        let device = Device::open(&adapter, capacities, |shader| shader.source(capacities.queue))?;
+        Gpu::tested(device, hash_mib, is_hash_fixed)
+    }
+
+    fn tested(device: Device, hash_mib: u64, is_hash_fixed: bool) -> Result<Gpu, PerftError> {
+        self_test::run(&device)?;
+        let adapter = device.adapter.clone();
+        Ok(Gpu { adapter, device: Mutex::new(device), hash_mib: hash_mib.into(), is_hash_fixed })
+    }
+
+    pub(crate) fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    pub(crate) fn hash_mib(&self) -> u64 {
+        self.hash_mib.load(Relaxed)
+    }
+
+    pub(crate) fn count_all(&self, work: &Work, sink: Sink) -> Result<(), PerftError> {
+        let device = self.device.lock().unwrap_or_else(PoisonError::into_inner);
+        let roots: Vec<_> = work.roots.iter().map(Node::new).collect();
+        let mut shares = Shares { share: WHOLE, size: roots.len() };
+        work.progress.restart();
+
+        // Roots merge with each other, but their counts arrive only when all have ended.
+        let mut group_size = if work.is_journalled { 1 } else { roots.len() };
+        let mut done = 0;
+        let started = Instant::now();
+        while done < roots.len() {
+            let group = &roots[done..roots.len().min(done + group_size)];
+            let group_started = Instant::now();
+            let share = shares.take(group.len());
+            for count in self.count_group(&device, group, work.depth, share, work.progress)? {
+                sink(done, count.widened())?;
+                done += 1;
+            }
+            let wanted = (started.elapsed() / 2).clamp(Duration::from_secs(1), LONGEST_GROUP);
+            let growth = wanted.div_duration_f64(group_started.elapsed()).min(4.0);
+            group_size = (group.len() as f64 * growth).ceil() as usize;
+        }
+        work.progress.advance(shares.share);
+        Ok(())
+    }
+
+    fn count_group(
+        &self,
+        device: &Device,
+        roots: &[Node],
+        depth: u32,
+        share: u64,
+        progress: &Progress,
+    ) -> Result<Vec<u128>, PerftError> {
+        // A second attempt reports only what the first had not.
+        let mut reported = 0;
+        loop {
+            if progress.is_cancelled() {
+                return Err(PerftError::Cancelled);
+            }
+            let mut done = 0_u64;
+            let mut advance = |part| {
+                done += part;
+                progress.advance(done.saturating_sub(reported));
+                reported = reported.max(done);
+            };
+            let hash_mib = self.hash_mib();
+            let mib = if hash_mib == 0 { WORKING_MIB } else { hash_mib };
+            let words = usize::try_from(mib.saturating_mul(1 << 18)).unwrap_or(usize::MAX);
+            let mut walk = Walk::new(Steps { device, progress }, words, hash_mib > 0, &mut advance);
+            match walk.count_roots(roots, depth, share) {
+                Err(PerftError::Gpu(error))
+                    if error.is_out_of_memory() && !self.is_hash_fixed && hash_mib > 1 =>
+                {
+                    self.hash_mib.store(mib / 2, Relaxed);
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+// Counts each survivor to depth 2. Nearly all of the time is spent here.
+
+struct Settings {
+    unused: u32,
+}
+
+@group(0) @binding(6) var<storage, read> survivors: array<u32>;
+@group(0) @binding(7) var<storage, read_write> counts: array<u32>;
+
+var<workgroup> made_replies: array<atomic<u32>, TILE>;
+var<private> summed_replies: u32;
+// Decided for the whole tile, since threads that disagree would each wait for both versions.
+var<private> has_only_rook_endings: bool;
+
+fn find_moves(thread: u32) {
+    if has_only_rook_endings {
+        summed_replies = sift_rook_ending_moves(tile[thread]);
+    } else {
+        summed_replies = sift_moves(tile[thread]);
+    }
+}
+
+fn drain(thread: u32, moves: u32) {
+    for (var slot = thread; slot < moves; slot += TILE) {
+        let entry = queue[slot];
+        let child = turned(make(tile[entry >> MOVE_BITS], entry));
+        var replies: u32;
+        if has_only_rook_endings && is_rook_ending(child) {
+            replies = count_rook_ending_moves(child);
+        } else {
+            replies = count_moves(child);
+        }
+        atomicAdd(&made_replies[entry >> MOVE_BITS], replies);
+    }
+}
+
+@compute @workgroup_size(TILE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    // The host does not wait to learn how many links survived, so some workgroups have none.
+    let end = min(job.end, announce(thread, atomicLoad(&status.survivors)));
+    let first = job.first + group.x * TILE;
+    if first >= end {
+        return;
+    }
+    let size = min(end - first, TILE);
+    var has_other_pieces = false;
+    if thread < size {
+        let board = turned(child_of(survivors[first + thread]));
+        tile[thread] = board;
+        has_other_pieces = !is_rook_ending(board);
+    }
+    atomicStore(&made_replies[thread], 0u);
+    has_only_rook_endings = number_items(thread, u32(has_other_pieces)).y == 0u;
+
+    work_through_tile(thread, size);
+    workgroupBarrier();
+    if thread < size {
+        counts[first + thread] = summed_replies + atomicLoad(&made_replies[thread]);
+    }
+}

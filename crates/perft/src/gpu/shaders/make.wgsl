@@ -1,0 +1,19 @@
+// Makes the moves of some survivors, which gives the next ply's batch.
+
+struct Settings {
+    first_child: u32,
+}
+
+@group(0) @binding(6) var<storage, read> survivors: array<u32>;
+@group(0) @binding(7) var<storage, read_write> child_low_words: array<vec4<u32>>;
+@group(0) @binding(8) var<storage, read_write> child_high_words: array<vec4<u32>>;
+
+@compute @workgroup_size(TILE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = job.first + id.x;
+    if index < job.end {
+        let child = turned(child_of(survivors[job.settings.first_child + index]));
+        child_low_words[index] = child.low;
+        child_high_words[index] = child.high;
+    }
+}

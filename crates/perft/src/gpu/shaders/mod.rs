@@ -1,0 +1,60 @@
+//! The shaders: the WGSL files here, joined to the functions that the kernel's trace gives.
+
+use crate::kernel::traced;
+
+/// Threads in a workgroup, and boards in its tile.
+pub(super) const TILE: usize = 128;
+
+/// Each has its file, which says what it does, and lists its settings and buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shader {
+    Measure,
+    List,
+    Merge,
+    Sort,
+    Make,
+    Leaves,
+    Gather,
+}
+
+impl Shader {
+    pub(super) const ALL: [Shader; 7] = [
+        Shader::Measure,
+        Shader::List,
+        Shader::Merge,
+        Shader::Sort,
+        Shader::Make,
+        Shader::Leaves,
+        Shader::Gather,
+    ];
+
+    pub(super) fn has_status(self) -> bool {
+        !matches!(self, Shader::Measure | Shader::Sort | Shader::Make)
+    }
+
+    /// `longest_queue` is the most moves that workgroup memory may hold.
+    pub(super) fn source(self, longest_queue: usize) -> String {
+        let boards = traced::making() + include_str!("boards.wgsl");
+        let links = boards.clone() + include_str!("links.wgsl");
+        let queue = |moves_a_board: usize| {
+            let queue = longest_queue.min(moves_a_board * TILE);
+            let move_bits = traced::MOVE_BITS;
+            format!("const QUEUE = {queue}u;\nconst MOVE_BITS = {move_bits}u;\n")
+                + include_str!("queue.wgsl")
+        };
+        let own = match self {
+            Shader::Measure => boards + &traced::counting() + include_str!("measure.wgsl"),
+            Shader::List => boards + &queue(64) + &traced::listing() + include_str!("list.wgsl"),
+            Shader::Merge => links + include_str!("merge.wgsl"),
+            Shader::Sort => links + include_str!("sort.wgsl"),
+            Shader::Make => links + include_str!("make.wgsl"),
+            // Only the hazards are queued, and a shorter queue lets more workgroups run at once.
+            Shader::Leaves => {
+                let rules = traced::counting() + &traced::sifting();
+                links + &queue(32) + &rules + include_str!("leaves.wgsl")
+            }
+            Shader::Gather => include_str!("gather.wgsl").into(),
+        };
+        format!("const TILE = {TILE}u;\n{}{own}", include_str!("common.wgsl"))
+    }
+}
