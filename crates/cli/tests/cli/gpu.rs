@@ -9,7 +9,9 @@ fn adapter(test: &str) -> Option<Adapter> {
     let adapter = Adapter::all().into_iter().next();
     if adapter.is_none() {
         assert!(std::env::var_os("BITPLY_REQUIRE_GPU").is_none(), "there is no GPU adapter");
-        writeln!(std::io::stderr(), "NOT RUN, as there is no GPU adapter: {test}").unwrap();
+        // Past the test harness, so that a passing run shows it too.
+        let notice = format!("NOT RUN, as there is no GPU adapter: {test}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     adapter
 }

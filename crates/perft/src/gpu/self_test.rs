@@ -4,6 +4,7 @@ use bitply_core::Position;
 
 use super::{
     device::Device,
+    shaders::TILE,
     steps::{Counts, Links, Steps},
     walk::Walk,
 };
@@ -13,7 +14,7 @@ use crate::{
 };
 
 /// Between them they have every special move, at each of the plies that a shader of its own makes.
-const FENS: [&str; 7] = [
+const FENS: [&str; 8] = [
     // Castling, en passant and pins, with every kind of piece.
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
     // Promotions with and without capture, and checks.
@@ -25,12 +26,14 @@ const FENS: [&str; 7] = [
     // Rook endings, which have their own version of the kernel: with en passant that would
     // uncover the king, with promotions, and with castling.
     "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -",
-    "8/1P4k1/8/2pP4/8/8/1K4p1/7R w - c6",
+    "8/6k1/1P6/2pP4/8/8/1K4p1/7R w - c6",
     "r3k2r/8/8/8/8/8/8/R3K2R w KQkq -",
+    // Pawns at home, whose moves make several classes.
+    "k7/4pppp/8/8/8/8/4PPPP/K7 w - -",
 ];
 const ROOMY_WORDS: usize = 1 << 18;
 /// So few that the second ply is cut by classes, and the third by parents.
-const CRAMPED_WORDS: usize = 1536;
+const CRAMPED_WORDS: usize = 768;
 
 pub(super) fn run(device: &Device) -> Result<(), PerftError> {
     let positions = FENS.map(|fen| Position::from_fen(fen).expect("the FEN is valid"));
@@ -40,7 +43,9 @@ pub(super) fn run(device: &Device) -> Result<(), PerftError> {
         compare(device, &roots[4..], depth, ROOMY_WORDS, false)?;
     }
     compare(device, &roots[2..], 4, ROOMY_WORDS, true)?;
-    compare(device, &roots[4..5], 5, CRAMPED_WORDS, true)?;
+    compare(device, &roots[7..], 5, CRAMPED_WORDS, true)?;
+    // Only a whole tile of these overflows the queue that lists moves.
+    compare(device, &[roots[3]; TILE], 3, ROOMY_WORDS, true)?;
     add_wide_counts(device)
 }
 

@@ -15,7 +15,9 @@ fn adapter(test: &str) -> Option<wgpu::Adapter> {
     let adapter = discovery::choose(None);
     if let Err(fault) = &adapter {
         assert!(std::env::var_os("BITPLY_REQUIRE_GPU").is_none(), "{fault}");
-        writeln!(std::io::stderr(), "NOT RUN, as there is no GPU adapter: {test}").unwrap();
+        // Past the test harness, so that a passing run shows it too.
+        let notice = format!("NOT RUN, as there is no GPU adapter: {test}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     adapter.ok()
 }

@@ -64,16 +64,18 @@ pub struct Args {
 
 /// Whose counts are checked.
 enum Source<'a> {
-    Own(GrowingCounter<'a>),
-    Engine(Subject),
+    Own(Box<GrowingCounter<'a>>),
+    Engine(Box<Subject>),
     /// An engine that has failed. It would most likely fail again, each time after a long wait.
     Broken,
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let mut source = match &args.engine {
-        Some(command) => Source::Engine(Subject::engine(command, &args.manners, USUAL_TIMEOUT)?),
-        None => Source::Own(GrowingCounter::new(&args.tuning)?),
+        Some(command) => {
+            Source::Engine(Box::new(Subject::engine(command, &args.manners, USUAL_TIMEOUT)?))
+        }
+        None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),
     };
     let mut report = Report::new(as_json, out);
     if let Source::Own(growing) = &source {
