@@ -70,3 +70,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn positions_read_as_they_are_pasted() {
+    let board = "4k3/8/8/8/8/8/4P3/4K2R";
+    let read = |text: &str| bitply_core::read_position(&text.replace('@', board), false);
+    for (text, rest) in [
+        ("@ w K - bm O-O#; c0 \"moves; hmvc 1\"; hmvc 7; fmvn 30;", "w K - 7 30"),
+        ("@ b K - 3 9 ;D1 5", "b K - 3 9"),
+        ("@ w K - id demo", "w K - 0 1"),
+        (" [fen “@ w K - 2 5” ]\r\n", "w K - 2 5"),
+        ("Fen: @ w", "w - - 0 1"),
+        ("position fen @ w K - 0 1 moves h1h2 e8e7 h2h1 e7e8", "w - - 4 3"),
+        ("\"@ w K - 0 1 moves\"", "w K - 0 1"),
+    ] {
+        assert_eq!(read(text).unwrap().fen().to_string(), format!("{board} {rest}"), "{text}");
+    }
+    assert_eq!(read("960:518").ok(), bitply_core::Position::chess960(518));
+    for (text, cause) in [
+        ("960:960", "960:959"),
+        ("position startpos moves e2e4 e2e4", "move 2 after"),
+        ("@ w K - hmvc x;", "halfmove clock"),
+        ("@ w K - 0 1 e2e4", "more text"),
+    ] {
+        assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}

@@ -37,6 +37,16 @@ fn every_dialect_gives_the_same_counts() {
         "@ 0 1\tD1 20\tD2 400\tD3 8902",
         "fen,depth,nodes\n@,1,20\n@,2,400\n@,3,8902",
         "# blocks\nid start\nepd @\nperft 1 20\n\nperft 2 400\nPERFT 3 8902\n",
+        "@ D1 20; bm Qh4# Nf3; c0 \"a; \\\"D2 1\\\" #\"; dm #3; D2 400; Elo 2400; note fine; D3 8902#x",
+        "@ id \"open; D1 20; c0 \"b\"; acd 3; perft(2) = 400; c1 “a; b”; D3 8902",
+        "epd @ ;D1 20\nperft 2 400\nperft 3 8902",
+        ",Perft(3),FEN,Nodes at depth 1,2,Unnamed: 0\n0,,@,20.0,400.0,7\n1,8902.0,@,,NaN,7",
+        "id\tnodes\tposition\tPly\tfen\n#1\t20\ta, b\t1\t@\nid 2\t400\t\t2.0\t@\n\t8,902\t\t3\t@",
+        "\"sep=~\"\r\nRemarks~fen~d1~d2~d3\r\n\"two\r\n\r\n\"\"lines\"\"~\"~@~20~400~=\"8902\"",
+        "| fen | d1 | d2 | d3 |\n|---|--:|--:|--:|\n| @ | 20 | 400 | 8902 |",
+        "fen,depth,anything\n# @,1,5\n@,1,20 # a, b\n@ ;D2 400\nfen;counts\n@;;;8902",
+        "\u{feff}\n[{\"FEN\":\"@\",\"d1\":20,\"d2\":\"400\",\"x\":[{}]},\n{\"nodes\":8902.0,\"depth\":3,\"fen\":\"@\"}]",
+        "{\"fen\":\"@\",\"d1\":20,\"d2\":400}\n{\"fen\":\"@\",\"d2\":null,\"d3\":8902}",
     ] {
         assert_eq!(read_text(template), ["1=20", "2=400", "3=8902"], "{template}");
     }
@@ -72,6 +82,9 @@ fn a_bad_line_is_reported_and_the_rest_are_read() {
         ("@ ;D1 twenty", "\"twenty\" is not a count"),
         ("@ ;D1 20 400 8902", "is not a count"),
         ("@ ;E1 20", "is not a count"),
+        ("@ ;bm Qh4# D2 400;", "put a ; before it"),
+        ("@ ;D1 20; nodes 400", "is not a count"),
+        ("@ ;D6 1.19E+08", "rounded"),
         ("@ ;D1", "a depth has no count"),
         ("@ ;D65 1", "limit of 64"),
         ("@ ;D1 340282366920938463463374607431768211456", "limit of 128 bits"),
@@ -90,4 +103,47 @@ fn a_bad_line_is_reported_and_the_rest_are_read() {
 fn an_endless_line_is_refused() {
     let entries = read(io::repeat(b'x'));
     assert!(entries.len() == 1 && entries[0].contains("limit of 1 MiB"), "{entries:?}");
+}
+
+#[test]
+fn a_bad_row_is_reported_and_swallows_no_other() {
+    for (row, cause) in [
+        ("@,1,20,\"open", "never closed"),
+        ("@,3,8,902,x", "more cells"),
+        ("@,1,,", "no counts"),
+        ("@,,20,", "not a depth"),
+        ("x,1,20,", "no FEN"),
+    ] {
+        let entries = read_text(&format!("fen,depth,nodes,note\n{row}\n@,2,400,\"a\""));
+        assert!(entries[0].starts_with("line 2: ") && entries[0].contains(cause), "{entries:?}");
+        assert_eq!(entries[1..], ["2=400"]);
+    }
+}
+
+#[test]
+fn json_streams_and_names_the_line_of_a_fault() {
+    let object = format!(r#"{{"fen":"{START}","depth":64,"nodes":{}}}"#, u128::MAX);
+    let entries = read_text(&format!("[{}]", vec![object.clone(); 10_000].join(",")));
+    assert_eq!(entries, vec![format!("64={}", u128::MAX); 10_000]);
+    for (rest, cause) in [
+        ("", "never closed"),
+        ("{\"fen\":1 2}]", "bad JSON"),
+        ("{}]", "needs fen"),
+        ("7]", "not a JSON object"),
+    ] {
+        let entries = read_text(&format!("[\n{object},\n{rest}"));
+        assert!(
+            entries.len() == 2 && entries[1].starts_with("line 3: ") && entries[1].contains(cause),
+            "{entries:?}"
+        );
+    }
+}
+
+#[test]
+fn columns_can_be_named_apart_from_the_file() {
+    let text = format!("a, b\t400\t{START}\t2");
+    let mut suite = Suite::new(text.as_bytes()).columns("name,nodes,fen,depth").unwrap();
+    assert_eq!(suite.next().unwrap().map(|known| (known.depth(), known.nodes())), Ok((2, 400)));
+    assert!(Suite::new(text.as_bytes()).next().unwrap().unwrap_err().is_unlabelled());
+    assert!(Suite::new(io::empty()).columns("fen,nodes").is_err());
 }

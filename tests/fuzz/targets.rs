@@ -58,7 +58,8 @@ fn assert_sound(position: &Position) {
 
 fn fen(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    for read in [Position::from_fen, Position::from_fen_chess960] {
+    let pasted = |text: &str| bitply_core::read_position(text, false);
+    for read in [Position::from_fen, Position::from_fen_chess960, pasted] {
         match read(&text) {
             Ok(position) => assert_sound(&position),
             Err(error) => assert!(!error.to_string().contains(char::is_control)),
@@ -153,12 +154,16 @@ fn suite(input: &[u8]) {
 }
 
 fn pgn(input: &[u8]) {
-    for game in Reader::new(input) {
+    let forgiving = Reader::new(input).lenient(true).pieces("КрDTFC").unwrap();
+    for game in Reader::new(input).chain(forgiving) {
         match game {
             Ok(record) => {
                 let text = record.to_string();
                 let again: Vec<_> = Reader::new(text.as_bytes()).map(Result::unwrap).collect();
                 assert_eq!(again, std::slice::from_ref(&record));
+                let export = record.export().to_string();
+                let again: Vec<_> = Reader::new(export.as_bytes()).map(Result::unwrap).collect();
+                assert!(again.len() == 1 && again[0].main_line().eq(record.main_line()));
                 let status = record.status();
                 if let Ok(game) = record.to_game() {
                     assert!(game.status() == status || !status.is_over());

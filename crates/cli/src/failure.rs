@@ -20,6 +20,13 @@ pub enum Verdict {
     BadInput = 2,
 }
 
+impl Verdict {
+    /// The end of a check that was stopped with this verdict so far.
+    pub fn unfinished(self) -> Verdict {
+        if self == Verdict::Passed { Verdict::BadInput } else { self }
+    }
+}
+
 impl From<Verdict> for ExitCode {
     fn from(verdict: Verdict) -> ExitCode {
         ExitCode::from(verdict as u8)

@@ -1,12 +1,35 @@
 //! Files named on the command line.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs::File, io, path::Path};
 
-/// `-` is standard input.
-pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == "-" { Box::new(io::stdin().lock()) } else { Box::new(File::open(path)?) })
+use bitply_text::{CodePage, Input, unpacked};
+
+use crate::format::warn;
+
+#[derive(clap::Args, Default)]
+pub struct Encoding {
+    /// The files' code page, such as windows-1251 [default: UTF-8, or else Latin-1]
+    #[arg(long, value_name = "NAME", value_parser = CodePage::named)]
+    encoding: Option<CodePage>,
+}
+
+impl Encoding {
+    /// `-` is standard input. An archive is decompressed.
+    pub fn open(&self, path: &Path) -> io::Result<Input> {
+        let input = if path == "-" {
+            unpacked(io::stdin(), path)
+        } else {
+            unpacked(File::open(path)?, path)
+        };
+        Ok(match self.encoding {
+            Some(code_page) => code_page.decode(input),
+            None => input,
+        })
+    }
+}
+
+pub fn warn_of_latin_1(file: &str, line: u64) {
+    warn(&format!(
+        "{file}:{line}: this is not UTF-8, and is read as Latin-1; if it is in another code page, pass --encoding"
+    ));
 }

@@ -7,6 +7,7 @@ mod format;
 mod hunt;
 mod input;
 mod narration;
+mod output;
 mod position_args;
 mod progress;
 mod subject;
@@ -23,6 +24,7 @@ use bitply_protocol::{rpc, uci};
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, debug, perft, pgn, pipe, play, show, suite};
 use failure::{Failure, Verdict};
+use output::Output;
 
 /// Fast, exact chess perft, and a debugger for your own move generator.
 #[derive(Parser)]
@@ -97,8 +99,8 @@ fn main() -> ExitCode {
     let out = &mut anstream::stdout();
     let outcome = match cli.command {
         Command::Perft(args) => perft::run(&args, cli.json, out),
-        Command::Suite(args) => suite::run(&args, cli.json, out),
-        Command::Debug(args) => debug::run(&args, cli.json, out),
+        Command::Suite(args) => suite::run(&args, cli.json, &mut Output::new(&mut *out)),
+        Command::Debug(args) => debug::run(&args, cli.json, &mut Output::new(&mut *out)),
         Command::Uci => Failure::of_conversation(uci::serve(io::stdin().lock(), io::stdout())),
         Command::Serve => Failure::of_conversation(rpc::serve(io::stdin().lock(), io::stdout())),
         Command::Pipe(args) => pipe::run(&args),
@@ -123,6 +125,6 @@ fn completions(shell: clap_complete::Shell, out: &mut impl Write) -> Result<Verd
 }
 
 fn flushed(out: &mut impl Write, verdict: Verdict) -> Result<Verdict, Failure> {
-    out.flush()?;
+    Output::new(out).flush()?;
     Ok(verdict)
 }

@@ -1,6 +1,6 @@
 //! The flags that name a position.
 
-use bitply_core::{FenError, Move, Position, SetupError};
+use bitply_core::{FenError, Move, Position, SetupError, split_moves};
 use bitply_perft::NAMED_POSITIONS;
 
 use crate::failure::Failure;
@@ -10,7 +10,8 @@ pub const CHESS960_HINT: &str = " (pass --chess960)";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
 pub struct PositionArgs {
-    /// A FEN, or a name: startpos, kiwipete, position3 to position6 [default: startpos]
+    /// A FEN, an EPD line, a FEN tag, a UCI position command, 960:NUMBER, or a name: startpos,
+    /// kiwipete, position3 to position6 [default: startpos]
     #[arg(long)]
     fen: Option<String>,
 
@@ -40,14 +41,20 @@ impl PositionArgs {
 
     /// The position of the FEN, and the moves from there.
     pub fn line(&self) -> Result<(Position, Vec<Move>), Failure> {
-        let start = read_position(self.fen.as_deref().unwrap_or("startpos"), self.chess960)?;
-        let (mut position, mut moves) = (start.clone(), Vec::new());
-        for text in move_texts(self.moves.as_deref().unwrap_or("")) {
+        let (start, pasted) = split_moves(self.fen.as_deref().unwrap_or("startpos"));
+        let start = read_position(start, self.chess960)?;
+        let mut position = start.clone();
+        let mut moves = Vec::new();
+        let pasted = move_texts(pasted).zip(1..).map(|numbered| (numbered, "--fen"));
+        let given = move_texts(self.moves.as_deref().unwrap_or(""))
+            .zip(1..)
+            .map(|numbered| (numbered, "--moves"));
+        for ((text, number), flag) in pasted.chain(given) {
             let mv = position.parse_move(text).map_err(|refusal| {
-                let (number, shown) = (moves.len() + 1, text.chars().take(24).collect::<String>());
+                let shown: String = text.chars().take(24).collect();
                 Failure::new(
                     refusal.reason().code(),
-                    format!("move {number} of --moves, {shown}: {refusal}"),
+                    format!("move {number} of {flag}, {shown}: {refusal}"),
                 )
             })?;
             position.make(mv);
@@ -66,7 +73,7 @@ pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
 fn hint(fen: &str, error: FenError) -> String {
     match error.setup_error() {
         Some(SetupError::CastlingNeedsChess960(..)) => CHESS960_HINT.into(),
-        _ if !fen.contains('/') => {
+        _ if !fen.contains(['/', ':']) => {
             let names: Vec<_> = NAMED_POSITIONS.iter().map(|&(name, _)| name).collect();
             format!(" (the names are {})", names.join(", "))
         }

@@ -57,7 +57,9 @@ mod zobrist;
 pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
-pub use fen::{Fen, FenError};
+pub use fen::{Fen, FenError, NAMED_POSITIONS, read_position};
+#[doc(hidden)]
+pub use fen::{epd, split_moves};
 pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
 pub use movegen::{MoveList, MoveListIter, MoveSet, MoveSetIter};

@@ -25,7 +25,6 @@ mod journal;
 mod kernel;
 mod lanes;
 mod library;
-mod named;
 mod options;
 mod progress;
 mod stats;
@@ -35,11 +34,12 @@ mod units;
 
 pub use adapter::Adapter;
 pub use backend::Backend;
+#[doc(no_inline)]
+pub use bitply_core::{NAMED_POSITIONS, read_position};
 pub use counter::Counter;
 pub use error::PerftError;
 pub use gpu_error::GpuError;
 pub use journal::{Journal, JournalError};
-pub use named::{NAMED_POSITIONS, read_position};
 pub use options::{Method, Options};
 pub use progress::Progress;
 pub use stats::{Kind, Stats, Tally};

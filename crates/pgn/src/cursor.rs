@@ -43,6 +43,13 @@ impl Cursor {
         self.last = Some(self.position.make(mv));
     }
 
+    /// Only once, after a move.
+    pub(crate) fn take_back(&mut self) {
+        if let Some(last) = self.last.take() {
+            self.position.unmake(last);
+        }
+    }
+
     pub(crate) fn open_variation(&mut self) -> Result<(), Fault> {
         if self.depth() == DEEPEST {
             return Err(Fault::TooDeep);

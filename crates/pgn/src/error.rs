@@ -2,6 +2,8 @@ use std::{fmt, io};
 
 use bitply_core::{FenError, MoveError, Reason, SetupError};
 
+use crate::warning::Flaw;
+
 /// Why a game could not be read, or a record refused a change.
 #[derive(Debug, thiserror::Error)]
 pub struct PgnError(Box<(Option<u64>, Fault)>);
@@ -12,6 +14,14 @@ pub(crate) enum Fault {
     Move(String, MoveError),
     #[error("{0} is not a move, a result or an annotation")]
     Word(String),
+    #[error("move {0}: {1} may stand for a piece in another language")]
+    ForeignLetter(String, char),
+    #[error("move {0}: {1} is not one of the letters that were given for the pieces")]
+    UnlistedLetter(String, char),
+    #[error("{0} is not five different letters for king, queen, rook, bishop and knight")]
+    Letters(String),
+    #[error(transparent)]
+    Strict(Flaw),
     #[error("{0} is not a tag; write one as [Name \"value\"], with straight quotes")]
     Tag(String),
     #[error("{0} is no name for a tag: that takes letters, digits and _+#=:-")]
@@ -71,11 +81,20 @@ impl PgnError {
         if let Fault::Read(error) = &self.0.1 { Some(error) } else { None }
     }
 
+    /// Whether a move seems to be in another language, which [`Reader::pieces`](crate::Reader::pieces) reads.
+    pub fn needs_pieces(&self) -> bool {
+        matches!(self.0.1, Fault::ForeignLetter(..))
+    }
+
     /// The name in JSON and other protocols: a refused move's code, or one such as `bad_tag`.
     pub fn code(&self) -> &'static str {
         match &self.0.1 {
             Fault::Move(_, refusal) => refusal.reason().code(),
-            Fault::Word(_) => Reason::BadNotation.code(),
+            Fault::Word(_) | Fault::ForeignLetter(..) | Fault::UnlistedLetter(..) => {
+                Reason::BadNotation.code()
+            }
+            Fault::Letters(_) => "bad_pieces",
+            Fault::Strict(flaw) => flaw.code(),
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",
             Fault::Fen(_) => "bad_fen",
             Fault::Variant(_) => "unsupported_variant",

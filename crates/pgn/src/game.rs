@@ -94,21 +94,32 @@ impl Record {
     /// How the board stands after the main line, whatever the result says. A draw by rule that
     /// the players went past does not count.
     pub fn status(&self) -> Status {
-        if self.end().halfmove_clock() < SHORTEST_REPETITION {
-            return Game::from_position(self.end().clone()).status();
+        let status = Game::from_position(self.end().clone()).status();
+        if status.is_over() || self.end().halfmove_clock() < SHORTEST_REPETITION {
+            return status;
         }
-        // Only the moves since the last capture or pawn move can bear on repetition.
-        let earlier = self.main_line().count().saturating_sub(self.end().halfmove_clock() as usize);
-        let (mut position, mut moves) = (self.start().clone(), self.main_line());
-        for mv in moves.by_ref().take(earlier) {
+        // A `Game` would keep every position, but only the last one's occurrences matter.
+        let mut position = self.start().clone();
+        let mut occurrences = u32::from(position.repeats(self.end()));
+        for mv in self.main_line() {
             position.make(mv);
+            occurrences += u32::from(position.repeats(self.end()));
         }
-        let mut game = Game::from_position(position);
-        game.set_null_moves(true).set_automatic_draws(false);
-        for mv in moves {
-            game.play(mv).expect("a record holds legal moves");
-        }
-        game.set_automatic_draws(true).status()
+        if occurrences >= 5 { Status::FivefoldRepetition } else { status }
+    }
+
+    /// The way that the game ends on the board, if its result is at odds with it.
+    pub(crate) fn contradiction(&self) -> Option<Status> {
+        let end = self.end();
+        let has_moves = end.legal_move_count() > 0;
+        let expected = match self.result() {
+            GameResult::Unknown => return None,
+            _ if !has_moves && end.is_check() => GameResult::Won(!end.turn()),
+            _ if !has_moves || end.is_insufficient_material() => GameResult::Drawn,
+            // Until 2014, repetition and the move count ended no game by themselves.
+            result => result,
+        };
+        (self.result() != expected).then(|| self.status())
     }
 
     fn player(&self, tag: &str) -> Option<&str> {

@@ -16,6 +16,8 @@ pub(crate) struct Lexer<R> {
     start: usize,
     end: usize,
     has_ended: bool,
+    /// A failure of the input, which waits until the bytes before it have been used.
+    failure: Option<io::Error>,
     /// The bytes that have left the window.
     dropped: u64,
     line: u64,
@@ -30,6 +32,7 @@ impl<R: Read> Lexer<R> {
             start: 0,
             end: 0,
             has_ended: false,
+            failure: None,
             dropped: 0,
             line: 1,
             starts_line: true,
@@ -68,7 +71,7 @@ impl<R: Read> Lexer<R> {
     pub(crate) fn advance(&mut self, kind: Kind, length: usize) {
         self.line += match kind {
             Kind::Comment { line_ends } => line_ends,
-            Kind::UnclosedComment | Kind::Oversized => {
+            Kind::UnclosedComment | Kind::Oversized | Kind::Tag { has_line_ends: true, .. } => {
                 memchr::memchr_iter(b'\n', self.bytes(length)).count()
             }
             _ => 0,
@@ -92,6 +95,11 @@ impl<R: Read> Lexer<R> {
     /// After a failure, the input counts as ended.
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
+        if let Some(error) = self.failure.take() {
+            self.start = self.end;
+            self.has_ended = true;
+            return Err(error);
+        }
         self.window.copy_within(self.start..self.end, 0);
         self.dropped += self.start as u64;
         (self.start, self.end) = (0, self.end - self.start);
@@ -104,8 +112,8 @@ impl<R: Read> Lexer<R> {
                 Ok(length) => (self.end, self.has_ended) = (self.end + length, length == 0),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => {
-                    (self.end, self.has_ended) = (0, true);
-                    return Err(error);
+                    self.failure = Some(error);
+                    break;
                 }
             }
         }

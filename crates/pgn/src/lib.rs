@@ -19,13 +19,18 @@
 mod cursor;
 mod draft;
 mod error;
+mod export;
 mod game;
+mod glyph;
+mod letters;
 mod lexer;
 mod reader;
 mod record;
 mod result;
+mod start;
 mod tags;
 mod token;
+mod warning;
 mod word;
 mod write;
 
@@ -33,3 +38,4 @@ pub use error::PgnError;
 pub use reader::Reader;
 pub use record::{Element, Record};
 pub use result::GameResult;
+pub use warning::Warning;

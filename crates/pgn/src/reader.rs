@@ -6,11 +6,13 @@ use bitply_core::Position;
 use bitply_text::decode;
 
 use crate::{
-    GameResult, PgnError, Record,
-    draft::{Draft, Section},
+    PgnError, Record,
+    draft::{Draft, Section, Settings},
     error::Fault,
+    letters::Letters,
     lexer::{Lexer, MAX_GAME_BYTES},
     token::Kind,
+    word,
 };
 
 /// Reads the games of a stream one by one, in constant memory. It does its own buffering.
@@ -26,98 +28,160 @@ use crate::{
 pub struct Reader<R> {
     lexer: Lexer<R>,
     usual_start: Position,
-    /// How far a bad game had come. Its error is given at once, and its rest is skipped later.
-    abandoned: Option<Section>,
+    settings: Settings,
+    /// A bad game's error is given at once, and its rest is skipped later.
+    abandoned: Option<Abandoned>,
+    /// A failure of the input that came right after a whole game.
+    failure: Option<PgnError>,
+    latin_1_line: Option<u64>,
+}
+
+/// How far a bad game had come.
+struct Abandoned {
+    section: Section,
+    depth: usize,
+    has_tags: bool,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads nothing yet.
     pub fn new(input: R) -> Reader<R> {
-        Reader { lexer: Lexer::new(input), usual_start: Position::startpos(), abandoned: None }
+        Reader {
+            lexer: Lexer::new(input),
+            usual_start: Position::startpos(),
+            settings: Settings::default(),
+            abandoned: None,
+            failure: None,
+            latin_1_line: None,
+        }
+    }
+
+    /// Reads moves in another language, given its letters for king, queen, rook, bishop and
+    /// knight: `KDTLS` for German, `RDTFC` for French, or `КрФЛСК` for Russian.
+    ///
+    /// # Errors
+    ///
+    /// There are not five different letters.
+    pub fn pieces(mut self, letters: &str) -> Result<Reader<R>, PgnError> {
+        self.settings.letters = Some(Letters::read(letters).map_err(Fault::unplaced)?);
+        Ok(self)
+    }
+
+    /// Sets whether a game with [warnings](Record::warnings) is an error.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Reader<R> {
+        self.settings.is_strict = strict;
+        self
+    }
+
+    /// Sets whether a fault in a variation costs only the rest of that variation, with a warning.
+    #[must_use]
+    pub fn lenient(mut self, lenient: bool) -> Reader<R> {
+        self.settings.is_lenient = lenient;
+        self
+    }
+
+    /// The first line so far that was not UTF-8, and was read as Latin-1.
+    pub fn latin_1_line(&self) -> Option<u64> {
+        self.latin_1_line
     }
 
     fn read_game(&mut self) -> Result<Option<Record>, PgnError> {
-        if let Some(section) = self.abandoned.take() {
-            self.skip_rest(section)?;
+        self.failure.take().map_or(Ok(()), Err)?;
+        let lexer = &mut self.lexer;
+        if let Some(game) = self.abandoned.take() {
+            skip_rest(lexer, game)?;
         }
-        let mut draft = Draft::new(self.usual_start.clone());
-        self.peek()?;
-        let (first_line, limit) = (self.lexer.line(), self.lexer.offset() + MAX_GAME_BYTES as u64);
-        loop {
-            let (kind, length) = self.peek()?;
-            if self.ends_before(kind, length, &draft) {
-                return draft.finish();
+        let mut draft = Draft::new(self.usual_start.clone(), &self.settings);
+        peek(lexer)?;
+        let first_line = lexer.line();
+        let limit = lexer.offset() + MAX_GAME_BYTES as u64;
+        let outcome = loop {
+            let (kind, length) = match peek(lexer) {
+                Ok(token) => token,
+                Err(failure) if draft.section == Section::AfterResult => {
+                    self.failure = Some(failure);
+                    break Ok(());
+                }
+                Err(failure) => break Err(failure),
+            };
+            if ends_before(lexer, kind, length, &draft) {
+                break Ok(());
             }
-            let taken = if self.lexer.offset() + length as u64 > limit {
+            let depth = draft.depth();
+            let taken = if lexer.offset() + length as u64 > limit {
                 Err(Fault::TooLarge.at(first_line))
             } else {
-                draft.take(kind, self.lexer.bytes(length), self.lexer.line())
+                draft.take(kind, lexer.bytes(length), lexer.line())
             };
-            if let Err(error) = taken {
+            if taken.is_err() {
                 // The token is left for the skipping to see, since it may be the result.
-                self.abandoned = Some(draft.section);
-                return Err(error);
+                self.abandoned =
+                    Some(Abandoned { section: draft.section, depth, has_tags: draft.has_tags() });
+                break taken;
             }
-            self.lexer.advance(kind, length);
+            lexer.advance(kind, length);
+        };
+        self.latin_1_line = self.latin_1_line.or(draft.latin_1_line);
+        outcome.and_then(|()| draft.finish())
+    }
+}
+
+#[inline(always)]
+fn peek(lexer: &mut Lexer<impl Read>) -> Result<(Kind, usize), PgnError> {
+    lexer.peek().map_err(|error| Fault::Read(error).at(lexer.line()))
+}
+
+#[inline(always)]
+fn ends_before(lexer: &Lexer<impl Read>, kind: Kind, length: usize, draft: &Draft) -> bool {
+    match (kind, draft.section) {
+        (Kind::Word, Section::Moves) => draft.is_ended_by_word(lexer.bytes(length)),
+        (Kind::End, _) => true,
+        (Kind::Comment { .. } | Kind::LineComment, _) => false,
+        (_, Section::AfterResult) => true,
+        (_, Section::Moves) => is_tag(lexer, kind),
+        (Kind::Tag { name, .. }, Section::Tags) => {
+            draft.is_ended_by_tag(&lexer.bytes(length)[name.0..name.1], lexer.line())
         }
+        _ => false,
     }
+}
 
-    #[inline(always)]
-    fn peek(&mut self) -> Result<(Kind, usize), PgnError> {
-        self.lexer.peek().map_err(|error| Fault::Read(error).at(self.lexer.line()))
-    }
+fn is_tag(lexer: &Lexer<impl Read>, kind: Kind) -> bool {
+    matches!(kind, Kind::Tag { .. }) || kind == Kind::BadTag && lexer.starts_line()
+}
 
-    #[inline(always)]
-    fn ends_before(&self, kind: Kind, length: usize, draft: &Draft) -> bool {
-        match (kind, draft.section) {
-            (Kind::End, _) => true,
-            (Kind::Comment { .. } | Kind::LineComment, _) => false,
-            (_, Section::AfterResult) => true,
-            (_, Section::Moves) => self.is_tag(kind),
-            (Kind::Tag { name, .. }, Section::Tags) => {
-                draft.is_ended_by_tag(&self.lexer.bytes(length)[name.0..name.1], self.lexer.line())
+/// Passes over a bad game, up to its result, or to the tags or the `1.` that follow its moves.
+#[cold]
+fn skip_rest(lexer: &mut Lexer<impl Read>, game: Abandoned) -> Result<(), PgnError> {
+    let Abandoned { mut section, mut depth, has_tags } = game;
+    let mut is_first = true;
+    loop {
+        let (kind, length) = peek(lexer)?;
+        let is_tag = is_tag(lexer, kind);
+        let is_comment = matches!(kind, Kind::Comment { .. } | Kind::LineComment);
+        let is_main_word = kind == Kind::Word && depth == 0;
+        let is_next_game = match section {
+            Section::AfterResult => !is_comment,
+            Section::Moves if is_main_word => {
+                word::is_first_number(lexer.bytes(length)) && (!has_tags || lexer.starts_line())
             }
+            Section::Moves => is_tag,
             _ => false,
+        };
+        if kind == Kind::End || is_next_game && !is_first {
+            return Ok(());
         }
-    }
-
-    fn is_tag(&self, kind: Kind) -> bool {
-        matches!(kind, Kind::Tag { .. }) || kind == Kind::BadTag && self.lexer.starts_line()
-    }
-
-    /// Passes over a bad game, up to its result or the tags that follow its moves.
-    #[cold]
-    fn skip_rest(&mut self, mut section: Section) -> Result<(), PgnError> {
-        let (mut is_first, mut depth) = (true, 0_u64);
-        loop {
-            let (kind, length) = self.peek()?;
-            let is_tag = self.is_tag(kind);
-            let is_comment = matches!(kind, Kind::Comment { .. } | Kind::LineComment);
-            let is_next_game = match section {
-                Section::AfterResult => !is_comment,
-                Section::Moves => is_tag,
-                _ => false,
-            };
-            if kind == Kind::End || is_next_game && !is_first {
-                return Ok(());
-            }
-            match kind {
-                Kind::Open => depth += 1,
-                Kind::Close => depth = depth.saturating_sub(1),
-                Kind::Word
-                    if depth == 0
-                        && GameResult::read(&decode(self.lexer.bytes(length))).is_some() =>
-                {
-                    section = Section::AfterResult;
-                }
-                _ => {}
-            }
-            if !is_tag && !is_comment {
-                section = section.max(Section::Moves);
-            }
-            self.lexer.advance(kind, length);
-            is_first = false;
+        if is_main_word && word::has_result(&decode(lexer.bytes(length))) {
+            section = Section::AfterResult;
         }
+        depth = (depth + usize::from(kind == Kind::Open))
+            .saturating_sub(usize::from(kind == Kind::Close));
+        if !is_tag && !is_comment {
+            section = section.max(Section::Moves);
+        }
+        lexer.advance(kind, length);
+        is_first = false;
     }
 }
 

@@ -1,9 +1,9 @@
-use std::{fmt, ops::Range};
+use std::fmt;
 
 use bitply_core::{Move, Position};
-use bitply_text::{decode, excerpt};
+use bitply_text::excerpt;
 
-use crate::{GameResult, PgnError, cursor::Cursor, error::Fault, tags};
+use crate::{GameResult, PgnError, Warning, cursor::Cursor, error::Fault, tags};
 
 /// One piece of a game's movetext. A [`Record`] lists them flat, in the order of the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,11 +26,15 @@ pub enum Element<'a> {
 enum Stored {
     Move(Move),
     Nag(u8),
-    /// An index into the comments, which keeps every element at eight bytes.
-    Comment(u32),
+    Comment(Span),
     VariationStart,
     VariationEnd,
 }
+
+/// Where a piece of text starts. It runs to [`END`], which keeps every element at eight bytes.
+type Span = u32;
+/// No UTF-8 has this byte.
+const END: u8 = 0xff;
 
 /// One game of PGN: tags, moves, annotations and variations, all legal. It displays as PGN.
 ///
@@ -49,12 +53,12 @@ enum Stored {
 pub struct Record {
     /// Each span of it is UTF-8. Bytes are quicker to add, and most text is never looked at.
     text: Vec<u8>,
-    tags: Vec<[Range<usize>; 2]>,
-    comments: Vec<Range<usize>>,
+    tags: Vec<[Span; 2]>,
     elements: Vec<Stored>,
     start: Position,
     pub(crate) cursor: Cursor,
     pub(crate) result: GameResult,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Record {
@@ -68,12 +72,12 @@ impl Record {
 
     /// Each tag's name and value, in their order.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|[name, value]| (self.text(name), self.text(value)))
+        self.tags.iter().map(|&[name, value]| (self.text(name), self.text(value)))
     }
 
     /// The value of the first tag with this name, in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tag_index(name).map(|index| self.text(&self.tags[index][1]))
+        self.tag_index(name).map(|index| self.text(self.tags[index][1]))
     }
 
     /// Changes or adds a tag. PGN cannot hold control characters there, so they become spaces.
@@ -86,6 +90,7 @@ impl Record {
         if tags::describes_start(name) {
             return Err(Fault::FixedTag(name.into()).unplaced());
         }
+        self.check_room(value).map_err(Fault::unplaced)?;
         self.put_tag(name, value);
         Ok(())
     }
@@ -119,7 +124,7 @@ impl Record {
         self.elements.iter().map(|stored| match stored {
             Stored::Move(mv) => Element::Move(*mv),
             Stored::Nag(nag) => Element::Nag(*nag),
-            Stored::Comment(index) => Element::Comment(self.text(&self.comments[*index as usize])),
+            Stored::Comment(span) => Element::Comment(self.text(*span)),
             Stored::VariationStart => Element::VariationStart,
             Stored::VariationEnd => Element::VariationEnd,
         })
@@ -134,10 +139,19 @@ impl Record {
             let name = format!("{} {}", self.cursor.number(), self.start.uci(mv));
             return Err(Fault::Move(name, refusal).unplaced());
         }
+        if let Element::Comment(text) = element {
+            self.check_room(text).map_err(Fault::unplaced)?;
+        }
         self.push_legal(element).map_err(Fault::unplaced)
     }
 
+    /// What a [`Reader`](crate::Reader) found wrong with the game, up to 100 things.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
     /// The result after the moves, or that of the `Result` tag if the text had none there.
+    /// An arbiter's result such as `0-0` or `1/2-0` is unknown, and stays in that tag.
     pub fn result(&self) -> GameResult {
         self.result
     }
@@ -149,15 +163,14 @@ impl Record {
     }
 
     pub(crate) fn untagged(start: Position) -> Record {
-        let (cursor, result) = (Cursor::new(start.clone()), GameResult::Unknown);
         Record {
             text: Vec::new(),
             tags: Vec::new(),
-            comments: Vec::new(),
             elements: Vec::new(),
+            cursor: Cursor::new(start.clone()),
             start,
-            cursor,
-            result,
+            result: GameResult::Unknown,
+            warnings: Vec::new(),
         }
     }
 
@@ -165,7 +178,6 @@ impl Record {
     pub(crate) fn reserve(&mut self) {
         self.text.reserve(2048);
         self.tags.reserve(24);
-        self.comments.reserve(60);
         self.elements.reserve(256);
     }
 
@@ -174,28 +186,41 @@ impl Record {
         (self.cursor, self.start) = (Cursor::new(start.clone()), start);
     }
 
-    /// Takes text in any encoding that a file may have.
     #[inline]
-    pub(crate) fn add_raw_comment(&mut self, text: &[u8]) {
-        let span = self.keep_raw(text);
-        self.add_comment(span);
+    pub(crate) fn add_utf8_comment(&mut self, text: &[u8]) {
+        let span = self.keep(text);
+        self.elements.push(Stored::Comment(span));
     }
 
     #[inline]
-    fn add_comment(&mut self, span: Range<usize>) {
-        self.elements.push(Stored::Comment(self.comments.len() as u32));
-        self.comments.push(span);
-    }
-
-    #[inline]
-    pub(crate) fn add_raw_tag(&mut self, name: &[u8], value: &[u8]) {
-        let spans = [self.keep_raw(name), self.keep_raw(value)];
+    pub(crate) fn add_utf8_tag(&mut self, name: &[u8], value: &[u8]) {
+        let spans = [self.keep(name), self.keep(value)];
         self.tags.push(spans);
     }
 
     pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
-        let spans = [self.keep(name.as_bytes()), self.keep(value.as_bytes())];
-        self.tags.push(spans);
+        self.add_utf8_tag(name.as_bytes(), value.as_bytes());
+    }
+
+    /// Removes the last element that is no comment, which must be a move or a glyph.
+    pub(crate) fn take_back(&mut self) {
+        let last = self.elements.iter().rposition(|stored| !matches!(stored, Stored::Comment(_)));
+        if let Some(Stored::Move(_)) = last.map(|index| self.elements.remove(index)) {
+            self.cursor.take_back();
+        }
+    }
+
+    /// Closes the open variation, and removes it if it has no move.
+    pub(crate) fn cut_variation(&mut self) -> Result<(), Fault> {
+        self.cursor.close_variation()?;
+        let is_remark = |stored: &Stored| matches!(stored, Stored::Comment(_) | Stored::Nag(_));
+        match self.elements.iter().rposition(|stored| !is_remark(stored)) {
+            Some(start) if matches!(self.elements[start], Stored::VariationStart) => {
+                self.elements.truncate(start)
+            }
+            _ => self.elements.push(Stored::VariationEnd),
+        }
+        Ok(())
     }
 
     pub(crate) fn put_tag(&mut self, name: &str, value: &str) {
@@ -214,11 +239,7 @@ impl Record {
                 Stored::Move(mv)
             }
             Element::Nag(nag) => Stored::Nag(nag),
-            Element::Comment(text) => {
-                let span = self.keep(text.as_bytes());
-                self.add_comment(span);
-                return Ok(());
-            }
+            Element::Comment(text) => Stored::Comment(self.keep(text.as_bytes())),
             Element::VariationStart => {
                 self.cursor.open_variation().map(|()| Stored::VariationStart)?
             }
@@ -240,24 +261,34 @@ impl Record {
     }
 
     fn tag_index(&self, wanted: &str) -> Option<usize> {
-        self.tags
-            .iter()
-            .position(|[name, _]| self.text[name.clone()].eq_ignore_ascii_case(wanted.as_bytes()))
+        self.tags.iter().position(|&[name, _]| {
+            let text = &self.text[name as usize..];
+            text.get(wanted.len()) == Some(&END)
+                && text[..wanted.len()].eq_ignore_ascii_case(wanted.as_bytes())
+        })
     }
 
-    fn text(&self, span: &Range<usize>) -> &str {
-        str::from_utf8(&self.text[span.clone()]).expect("only decoded text is kept")
+    fn text(&self, span: Span) -> &str {
+        let text = &self.text[span as usize..];
+        let length = memchr::memchr(END, text).unwrap_or(text.len());
+        str::from_utf8(&text[..length]).expect("only decoded text is kept")
     }
 
     #[inline]
-    fn keep(&mut self, utf8: &[u8]) -> Range<usize> {
+    fn keep(&mut self, utf8: &[u8]) -> Span {
+        let span = self.text.len() as Span;
         self.text.extend(utf8);
-        self.text.len() - utf8.len()..self.text.len()
+        self.text.push(END);
+        span
     }
 
-    #[inline]
-    fn keep_raw(&mut self, text: &[u8]) -> Range<usize> {
-        if text.is_ascii() { self.keep(text) } else { self.keep(decode(text).as_bytes()) }
+    /// Half of what a span can address is left for the text that is added unchecked.
+    fn check_room(&self, text: &str) -> Result<(), Fault> {
+        if self.text.len() + text.len() > Span::MAX as usize / 2 {
+            Err(Fault::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }
 

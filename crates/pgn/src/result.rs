@@ -14,16 +14,55 @@ pub enum GameResult {
     Unknown,
 }
 
-impl GameResult {
+/// The half-points of White and Black, which `*` does not give. Arbiters award any two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Score(Option<[u8; 2]>);
+
+impl Score {
     /// Reads a result, with whatever dash a word processor left in it.
-    pub(crate) fn read(text: &str) -> Option<GameResult> {
-        match text.split_once(['-', '‐', '‑', '–', '—', '−', ':']).unwrap_or((text, "")) {
-            ("1", "0") => Some(GameResult::Won(Color::White)),
-            ("0", "1") => Some(GameResult::Won(Color::Black)),
-            ("1/2", "1/2" | "") | ("½", "½") | ("0.5", "0.5") => Some(GameResult::Drawn),
-            ("*", "") => Some(GameResult::Unknown),
-            _ => None,
+    pub(crate) fn read(text: &str) -> Option<Score> {
+        const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+        let half_points = |points: &str| match points.trim().trim_end_matches(['F', 'f']) {
+            "1" | "+" => Some(2),
+            "1/2" | "½" | "0.5" | "0,5" => Some(1),
+            "0" => Some(0),
+            dash => dash.strip_prefix(DASHES).filter(|rest| rest.is_empty()).map(|_| 0),
+        };
+        let has_digit = text.starts_with(|symbol: char| symbol.is_numeric());
+        let (white, black) = match text {
+            "*" => return Some(Score(None)),
+            "1/2" | "½" => ("½", "½"),
+            // Without a colon, `+-` and its kin are glyphs.
+            _ if text.contains(':') => text.split_once(':')?,
+            _ => text
+                .split_once(DASHES)
+                .filter(|(_, black)| has_digit && !black.starts_with(['+', '-']))?,
+        };
+        Some(Score(Some([half_points(white)?, half_points(black)?])))
+    }
+
+    /// Whether the text reads as castling too.
+    pub(crate) fn is_like_castling(text: &str) -> bool {
+        text.starts_with('0') && text.ends_with('0') && !text.contains(':')
+    }
+
+    /// An arbiter's result that the standard lacks is unknown.
+    pub(crate) fn result(self) -> GameResult {
+        match self.0 {
+            Some([2, 0]) => GameResult::Won(Color::White),
+            Some([0, 2]) => GameResult::Won(Color::Black),
+            Some([1, 1]) => GameResult::Drawn,
+            _ => GameResult::Unknown,
         }
+    }
+
+    pub(crate) fn is_irregular(self) -> bool {
+        self.0.is_some() && self.result() == GameResult::Unknown
+    }
+
+    /// Standard movetext has only `*` for an irregular result.
+    pub(crate) fn agrees_with(self, other: Score) -> bool {
+        self.result() == other.result() && (self == other || self.0.is_none() || other.0.is_none())
     }
 }
 

@@ -32,10 +32,19 @@ pub(crate) fn describing(start: &Position) -> impl Iterator<Item = (&'static str
     variant.into_iter().chain(setup.into_iter().flatten())
 }
 
-pub(crate) fn is_chess960(variant: &str) -> Result<bool, Fault> {
+/// What a `Variant` tag says.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Variant {
+    Unsaid,
+    Standard,
+    Chess960,
+}
+
+pub(crate) fn read_variant(variant: &str) -> Result<Variant, Fault> {
     let letters = variant.chars().filter(|symbol| symbol.is_alphanumeric());
     match &*letters.collect::<String>().to_ascii_lowercase().replace("chess", "") {
-        "" | "standard" | "normal" | "classical" | "orthodox" | "fromposition" => Ok(false),
+        "" | "fromposition" => Ok(Variant::Unsaid),
+        "standard" | "normal" | "classical" | "orthodox" => Ok(Variant::Standard),
         "960"
         | "fischerrandom"
         | "fischerandom"
@@ -45,15 +54,7 @@ pub(crate) fn is_chess960(variant: &str) -> Result<bool, Fault> {
         | "freestyle"
         | "dfrc"
         | "double960"
-        | "doublefischerrandom" => Ok(true),
+        | "doublefischerrandom" => Ok(Variant::Chess960),
         _ => Err(Fault::Variant(excerpt(variant))),
     }
-}
-
-/// An empty `FEN` tag, which some programs write, is the same as none.
-pub(crate) fn start(fen: Option<&str>, chess960: bool) -> Result<Position, Fault> {
-    let usual = || Position::startpos().fen().to_string();
-    let fen = fen.filter(|fen| !fen.trim().is_empty()).map_or_else(usual, String::from);
-    let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
-    read(&fen).map_err(Fault::Fen)
 }

@@ -10,6 +10,7 @@ pub(crate) enum Kind {
     Tag {
         name: (usize, usize),
         value: (usize, usize),
+        has_line_ends: bool,
     },
     BadTag,
     /// A comment in braces.
@@ -32,8 +33,6 @@ pub(crate) enum Kind {
 /// A token's kind and length, or `None` if the bytes so far cannot tell.
 pub(crate) type Scan = Option<(Kind, usize)>;
 
-/// UTF-8's byte-order mark, no-break space, zero-width space and narrow no-break space.
-const WIDE_BLANKS: [&str; 4] = ["\u{feff}", "\u{a0}", "\u{200b}", "\u{202f}"];
 const LATIN_1_NO_BREAK_SPACE: u8 = 0xa0;
 
 /// The bytes that may end a word.
@@ -52,7 +51,7 @@ pub(crate) fn scan(bytes: &[u8], starts_line: bool, is_all: bool) -> Scan {
     let line = |kind| Some((kind, memchr(b'\n', bytes).or(is_all.then_some(bytes.len()))?));
     match bytes.first() {
         None => is_all.then_some((Kind::End, 0)),
-        Some(b'[') => tag(bytes, is_all).or_else(|| line(Kind::BadTag)),
+        Some(b'[') => tag(bytes, is_all)?.or_else(|| line(Kind::BadTag)),
         Some(b'{') => comment(bytes, is_all),
         Some(b';') => line(Kind::LineComment),
         Some(b'%' | b'#') if starts_line => line(Kind::LineComment),
@@ -87,14 +86,7 @@ fn ascii_run(bytes: &[u8]) -> usize {
 fn unusual_word(bytes: &[u8], mut length: usize, is_all: bool) -> Scan {
     while let Some(&byte) = bytes.get(length) {
         let rest = &bytes[length..];
-        let head = &rest[..rest.len().min(4)];
-        let symbol = head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-        let width = symbol.map_or(1, char::len_utf8);
-        if symbol.is_none() && rest.len() < 4 && !is_all {
-            return None;
-        }
-        let is_blank = byte == LATIN_1_NO_BREAK_SPACE
-            || WIDE_BLANKS.iter().any(|blank| rest.starts_with(blank.as_bytes()));
+        let (width, is_blank) = first_symbol(rest, is_all)?;
         if is_blank || byte < 0x80 && STOPS[usize::from(byte)] {
             return Some(if length == 0 { (Kind::Blank, width) } else { (Kind::Word, length) });
         }
@@ -103,36 +95,71 @@ fn unusual_word(bytes: &[u8], mut length: usize, is_all: bool) -> Scan {
     is_all.then_some((Kind::Word, length))
 }
 
-/// A tag that is whole on this line. Its value ends at the first `"]`, since many programs leave
-/// the quotes within it unescaped.
+/// The width of the first character, and whether it is blank. `None` if it may not be whole yet.
+fn first_symbol(bytes: &[u8], is_all: bool) -> Option<(usize, bool)> {
+    let head = &bytes[..bytes.len().min(4)];
+    match head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+        Some(symbol) => {
+            let is_invisible = matches!(symbol, '\u{200b}' | '\u{2060}' | '\u{feff}');
+            Some((symbol.len_utf8(), is_invisible || symbol.is_whitespace()))
+        }
+        None if head.len() < 4 && !is_all => None,
+        None => Some((1, head.first() == Some(&LATIN_1_NO_BREAK_SPACE))),
+    }
+}
+
+/// Where the blanks from `from` on end, or `None` if the bytes so far cannot tell.
+#[inline(always)]
+fn after_blanks(
+    bytes: &[u8],
+    mut from: usize,
+    is_all: bool,
+    has_line_ends: &mut bool,
+) -> Option<usize> {
+    loop {
+        match bytes.get(from) {
+            Some(b'!'..=b'~') => return Some(from),
+            Some(b' ') => from += 1,
+            _ => match first_symbol(&bytes[from..], is_all)? {
+                (width, true) => {
+                    *has_line_ends |= bytes[from] == b'\n';
+                    from += width;
+                }
+                (_, false) => return Some(from),
+            },
+        }
+    }
+}
+
+/// A tag, if the bytes so far can tell whether there is one. Its value is on one line, and ends at
+/// the first `"]`, since many programs leave the quotes within it unescaped.
 #[inline]
-fn tag(bytes: &[u8], is_all: bool) -> Scan {
-    let skip = |from: usize, test: fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|&&byte| test(byte)).count()
-    };
-    let is_space = |byte| byte == b' ' || byte == b'\t';
-    let name_start = skip(1, is_space);
-    let name = (name_start, skip(name_start, is_name_byte));
-    let start = skip(name.1, is_space) + 1;
-    if name.0 == name.1 || bytes.get(start - 1) != Some(&b'"') {
-        return None;
+fn tag(bytes: &[u8], is_all: bool) -> Option<Scan> {
+    let mut has_line_ends = false;
+    let name_start = after_blanks(bytes, 1, is_all, &mut has_line_ends)?;
+    let name_length = bytes[name_start..].iter().take_while(|&&byte| is_name_byte(byte)).count();
+    let name = (name_start, name_start + name_length);
+    let start = after_blanks(bytes, name.1, is_all, &mut has_line_ends)? + 1;
+    if name_length == 0 || bytes.get(start - 1) != Some(&b'"') {
+        return Some(None);
     }
     // A value such as "C:\" seems to escape its closing quote.
     let mut fallback = None;
     for quote in memchr2_iter(b'"', b'\n', &bytes[start..]).map(|offset| start + offset) {
         if bytes[quote] == b'\n' {
-            return fallback;
+            return Some(fallback);
         }
-        let bracket = skip(quote + 1, is_space);
+        let bracket = after_blanks(bytes, quote + 1, is_all, &mut has_line_ends)?;
         if bytes.get(bracket) == Some(&b']') {
-            let found = Some((Kind::Tag { name, value: (start, quote) }, bracket + 1));
+            let found =
+                Some((Kind::Tag { name, value: (start, quote), has_line_ends }, bracket + 1));
             if bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
-                return found;
+                return Some(found);
             }
             fallback = found;
         }
     }
-    fallback.filter(|_| is_all)
+    is_all.then_some(fallback)
 }
 
 /// A comment is taken as unclosed if it runs over a tag, and then meets another `{` or the end.
@@ -156,7 +183,8 @@ fn long_comment(bytes: &[u8], is_all: bool) -> Scan {
         }
         let mut line_ends = memchr_iter(b'\n', &bytes[from..brace]).map(|offset| from + offset);
         let is_before_tag = |&end: &usize| {
-            bytes[end + 1..].starts_with(b"[") && tag(&bytes[end + 1..brace], true).is_some()
+            bytes[end + 1..].starts_with(b"[")
+                && tag(&bytes[end + 1..brace], true).flatten().is_some()
         };
         if let Some(end) = line_ends.find(is_before_tag) {
             return Some((Kind::UnclosedComment, end));

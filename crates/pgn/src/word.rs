@@ -1,36 +1,145 @@
-//! What a word of movetext is.
+//! What a word of movetext is. It may join a number, a move, glyphs and a result.
 
-use crate::GameResult;
+use std::borrow::Cow;
 
-pub(crate) enum Word<'a> {
-    /// A move number, or a mark that belongs to the move before it.
-    Filler,
-    Result(GameResult),
-    Nag(u8),
-    /// Anything else, and the glyph that ends it.
-    Move(&'a str, Option<u8>),
+use bitply_core::{Move, Reason};
+use bitply_text::excerpt;
+
+use crate::{cursor::Cursor, error::Fault, glyph, letters::Letters, result::Score};
+
+/// No word with a meaning is longer, and the work on one grows with the square of its length.
+const MAX_BYTES: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Word {
+    pub(crate) mv: Option<Move>,
+    pub(crate) nags: Vec<u8>,
+    pub(crate) result: Option<(Score, String)>,
 }
 
-impl Word<'_> {
-    pub(crate) fn read(text: &str) -> Word<'_> {
-        if let Some(result) = GameResult::read(text) {
-            return Word::Result(result);
+impl Word {
+    /// `letters` are those that were given for the pieces, if any.
+    pub(crate) fn read(
+        text: &str,
+        cursor: &Cursor,
+        letters: Option<&Letters>,
+    ) -> Result<Word, Fault> {
+        if text.len() > MAX_BYTES {
+            let is_filler = text.chars().all(|symbol| matches!(symbol, '.' | '!' | '?'));
+            return if is_filler { Ok(Word::default()) } else { Err(Fault::Word(excerpt(text))) };
         }
-        let unnumbered = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-        let text = match unnumbered.trim_start_matches(['.', '…']) {
-            "" if !text.starts_with('0') => "",
-            rest if rest.len() < unnumbered.len() => rest,
-            _ => text,
-        };
-        if let Some(nag) = glyph(text) {
-            return Word::Nag(nag);
+        let text = with_plain_dashes(text);
+        if let Some(word) = Word::of_marks(&text) {
+            return Ok(word);
         }
-        let bare = text.trim_end_matches(['!', '?', '‼', '⁇', '⁈', '⁉']);
-        let nag = glyph(&text[bare.len()..]);
-        match bare.trim_end_matches(['+', '#']) {
-            "" | "e.p." | "e.p" | "ep" => nag.map_or(Word::Filler, Word::Nag),
-            _ => Word::Move(bare, nag),
+        // `Δ` and its kin stand before their move, and even before its number.
+        let prefix = |text| glyph::split_first(text).and_then(|(nag, rest)| Some((nag?, rest)));
+        let (prefix, text) =
+            match prefix(without_number(&text)).filter(|(nag, _)| PREFIXES.contains(nag)) {
+                Some((nag, rest)) => (Some(nag), without_number(rest)),
+                None => (None, without_number(&text)),
+            };
+        let mut word =
+            Word::of_marks(text).map_or_else(|| Word::of_move(text, cursor, letters), Ok)?;
+        word.nags.extend(prefix);
+        Ok(word)
+    }
+
+    /// The shortest start of the text that is a legal move, with nothing but marks after it.
+    fn of_move(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Result<Word, Fault> {
+        let mut refusal = None;
+        for end in (2..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+            let (written, marks) = text.split_at(end);
+            let Some(mut word) = Word::of_marks(marks) else { continue };
+            match read_move(written, cursor, letters) {
+                Ok(mv) => {
+                    // In `Qh5+=`, the `+` is the check if there is one.
+                    if let Some(rest) = marks.strip_prefix('+').and_then(Word::of_marks)
+                        && cursor.position().gives_check(mv)
+                    {
+                        word = rest;
+                    }
+                    return Ok(Word { mv: Some(mv), ..word });
+                }
+                // `e8=N` is not refused for `e8`.
+                Err(fault) if refusal.is_none() || marks.is_empty() && written.ends_with('N') => {
+                    refusal = Some(fault)
+                }
+                Err(_) => {}
+            }
         }
+        Err(refusal.unwrap_or_else(|| Fault::Word(excerpt(text))))
+    }
+
+    /// Glyphs and punctuation, and perhaps a result after them.
+    fn of_marks(mut text: &str) -> Option<Word> {
+        let mut word = Word::default();
+        while !text.is_empty() {
+            if let Some((score, written)) = closing_score(text) {
+                word.result = Some((score, written.into()));
+                break;
+            }
+            let (nag, rest) = glyph::split_first(text)?;
+            word.nags.extend(nag);
+            text = rest;
+        }
+        Some(word)
+    }
+}
+
+const PREFIXES: std::ops::RangeInclusive<u8> = 140..=145;
+
+fn read_move(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Result<Move, Fault> {
+    let position = cursor.position();
+    let name = || format!("{} {}", cursor.number(), excerpt(text).trim_matches('"'));
+    let english = match letters {
+        Some(letters) => {
+            letters.translate(text).map_err(|letter| Fault::UnlistedLetter(name(), letter))?
+        }
+        None => text.into(),
+    };
+    let foreign = || Letters::foreign_in(text).filter(|_| letters.is_none());
+    match (position.parse_move(&english), foreign()) {
+        // The Dutch write P for a knight.
+        (Ok(_), Some('P'))
+            if position
+                .parse_move(&text.replacen('P', "N", 1))
+                .map_or_else(|refusal| refusal.reason() == Reason::Ambiguous, |_| true) =>
+        {
+            Err(Fault::ForeignLetter(name(), 'P'))
+        }
+        (Ok(mv), _) => Ok(mv),
+        (Err(_), Some(letter)) => Err(Fault::ForeignLetter(name(), letter)),
+        (Err(refusal), None) if refusal.reason() == Reason::BadNotation => {
+            Err(Fault::Word(excerpt(text)))
+        }
+        (Err(refusal), None) => Err(Fault::Move(name(), refusal)),
+    }
+}
+
+/// A result that is the whole text, but for a full stop. `0-0` is left to be castling.
+fn closing_score(text: &str) -> Option<(Score, &str)> {
+    let text = text.trim_end_matches('.');
+    Some((Score::read(text).filter(|_| !Score::is_like_castling(text))?, text))
+}
+
+/// Whether a word of a game that is being skipped ends it.
+pub(crate) fn has_result(text: &str) -> bool {
+    let mut endings = text.char_indices().map(|(start, _)| &text[start..]);
+    text.len() <= MAX_BYTES && endings.any(|ending| closing_score(ending).is_some())
+}
+
+pub(crate) fn with_plain_dashes(text: &str) -> Cow<'_, str> {
+    let is_dash = |symbol| matches!(symbol, '\u{2010}'..='\u{2015}' | '−');
+    if text.contains(is_dash) { text.replace(is_dash, "-").into() } else { text.into() }
+}
+
+pub(crate) fn without_number(text: &str) -> &str {
+    let unnumbered = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+    match unnumbered.trim_start_matches(['.', '…']) {
+        "" if !text.starts_with('0') => "",
+        rest if rest.len() < unnumbered.len() => rest,
+        _ => text,
     }
 }
 
@@ -40,24 +149,18 @@ pub(crate) fn is_number(word: &[u8]) -> bool {
     word.ends_with(b".") && word.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.'))
 }
 
-fn glyph(text: &str) -> Option<u8> {
-    Some(match text {
-        "!" => 1,
-        "?" => 2,
-        "!!" | "‼" => 3,
-        "??" | "⁇" => 4,
-        "!?" | "⁉" => 5,
-        "?!" | "⁈" => 6,
-        "□" => 7,
-        "=" => 10,
-        "∞" | "~" => 13,
-        "+=" | "+/=" | "⩲" => 14,
-        "=+" | "=/+" | "⩱" => 15,
-        "+/-" | "±" => 16,
-        "-/+" | "∓" => 17,
-        "+-" | "+−" | "+–" => 18,
-        "-+" | "−+" | "–+" => 19,
-        "N" => 146,
-        _ => text.strip_prefix('$')?.parse().ok()?,
-    })
+/// Whether the word is, or starts with, the number of White's first move.
+#[inline]
+pub(crate) fn is_first_number(word: &[u8]) -> bool {
+    word.starts_with(b"1.") && word.get(2) != Some(&b'.')
+}
+
+/// Whether the word can be nothing but a move in English, or an error.
+#[inline(always)]
+pub(crate) fn is_plain_move(word: &[u8]) -> bool {
+    match *word {
+        [b'0' | b'P', ..] => false,
+        [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8' | b'O', b'+' | b'#'] => true,
+        _ => false,
+    }
 }

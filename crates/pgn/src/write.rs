@@ -1,10 +1,13 @@
 //! A record as PGN.
 
-use std::fmt::{self, Write};
+use std::{
+    borrow::Cow,
+    fmt::{self, Write},
+};
 
 use bitply_core::Color;
 
-use crate::{Element, Record, cursor::Cursor, token};
+use crate::{Element, Record, cursor::Cursor, export, token};
 
 /// The standard's export format keeps lines under 80 characters. Only a comment may pass that.
 const WIDTH: usize = 79;
@@ -12,16 +15,38 @@ const WIDTH: usize = 79;
 /// The text ends with a blank line, so records can be written one after another.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in self.tags() {
-            writeln!(f, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""))?;
-        }
-        if self.tags().next().is_some() {
-            writeln!(f)?;
-        }
-        let mut text = Movetext { out: f, column: 0, pending: String::new() };
-        let (mut cursor, mut follows_move) = (Cursor::new(self.start().clone()), false);
+        write_tags(f, self.tags())?;
+        self.write_movetext(f, false)
+    }
+}
+
+pub(crate) fn write_tags<'a>(
+    out: &mut impl Write,
+    tags: impl Iterator<Item = (&'a str, impl AsRef<str>)>,
+) -> fmt::Result {
+    let mut has_tags = false;
+    for (name, value) in tags {
+        writeln!(
+            out,
+            "[{name} \"{}\"]",
+            value.as_ref().replace('\\', "\\\\").replace('"', "\\\"")
+        )?;
+        has_tags = true;
+    }
+    if has_tags { writeln!(out) } else { Ok(()) }
+}
+
+impl Record {
+    /// `is_export` keeps to the standard where it would otherwise lose something.
+    pub(crate) fn write_movetext(&self, out: &mut impl Write, is_export: bool) -> fmt::Result {
+        let mut text = Movetext { out, column: 0, pending: String::new() };
+        let mut cursor = Cursor::new(self.start().clone());
+        let mut follows_move = false;
         let closing = std::iter::repeat_n(Element::VariationEnd, self.cursor.depth());
-        for element in self.elements().chain(closing) {
+        let elements = self.elements().chain(closing);
+        let elements: Box<dyn Iterator<Item = Element>> =
+            if is_export { Box::new(export::standard(self, elements)) } else { Box::new(elements) };
+        for element in elements {
             match element {
                 Element::Move(mv) => {
                     let san = cursor.position().san(mv);
@@ -32,6 +57,7 @@ impl fmt::Display for Record {
                     cursor.make(mv);
                 }
                 Element::Nag(nag) => text.word(format_args!("${nag}"))?,
+                Element::Comment(comment) if is_export => text.wrapped_comment(comment)?,
                 Element::Comment(comment) => text.comment(comment)?,
                 Element::VariationStart => {
                     cursor.open_variation().map_err(|_| fmt::Error)?;
@@ -67,10 +93,36 @@ impl<W: Write> Movetext<W> {
         write!(self.pending, "{word}")
     }
 
+    /// In braces, with single spaces, and within the width.
+    fn wrapped_comment(&mut self, comment: &str) -> fmt::Result {
+        self.word('{')?;
+        let words = comment.split(|symbol: char| symbol.is_whitespace() || symbol.is_control());
+        for (index, word) in words.filter(|word| !word.is_empty()).enumerate() {
+            // A line that starts with % is ignored, and not all programs read a broken `[%clk 1]`.
+            let is_in_command = self.pending.len() < WIDTH / 2
+                && self.pending.contains("[%")
+                && !self.pending.ends_with(']');
+            if index > 0 && (word.starts_with('%') || is_in_command) {
+                self.pending.push(' ');
+            } else if index > 0 {
+                self.flush()?;
+            }
+            self.pending += &word.replace('{', "(").replace('}', ")");
+        }
+        self.pending.push('}');
+        Ok(())
+    }
+
     fn comment(&mut self, comment: &str) -> fmt::Result {
+        let mut comment = Cow::from(comment);
         // A reader drops or changes these, which might uncover a tag or end a line early.
-        let comment =
-            comment.replace(['\0', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n");
+        if comment.contains(['\0', '\u{1a}', '\r']) {
+            comment = comment
+                .replace(['\0', '\u{1a}'], "")
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .into();
+        }
         let braced = format!("{{{comment}}}");
         if token::is_one_comment(braced.as_bytes()) {
             return self.word(braced);

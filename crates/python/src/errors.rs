@@ -42,7 +42,14 @@ pub fn perft(error: bitply_perft::PerftError) -> PyErr {
 /// A failure of the file stays the exception that it was.
 pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
     match error.io_error() {
-        None => class::PgnError::new_err((error.to_string(), error.code(), error.line())),
+        None => {
+            let hint = if error.needs_pieces() {
+                " (pass the letters for KQRBN, as in pieces=\"KDTLS\")"
+            } else {
+                ""
+            };
+            class::PgnError::new_err((format!("{error}{hint}"), error.code(), error.line()))
+        }
         Some(failure) => match failure.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
             Some(raised) => raised.clone_ref(py),
             None => std::io::Error::new(failure.kind(), error.to_string()).into(),

@@ -2,13 +2,14 @@ use std::{
     collections::VecDeque,
     fs::File,
     io::{self, Read},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use bitply_pgn::{Element, Reader};
+use bitply_text::{CodePage, Input, unpacked};
 use pyo3::{
     IntoPyObjectExt,
-    exceptions::PyOSError,
+    exceptions::{PyOSError, PyUnicodeWarning},
     prelude::*,
     types::{PyBytes, PyDict, PyString},
 };
@@ -50,6 +51,17 @@ impl Record {
     #[getter]
     fn status(&self) -> &'static str {
         self.0.status().code()
+    }
+
+    /// What was wrong with the game although it could be read, each with its line.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().iter().map(ToString::to_string).collect()
+    }
+
+    /// The game in the standard's strict export format.
+    fn export(&self) -> String {
+        self.0.export().to_string()
     }
 
     /// The moves that were played, without variations.
@@ -145,7 +157,7 @@ impl Read for FileObject {
 
 #[pyclass(module = "bitply._native")]
 pub struct PgnReader {
-    games: Reader<Box<dyn Read + Send + Sync>>,
+    games: Reader<Input>,
     on_error: Option<Py<PyAny>>,
 }
 
@@ -158,7 +170,16 @@ impl PgnReader {
     fn __next__(&mut self, py: Python) -> PyResult<Option<Record>> {
         loop {
             py.check_signals()?;
-            match (self.games.next().transpose(), &self.on_error) {
+            let had_latin_1 = self.games.latin_1_line().is_some();
+            let game = self.games.next().transpose();
+            if let Some(line) = self.games.latin_1_line().filter(|_| !had_latin_1) {
+                let message = format!(
+                    "line {line} is not UTF-8, and is read as Latin-1; if it is in another code page, pass encoding="
+                );
+                py.import("warnings")?
+                    .call_method1("warn", (message, py.get_type::<PyUnicodeWarning>()))?;
+            }
+            match (game, &self.on_error) {
                 (Ok(game), _) => return Ok(game.map(Record)),
                 (Err(error), Some(on_error)) if error.io_error().is_none() => {
                     on_error.call1(py, (errors::pgn(py, error),))?;
@@ -172,17 +193,47 @@ impl PgnReader {
 /// Streams the games of a path or an open file, replaying every move. For text, use `io.StringIO`.
 ///
 /// A bad game raises `PgnError`, or is handed to `on_error`. Either way the next can still be read.
+/// `.zst`, `.gz` and `.bz2` are decompressed. The other arguments are the flags of `bitply pgn`.
 #[pyfunction]
-#[pyo3(signature = (source, *, on_error=None))]
-pub fn read_pgn(source: Bound<PyAny>, on_error: Option<Py<PyAny>>) -> PyResult<PgnReader> {
-    let input: Box<dyn Read + Send + Sync> = if source.hasattr("read")? {
-        Box::new(FileObject { file: source.unbind(), unread: VecDeque::new() })
+#[pyo3(signature = (source, *, on_error=None, pieces=None, encoding=None, strict=false, lenient=false))]
+pub fn read_pgn(
+    source: Bound<PyAny>,
+    on_error: Option<Py<PyAny>>,
+    pieces: Option<&str>,
+    encoding: Option<&str>,
+    strict: bool,
+    lenient: bool,
+) -> PyResult<PgnReader> {
+    let py = source.py();
+    let mut games = Reader::new(open(source, encoding)?).strict(strict).lenient(lenient);
+    if let Some(letters) = pieces {
+        games = games.pieces(letters).map_err(|error| errors::pgn(py, error))?;
+    }
+    Ok(PgnReader { games, on_error })
+}
+
+fn open(source: Bound<PyAny>, encoding: Option<&str>) -> PyResult<Input> {
+    let code_page = encoding.map(CodePage::named).transpose();
+    let code_page = code_page.map_err(|message| errors::other("bad_argument", message))?;
+    let input = if source.hasattr("read")? {
+        if code_page.is_some()
+            && source.is_instance(&source.py().import("io")?.getattr("TextIOBase")?)?
+        {
+            return Err(errors::other(
+                "bad_argument",
+                "a file in text mode is decoded already, so it takes no encoding",
+            ));
+        }
+        unpacked(FileObject { file: source.unbind(), unread: VecDeque::new() }, Path::new(""))
     } else {
         let path: PathBuf = source.extract()?;
         let named = |error: io::Error| {
             PyOSError::new_err((error.raw_os_error(), error.to_string(), source.unbind()))
         };
-        Box::new(File::open(path).map_err(named)?)
+        unpacked(File::open(&path).map_err(named)?, &path)
     };
-    Ok(PgnReader { games: Reader::new(input), on_error })
+    Ok(match code_page {
+        Some(code_page) => code_page.decode(input),
+        None => input,
+    })
 }

@@ -1,4 +1,5 @@
 import gzip
+import gzip
 import io
 
 import chess.pgn
@@ -45,3 +46,16 @@ def test_python_chess_and_bitply_read_each_other(random_games):
         back = chess.pgn.read_game(io.StringIO(record.to_game().pgn()))
         assert record.end().fen() == back.end().board().fen() == board.fen()
         assert back.headers["Result"] == board.result()
+
+
+def test_files_read_as_they_are_downloaded(tmp_path):
+    path = tmp_path / "club.pgn.gz"
+    text = '[White "Иван"]\n[Result "1-0"]\n\n1. Sf3 (1. Ke2) 0-1'
+    path.write_bytes(gzip.compress(text.encode("cp1251")))
+    [record] = bitply.read_pgn(path, pieces="KDTLS", encoding="windows-1251", lenient=True)
+    assert (record.tags["White"], record.main_line()[0].uci) == ("Иван", "g1f3")
+    assert len(record.warnings) == 2 and record.export().startswith('[Event "?"]')
+    with pytest.warns(UnicodeWarning, match="encoding="), pytest.raises(bitply.PgnError, match="pieces="):
+        next(bitply.read_pgn(path))
+    with pytest.raises(bitply.PgnError, match="Result tag"):
+        next(bitply.read_pgn(io.StringIO('[Result "1-0"] 0-1'), strict=True))

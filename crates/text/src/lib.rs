@@ -2,11 +2,15 @@
 
 mod lines;
 mod normalized;
+#[cfg(feature = "archives")]
+mod stored;
 
 use std::borrow::Cow;
 
 pub use lines::{Line, Lines, TOO_LONG};
 pub use normalized::Normalized;
+#[cfg(feature = "archives")]
+pub use stored::{CodePage, Input, unpacked};
 
 /// Reads UTF-8, or else Latin-1 with the additions that Windows makes to it.
 #[inline]

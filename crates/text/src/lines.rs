@@ -50,6 +50,11 @@ impl<R: Read> Lines<R> {
         Ok(Some(Line::Text(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text))))
     }
 
+    /// The bytes that are not read yet.
+    pub fn rest(&mut self) -> &mut BufReader<R> {
+        &mut self.input
+    }
+
     /// Whether the next line can be had without waiting for the input.
     pub fn has_line_ready(&self) -> bool {
         !self.is_overrun && memchr::memchr(b'\n', self.input.buffer()).is_some()

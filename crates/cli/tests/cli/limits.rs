@@ -72,3 +72,13 @@ fn input_far_larger_than_memory_streams_through() {
     ));
     assert_says(capped(48, &requests, "serve"), "\"ongoing\"", 0);
 }
+
+#[test]
+fn memory_follows_the_largest_game() {
+    for (words, flag) in
+        [("Nf3 Nf6 Ng1 Ng8", "--json"), ("{}", "--export"), ("[a\"\"]", "--rewrite")]
+    {
+        let game = format!("yes '{words}' | head -n {}; echo '*'", 4_000_000 / (words.len() + 1));
+        assert_says(capped(64, &game, &format!("pgn - {flag}")), "*", 0);
+    }
+}

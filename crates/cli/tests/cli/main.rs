@@ -4,6 +4,7 @@ mod checkpoint;
 mod common;
 mod debug;
 mod gpu;
+mod inputs;
 mod interface;
 mod limits;
 mod perft;

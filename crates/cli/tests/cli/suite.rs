@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use serde_json::json;
 
 use crate::common::*;
@@ -48,13 +46,4 @@ fn checking_nothing_is_never_a_pass() {
         let run = bitply_with_input(&words("suite - --max-depth 1"), input);
         assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
     }
-}
-
-#[test]
-fn a_closed_output_pipe_ends_the_program_quietly() {
-    let mut child = spawn(&words("suite -"));
-    drop(child.stdout.take());
-    writeln!(child.stdin.take().unwrap(), "{KINGS} ;D1 3").unwrap();
-    let run = finish(child);
-    assert_eq!((run.status, run.err.as_str()), (0, ""));
 }

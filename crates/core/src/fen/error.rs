@@ -1,4 +1,4 @@
-use crate::SetupError;
+use crate::{MoveError, SetupError};
 
 pub(super) const MAX_BYTES: usize = 1024;
 
@@ -51,6 +51,10 @@ pub(super) enum Fault {
     Trailing,
     #[error("{field}: {0}", field = field_of(.0))]
     Unplayable(SetupError),
+    #[error("the starts of Chess960 are 960:0 to 960:959")]
+    Chess960Number,
+    #[error("move {0} after the word moves: {1}")]
+    Move(u32, MoveError),
 }
 
 fn field_of(error: &SetupError) -> &'static str {

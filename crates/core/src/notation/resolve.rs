@@ -44,12 +44,13 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// A leading `b` or `B` is a bishop or a file. Its case decides, unless only the other reading
-    /// gives a legal move. So does any capital that is a file but no piece, as in `E2E4`.
+    /// gives a legal move.
     fn resolve_either(&self, step: Step) -> Result<Move, MoveError> {
         let as_file = step.kind.filter(|_| step.column.is_none()).and_then(|kind| {
             Some(Step { kind: None, column: Some(column_of(kind.letter())?), ..step })
         });
         if step.kind.is_some_and(|kind| S::definition(kind).is_none()) {
+            let as_file = as_file.filter(|&as_file| self.is_surely_a_file(as_file));
             return self.resolve(as_file.ok_or(Cause::BadNotation)?);
         }
         self.resolve(step).or_else(|refusal| {
@@ -64,8 +65,26 @@ impl<S: PieceSet> Position<S> {
         })
     }
 
+    /// A capital that is none of our pieces is a file in `E2E4` and `EXD5`, but in `Cc3` it is a
+    /// French knight. `step` has it as the file.
+    fn is_surely_a_file(&self, step: Step) -> bool {
+        // No widespread language has a piece E.
+        const FILE_E: Option<u8> = Some(4);
+        let has_rival = |origins: Bitboard| {
+            let pieces = origins & (self.by_color(self.turn()) - self.by_kind(PieceKind::PAWN));
+            pieces.into_iter().any(|from| self.legal_step(from, step.to, None).is_some())
+        };
+        match (step.column, step.row) {
+            (_, Some(_)) if step.is_in_capitals => true,
+            (Some(column), Some(row)) => !has_rival(Bitboard::row(row) - Square::at(row, column)),
+            (column, _) if column == Some(step.to.column()) => false,
+            (FILE_E, _) => true,
+            _ => step.is_in_capitals && !has_rival(Bitboard::FULL),
+        }
+    }
+
     fn resolve(&self, step: Step) -> Result<Move, MoveError> {
-        let Step { kind, column, row, to, promotion } = step;
+        let Step { kind, column, row, to, promotion, .. } = step;
         if let (None, Some(column), Some(row)) = (kind, column, row) {
             return self.find_move(Square::at(row, column), to, promotion);
         }

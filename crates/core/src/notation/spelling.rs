@@ -22,6 +22,8 @@ pub(super) struct Step {
     pub(super) row: Option<u8>,
     pub(super) to: Square,
     pub(super) promotion: Option<PieceKind>,
+    /// Whether even the target is in capitals, so that a capital before it may well be a file.
+    pub(super) is_in_capitals: bool,
 }
 
 impl Spelling {
@@ -90,6 +92,6 @@ impl Step {
             [letter, file] => (Some(kind_of(letter)?), Some(column_of(file)?)),
             _ => return None,
         };
-        Some(Step { kind, column, row, to, promotion })
+        Some(Step { kind, column, row, to, promotion, is_in_capitals: file.is_ascii_uppercase() })
     }
 }

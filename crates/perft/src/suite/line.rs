@@ -1,151 +1,157 @@
-//! What one line of a suite says, in any dialect.
+//! What a line says that is not part of a table with a header.
 
-use crate::MAX_DEPTH;
+use bitply_core::epd::{self, Operation};
+use bitply_text::excerpt;
 
-/// A depth and its number of nodes.
-pub(super) type Count = (u32, u128);
+use super::count::{
+    Count, read_depth, read_depth_and_nodes, read_nodes, unquoted, without_depth_label,
+};
 
-pub(super) enum Line<'a> {
-    /// A blank line or a comment.
-    Nothing,
+pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
+pub(super) enum Line {
     /// `id NAME`, which opens a block.
     Id,
     /// `epd FEN`
-    BlockPosition(&'a str),
+    BlockPosition(Row),
     /// `perft DEPTH NODES`
     BlockCount(Count),
-    /// The names of the columns, and whether one of them is the depth.
-    Header { has_depth_column: bool },
-    /// A FEN with its counts.
-    Row(&'a str, Vec<Count>),
+    Row(Row),
 }
 
-impl Line<'_> {
-    pub(super) fn read(text: &str, has_depth_column: bool) -> Result<Line<'_>, String> {
-        let text = split_unquoted(text, '#')[0].trim();
+/// A FEN with its counts.
+pub(super) struct Row {
+    pub(super) fen: String,
+    pub(super) counts: Vec<Count>,
+    /// Whether a depth was taken from the place of its count.
+    pub(super) is_unlabelled: bool,
+}
+
+impl Line {
+    pub(super) fn read(text: &str) -> Result<Line, String> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        if text.chars().all(|symbol| ",;\t |".contains(symbol)) || text.starts_with("//") {
-            return Ok(Line::Nothing);
-        }
+        let rest = rest.split('#').next().unwrap_or("").trim();
         match word.to_ascii_lowercase().as_str() {
-            "id" => Ok(Line::Id),
-            "epd" if rest.contains('/') => Ok(Line::BlockPosition(split_operations(rest).0)),
-            "perft" if rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) => {
+            "id" if !has_count(rest) => Ok(Line::Id),
+            "epd" if has_fen(rest) && has_count(text) => {
+                read_row(&text[word.len()..]).map(Line::BlockPosition)
+            }
+            "epd" if rest.contains('/') => {
+                let fen = epd::split_fen(rest).0.into();
+                Ok(Line::BlockPosition(Row { fen, counts: Vec::new(), is_unlabelled: false }))
+            }
+            "perft" if rest.starts_with(|symbol: char| symbol.is_ascii_digit()) => {
                 read_depth_and_nodes(rest).map(Line::BlockCount)
             }
-            _ => read_row(text, has_depth_column),
+            _ => read_row(text).map(Line::Row),
         }
     }
 }
 
-fn read_row(text: &str, has_depth_column: bool) -> Result<Line<'_>, String> {
-    let mut fields = split_unquoted(text, separator(text));
-    fields.iter_mut().for_each(|field| *field = field.trim().trim_matches(['"', '“', '”']).trim());
-    let is_named = |field: &str, name: &str| field.eq_ignore_ascii_case(name);
-    if ["fen", "epd", "position"].iter().any(|name| is_named(fields[0], name)) {
-        let has_depth_column = fields.get(1).is_some_and(|field| is_named(field, "depth"));
-        return Ok(Line::Header { has_depth_column });
-    }
-    if !fields[0].contains('/') {
+/// A blank line, a comment, an empty row, or the rule under a header.
+pub(super) fn is_blank(text: &str) -> bool {
+    let text = text
+        .trim_start_matches(|symbol: char| ",;|\"-:".contains(symbol) || symbol.is_whitespace());
+    text.is_empty() || text.starts_with('#') || text.starts_with("//")
+}
+
+pub(super) fn has_fen(text: &str) -> bool {
+    text.matches('/').count() >= 7
+}
+
+/// Whether the line has a FEN among columns of which none is labelled as a count.
+pub(super) fn has_unlabelled_columns(text: &str) -> bool {
+    has_fen(text) && text.contains(SEPARATORS) && !has_count(text)
+}
+
+fn read_row(text: &str) -> Result<Row, String> {
+    let separator = separator(text);
+    let start = text.trim_start();
+    // An operation may follow the FEN with no separator, and then starts the first field.
+    let (fen, rest) = match epd::split_fen(start) {
+        (fen, rest) if !fen.contains(SEPARATORS) && !fen.contains(['"', '#']) => (fen, rest),
+        (fen, rest) if separator == ';' && !fen.contains(['"', '#']) => (fen, rest),
+        _ => ("", start),
+    };
+    let mut fields = epd::operations(rest, separator).enumerate().peekable();
+    let fen = match fields.next_if(|_| fen.is_empty()) {
+        Some((_, field)) => unquoted(field.text()),
+        None => fen,
+    };
+    if !fen.contains('/') {
         return Err("the line does not start with a FEN; put # before a title or a comment".into());
     }
 
-    let (fen, operation) = split_operations(fields[0]);
-    let mut counts = Vec::new();
-    if let (true, [_, depth, nodes, ..]) = (has_depth_column, &fields[..]) {
-        counts.push((read_depth(depth)?, read_nodes(nodes)?));
-        return Ok(Line::Row(fen, counts));
-    }
-    fields[0] = operation;
-    for (column, field) in fields.into_iter().enumerate().filter(|(_, field)| !field.is_empty()) {
-        if let Some(labelled) = without_depth_label(field) {
-            counts.push(read_depth_and_nodes(labelled)?);
-        } else if !is_other_operation(field) {
-            counts.push((read_depth(&column.to_string())?, read_nodes(field)?));
+    let mut row = Row { fen: fen.into(), counts: Vec::new(), is_unlabelled: false };
+    for (column, field) in fields {
+        let value = unquoted(field.text());
+        if let Some(labelled) = without_depth_label(value) {
+            row.counts.push(read_depth_and_nodes(labelled)?);
+        } else if is_other_operation(field) {
+            refuse_hidden_count(field)?;
+        } else if !value.is_empty() {
+            row.counts.push((read_depth(&column.to_string())?, read_nodes(value)?));
+            row.is_unlabelled = true;
         }
     }
-    if counts.is_empty() {
+    if row.counts.is_empty() {
         return Err("the FEN has no counts; write them as FEN ;D1 20 ;D2 400".into());
     }
-    Ok(Line::Row(fen, counts))
+    Ok(row)
 }
 
 /// The first separator ends the FEN. Later commas may then be digit grouping.
 fn separator(text: &str) -> char {
     let (before_tab, after_tab) = text.split_once('\t').unwrap_or((text, ""));
     let tab_ends_fen = !after_tab.is_empty()
-        && (before_tab.contains(' ') || !before_tab.contains('/'))
-        && !after_tab.contains(';');
-    let is_separator = |&symbol: &char| ";,|".contains(symbol) || symbol == '\t' && tab_ends_fen;
-    match text.chars().find(is_separator) {
-        // In `FEN D3 8,902; D4 197,281` the comma comes first, but is within a count.
-        Some(',') if !split_operations(split_unquoted(text, ',')[0]).1.is_empty() => ';',
-        found => found.unwrap_or(';'),
+        && before_tab.contains(' ')
+        && !after_tab.split('#').next().unwrap_or("").contains(';');
+    let is_separator = |symbol| SEPARATORS.contains(&symbol) && (symbol != '\t' || tab_ends_fen);
+    match text.split_once(is_separator) {
+        // In `FEN D3 8,902; D4 197,281` the comma comes first, but is within an operation.
+        Some((first, _)) if !epd::split_fen(first).1.is_empty() && text.contains(';') => ';',
+        Some((first, _)) => match text.as_bytes()[first.len()] {
+            b',' if !epd::split_fen(first).1.is_empty() => ';',
+            separator => separator.into(),
+        },
+        None => ';',
     }
 }
 
-fn split_unquoted(text: &str, separator: char) -> Vec<&str> {
-    let mut is_quoted = false;
-    let splits_here = |symbol| {
-        is_quoted ^= symbol == '"';
-        symbol == separator && !is_quoted
-    };
-    text.split(splits_here).collect()
+/// Whether it is surely no count. EPD lets programs add opcodes, but one such as `E1 20` or
+/// `nodes 20` is more likely a count that is mistyped.
+fn is_other_operation(operation: Operation) -> bool {
+    const COUNT_WORDS: [&str; 7] = ["count", "depth", "expect", "lea", "node", "perft", "total"];
+    let opcode = operation.opcode();
+    let operands = operation.operands();
+    let is_opcode = opcode.starts_with(char::is_alphabetic)
+        && opcode.chars().all(|symbol| symbol.is_alphanumeric() || symbol == '_');
+    let is_number = operands.starts_with(|symbol: char| symbol.is_ascii_digit());
+    let is_private_number = opcode.len() > 2
+        && opcode.starts_with(char::is_uppercase)
+        && !opcode.contains(|symbol: char| symbol.is_ascii_digit())
+        && !COUNT_WORDS.iter().any(|word| opcode.to_ascii_lowercase().starts_with(word))
+        && !operands.contains(' ');
+    operation.is_standard()
+        || is_opcode && !operands.is_empty() && (!is_number || is_private_number)
 }
 
-/// In EPD, an operation such as `D1 20` may follow the fourth field with no separator.
-fn split_operations(text: &str) -> (&str, &str) {
-    let mut later_words = text.split_whitespace().skip(4);
-    let operation = later_words.find(|word| word.starts_with(char::is_alphabetic));
-    let start = operation.map_or(text.len(), |word| word.as_ptr().addr() - text.as_ptr().addr());
-    (text[..start].trim_end_matches([';', ' ']), &text[start..])
+fn refuse_hidden_count(operation: Operation) -> Result<(), String> {
+    if has_count(operation.operands()) {
+        let shown = excerpt(operation.text());
+        return Err(format!("a count runs on within {shown}; put a ; before it"));
+    }
+    Ok(())
 }
 
-fn without_depth_label(field: &str) -> Option<&str> {
-    let (label, rest) = field.split_at(field.find(|symbol: char| symbol.is_ascii_digit())?);
-    ["d", "depth", "perft"]
-        .iter()
-        .any(|name| label.trim().eq_ignore_ascii_case(name))
-        .then_some(rest)
-}
-
-/// The EPD operations that suites carry beside their counts. Any other may be a mistyped count.
-fn is_other_operation(field: &str) -> bool {
-    let opcode = field.split_whitespace().next().unwrap_or("").to_ascii_lowercase();
-    matches!(opcode.as_bytes(), b"id" | b"bm" | b"am" | b"hmvc" | b"fmvn" | [b'c', b'0'..=b'9'])
-}
-
-fn read_depth_and_nodes(text: &str) -> Result<Count, String> {
-    let is_gap = |symbol: char| symbol.is_whitespace() || symbol == ':' || symbol == '=';
-    let (depth, nodes) = text.trim().split_once(is_gap).unwrap_or((text, ""));
-    Ok((read_depth(depth)?, read_nodes(nodes.trim_start_matches(is_gap))?))
-}
-
-fn read_depth(text: &str) -> Result<u32, String> {
-    let depth = text.parse().ok().filter(|&depth| depth <= MAX_DEPTH);
-    depth.ok_or_else(|| {
-        format!("{} is not a depth from 0 to the limit of {MAX_DEPTH}", quoted(text))
+/// Whether a label such as `D3` and a number stand outside the text's strings.
+fn has_count(text: &str) -> bool {
+    let is_gap = |symbol: char| symbol.is_whitespace() || ";,|:=".contains(symbol);
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    epd::unquoted(text).any(|(_, stretch)| {
+        let words = stretch.split(is_gap).filter(|word| !word.is_empty());
+        words.clone().zip(words.skip(1)).any(|(label, nodes)| {
+            without_depth_label(label).is_some_and(is_number) && is_number(nodes)
+        })
     })
-}
-
-fn read_nodes(text: &str) -> Result<u128, String> {
-    let groups: Vec<_> =
-        text.split([',', '.', '_', '\'', '’', ' ', '\u{a0}', '\u{202f}']).collect();
-    let is_grouped = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
-    let digits = groups.concat();
-    if text.is_empty() {
-        Err("a depth has no count after it".into())
-    } else if digits.bytes().all(|byte| byte.is_ascii_digit()) && (groups.len() == 1 || is_grouped)
-    {
-        digits
-            .parse()
-            .map_err(|_| format!("the count {} is past the limit of 128 bits", quoted(text)))
-    } else {
-        Err(format!("{} is not a count; write it as in D3 8902", quoted(text)))
-    }
-}
-
-/// A short excerpt, with control characters escaped.
-fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(48).collect::<String>())
 }

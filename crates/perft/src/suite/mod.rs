@@ -1,7 +1,8 @@
 //! Files of positions with known counts.
 //!
-//! The dialects are told apart line by line: `FEN ;D1 20 ;D2 400`, `FEN,20,400`, and blocks of
-//! `id NAME`, `epd FEN` and `perft 1 20` lines. `docs/cli.md` has all that is accepted.
+//! The dialects are told apart line by line: `FEN ;D1 20 ;D2 400`, `FEN,20,400`, blocks of
+//! `id NAME`, `epd FEN` and `perft 1 20` lines, and tables with a header. A file may also be JSON.
+//! `docs/cli.md` has all that is accepted.
 //!
 //! ```
 //! use bitply_perft::{perft, suite::Suite};
@@ -13,196 +14,214 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod columns;
+mod count;
+mod entry;
+mod json;
 mod line;
+mod ready;
+mod table;
 
-use std::{collections::VecDeque, io::Read};
+use std::io::{self, Read};
 
-use bitply_core::{Position, SetupError};
-use bitply_text::{Lines, Normalized, TOO_LONG, decode};
-use line::{Count, Line};
+use bitply_text::{Lines, Normalized, TOO_LONG, decode, excerpt};
+pub use entry::{KnownCount, SuiteError};
+use json::Objects;
+use line::Line;
+use ready::Ready;
+use table::Table;
 
-/// One count that a suite gives for one position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KnownCount {
-    position: Position,
-    count: Count,
-    line: u64,
-    is_first: bool,
-}
+/// The most lines that a row's quoted cells may span.
+const MAX_ROW_LINES: usize = 100;
 
-impl KnownCount {
-    /// The position.
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    /// The depth.
-    pub fn depth(&self) -> u32 {
-        self.count.0
-    }
-
-    /// The number of nodes that the suite expects.
-    pub fn nodes(&self) -> u128 {
-        self.count.1
-    }
-
-    /// The number of the line that gives the count, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// Whether this is the first of its position's counts.
-    pub fn is_first(&self) -> bool {
-        self.is_first
-    }
-}
-
-/// A line that could not be read. The message leaves out its number.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct SuiteError {
-    line: u64,
-    message: String,
-    needs_chess960: bool,
-}
-
-impl SuiteError {
-    /// The number of the line, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// Whether the line was refused for a castling right that only Chess960 has.
-    pub fn needs_chess960(&self) -> bool {
-        self.needs_chess960
-    }
-}
-
-enum Block {
-    Closed,
-    /// Its position was refused, so its counts need no errors of their own.
-    Broken,
-    Open {
-        position: Position,
-        line: u64,
-        has_counts: bool,
-    },
+enum Format {
+    Unknown,
+    Lines,
+    Json(Objects),
 }
 
 /// Streams the counts of a suite. After a bad line it goes on with the next; after a failure of the
-/// input itself, or a line past 1 MiB, it ends.
+/// input itself, a line past 1 MiB or broken JSON, it ends.
 pub struct Suite<R> {
-    /// Gone once it has ended or failed.
-    input: Option<Lines<Normalized<R>>>,
+    input: Lines<Normalized<R>>,
+    has_ended: bool,
+    format: Format,
     line: u64,
-    chess960: bool,
-    has_depth_column: bool,
-    block: Block,
-    ready: VecDeque<Result<KnownCount, SuiteError>>,
+    /// A line that was read too early. `line` is its number.
+    held: Option<String>,
+    latin_1_line: Option<u64>,
+    announced_separator: Option<char>,
+    table: Option<Table>,
+    ready: Ready,
 }
 
 impl<R: Read> Suite<R> {
     /// Reads UTF-8, UTF-16 or Latin-1, with any line ends.
     pub fn new(input: R) -> Suite<R> {
         Suite {
-            input: Some(Lines::new(Normalized::new(input))),
+            input: Lines::new(Normalized::new(input)),
+            has_ended: false,
+            format: Format::Unknown,
             line: 0,
-            chess960: false,
-            has_depth_column: false,
-            block: Block::Closed,
-            ready: VecDeque::new(),
+            held: None,
+            latin_1_line: None,
+            announced_separator: None,
+            table: None,
+            ready: Ready::default(),
         }
     }
 
     /// Sets whether every FEN is read as Chess960.
     #[must_use]
-    pub fn chess960(self, chess960: bool) -> Suite<R> {
-        Suite { chess960, ..self }
+    pub fn chess960(mut self, chess960: bool) -> Suite<R> {
+        self.ready.chess960 = chess960;
+        self
     }
 
-    fn next_line(&mut self) -> std::io::Result<Option<String>> {
-        let Some(mut lines) = self.input.take() else { return Ok(None) };
-        let text = match lines.next_line()? {
-            Some(bitply_text::Line::Text(bytes)) => decode(bytes).replace('\u{feff}', ""),
-            // It may never end, so it is not skipped.
-            Some(bitply_text::Line::TooLong) => return Err(std::io::Error::other(TOO_LONG)),
-            None => return Ok(None),
-        };
-        self.input = Some(lines);
-        Ok(Some(text))
+    /// Gives a header, such as `fen,depth,nodes`, to a table that has none.
+    ///
+    /// # Errors
+    ///
+    /// The header names no FEN or no counts. The error's line is 0.
+    pub fn columns(self, header: &str) -> Result<Suite<R>, SuiteError> {
+        let table = Table::headed_by(header, None).filter(Table::has_counts).ok_or_else(|| {
+            let header = excerpt(header);
+            SuiteError::new(
+                0,
+                format!("{header} is no header such as fen,depth,nodes or fen,d1,d2"),
+            )
+        })?;
+        Ok(Suite { table: Some(table.with_any_separator()), ..self })
     }
 
-    fn take_in(&mut self, text: &str) -> Result<(), SuiteError> {
-        let line = self.line;
-        match Line::read(text, self.has_depth_column).map_err(|message| self.error(message))? {
-            Line::Nothing => {}
-            Line::Header { has_depth_column } => self.has_depth_column = has_depth_column,
-            Line::Id => self.close_block(Block::Closed),
-            Line::BlockPosition(fen) => {
-                self.close_block(Block::Broken);
-                self.block = Block::Open { position: self.read_fen(fen)?, line, has_counts: false };
+    /// The first line so far that was not UTF-8, and was read as Latin-1.
+    pub fn latin_1_line(&self) -> Option<u64> {
+        self.latin_1_line
+    }
+
+    fn advance(&mut self) -> io::Result<()> {
+        match &mut self.format {
+            Format::Unknown => {
+                let mut objects = Objects::default();
+                let first = objects.peek(self.input.rest());
+                self.line = objects.lines + u64::from(first.is_err());
+                let is_json = matches!(first?, Some(b'[' | b'{'))
+                    && starts_like_json(self.input.rest().buffer());
+                self.format = if is_json { Format::Json(objects) } else { Format::Lines };
             }
-            Line::BlockCount(count) => match &mut self.block {
-                Block::Closed => return Err(self.error("a perft line needs an epd line before it")),
-                Block::Broken => {}
-                Block::Open { position, has_counts, .. } => {
-                    let (position, is_first) =
-                        (position.clone(), !std::mem::replace(has_counts, true));
-                    self.ready.push_back(Ok(KnownCount { position, count, line, is_first }));
+            Format::Json(objects) => {
+                let object = objects.next(self.input.rest());
+                self.line = objects.lines + 1;
+                match object? {
+                    Some(object) => self.ready.take_row(object.row, object.line, object.chess960),
+                    None => self.has_ended = true,
                 }
-            },
-            Line::Row(fen, counts) => {
-                self.close_block(Block::Closed);
-                let position = self.read_fen(fen)?;
-                self.ready.extend(counts.into_iter().enumerate().map(|(index, count)| {
-                    Ok(KnownCount { position: position.clone(), count, line, is_first: index == 0 })
-                }));
             }
+            Format::Lines => match self.next_line()? {
+                Some(text) => self.take_line(text)?,
+                None => self.ready.end_block(),
+            },
         }
         Ok(())
     }
 
-    fn close_block(&mut self, next: Block) {
-        if let Block::Open { line, has_counts: false, .. } =
-            std::mem::replace(&mut self.block, next)
-        {
-            let error = self.error("the epd line has no perft line after it");
-            self.ready.push_back(Err(SuiteError { line, ..error }));
+    fn next_line(&mut self) -> io::Result<Option<String>> {
+        if self.held.is_some() {
+            return Ok(self.held.take());
+        }
+        self.line += 1;
+        match self.input.next_line()? {
+            Some(bitply_text::Line::Text(bytes)) => {
+                if str::from_utf8(bytes).is_err() {
+                    self.latin_1_line.get_or_insert(self.line);
+                }
+                Ok(Some(decode(bytes).replace('\u{feff}', "")))
+            }
+            // It may never end, so it is not skipped.
+            Some(bitply_text::Line::TooLong) => Err(io::Error::other(TOO_LONG)),
+            None => {
+                self.has_ended = true;
+                Ok(None)
+            }
         }
     }
 
-    fn read_fen(&self, fen: &str) -> Result<Position, SuiteError> {
-        let read = if self.chess960 { Position::from_fen_chess960 } else { Position::from_fen };
-        read(fen).map_err(|error| SuiteError {
-            needs_chess960: matches!(
-                error.setup_error(),
-                Some(SetupError::CastlingNeedsChess960(..))
-            ),
-            ..self.error(format!("bad FEN: {error}"))
-        })
+    fn take_line(&mut self, mut text: String) -> io::Result<()> {
+        let line = self.line;
+        if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator @ ..0x80] =
+            *text.trim_matches(['"', ' ']).as_bytes()
+        {
+            self.announced_separator = Some(separator.into());
+            return Ok(());
+        }
+        if let Some(table) = Table::headed_by(&text, self.announced_separator) {
+            self.table = Some(table).filter(Table::has_counts);
+            return Ok(());
+        }
+        if !line::is_blank(&text) && !self.complete_row(&mut text)? {
+            self.ready.refuse(line, "a quoted cell that starts in this row is never closed");
+        } else if let Some(row) = self.table.as_ref().and_then(|table| table.read(&text)) {
+            self.ready.take_row(row, line, false);
+        } else if !line::is_blank(&text) {
+            self.take_free_line(text.trim(), line);
+        }
+        Ok(())
     }
 
-    fn error(&self, message: impl ToString) -> SuiteError {
-        SuiteError { line: self.line, message: message.to_string(), needs_chess960: false }
+    /// Adds the lines that a quoted cell goes on in, and tells whether it ends. It never takes a
+    /// second FEN, so that a stray quote cannot swallow the rows after it.
+    fn complete_row(&mut self, text: &mut String) -> io::Result<bool> {
+        for _ in 0..MAX_ROW_LINES {
+            if !self.table.as_ref().is_some_and(|table| table.is_unfinished(text)) {
+                return Ok(true);
+            }
+            match self.next_line()? {
+                Some(more) if !line::has_fen(&more) || !line::has_fen(text) => {
+                    *text += &format!("\n{more}")
+                }
+                next => {
+                    self.held = next;
+                    break;
+                }
+            }
+        }
+        Ok(false)
     }
+
+    fn take_free_line(&mut self, text: &str, line: u64) {
+        match Line::read(text) {
+            Err(_)
+                if self.table.is_some()
+                    && !text.split(line::SEPARATORS).take(1).any(line::has_fen) =>
+            {
+                self.ready.refuse(line, "the row has no FEN in the column that the header names");
+            }
+            Err(message) => {
+                let is_unlabelled = self.table.is_none() && line::has_unlabelled_columns(text);
+                self.ready
+                    .entries
+                    .push_back(Err(SuiteError { is_unlabelled, ..SuiteError::new(line, message) }));
+            }
+            Ok(read) => self.ready.take_line(read, line),
+        }
+    }
+}
+
+/// A title may also stand in brackets.
+fn starts_like_json(start: &[u8]) -> bool {
+    !start[1..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
 }
 
 impl<R: Read> Iterator for Suite<R> {
     type Item = Result<KnownCount, SuiteError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            self.line += 1;
-            let outcome = match self.next_line() {
-                Ok(Some(text)) => self.take_in(&text),
-                Ok(None) => {
-                    self.close_block(Block::Closed);
-                    break;
-                }
-                Err(error) => Err(self.error(format!("{error}; nothing after it was read"))),
-            };
-            self.ready.extend(outcome.err().map(Err));
+        while self.ready.entries.is_empty() && !self.has_ended {
+            if let Err(error) = self.advance() {
+                self.has_ended = true;
+                self.ready.refuse(self.line, format!("{error}; nothing after it was read"));
+            }
         }
-        self.ready.pop_front()
+        self.ready.entries.pop_front()
     }
 }

@@ -29,9 +29,7 @@ _lock = threading.Lock()
 _counters: WeakKeyDictionary[Worker, tuple[tuple[Job, int], Counter]] = WeakKeyDictionary()
 
 
-def count(
-    job: Job, fens: list[str], seats: dict[str, int]
-) -> tuple[list[int], float, str | None]:
+def count(job: Job, fens: list[str], seats: dict[str, int]) -> tuple[list[int], float, str | None]:
     """Returns each unit's nodes, the seconds that they took, and the adapter if there is one.
 
     `seats` numbers the workers of each machine, so that each takes a card of its own.

@@ -14,6 +14,7 @@ __all__ = [
     "Position",
     "Record",
     "__version__",
+    "card_count",
     "divide",
     "legal_move_counts",
     "legal_move_masks",
@@ -163,6 +164,9 @@ class Record:
     def result(self) -> Literal["1-0", "0-1", "1/2-1/2", "*"]: ...
     @property
     def status(self) -> _Status: ...
+    @property
+    def warnings(self) -> list[str]: ...
+    def export(self) -> str: ...
     def main_line(self) -> list[Move]: ...
     def elements(self) -> list[_Element]: ...
     def start(self) -> Position: ...
@@ -171,7 +175,13 @@ class Record:
     def __eq__(self, other: object, /) -> bool: ...
 
 def read_pgn(
-    source: str | PathLike[str] | _Readable, *, on_error: Callable[[PgnError], Any] | None = None
+    source: str | PathLike[str] | _Readable,
+    *,
+    on_error: Callable[[PgnError], Any] | None = None,
+    pieces: str | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    lenient: bool = False,
 ) -> Iterator[Record]: ...
 def perft(
     depth: int,

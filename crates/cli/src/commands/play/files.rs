@@ -7,6 +7,7 @@ use std::{
 };
 
 use bitply_pgn::{Reader, Record};
+use bitply_text::unpacked;
 
 use crate::format::counted;
 
@@ -41,8 +42,9 @@ pub fn save(path: &Path, record: &Record, replace: bool) -> io::Result<()> {
 
 /// A file's game with this number from 1, and whether more follow.
 pub fn load(path: &Path, number: u64) -> Result<(Record, bool), String> {
-    let (mut games, mut read) =
-        (Reader::new(File::open(path).map_err(|error| error.to_string())?), 0);
+    let file = File::open(path).map(|file| unpacked(file, path));
+    let mut games = Reader::new(file.map_err(|error| error.to_string())?);
+    let mut read = 0;
     while let Some(game) = games.next() {
         read += 1;
         if read == number || game.as_ref().is_err_and(|error| error.io_error().is_some()) {

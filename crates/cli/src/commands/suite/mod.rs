@@ -2,6 +2,7 @@ mod report;
 
 use std::{
     io::{self, Read, Write},
+    mem,
     path::PathBuf,
     time::Duration,
 };
@@ -15,8 +16,9 @@ use report::Report;
 
 use crate::{
     failure::{Failure, Verdict},
-    format::printable,
-    input,
+    format::{printable, warn},
+    input::{self, Encoding},
+    output::Output,
     position_args::CHESS960_HINT,
     progress,
     subject::{Manners, Query, Subject},
@@ -28,6 +30,8 @@ Dialects, told apart line by line:
   FEN ;D1 20 ;D2 400
   FEN,20,400
   blocks of `id NAME`, `epd FEN` and `perft 1 20` lines
+  a table under a header such as fen,depth,nodes or fen,d1,d2
+A file may also be a JSON array of objects with fen, depth and nodes.
 
 Examples:
   bitply suite perft-data/*.epd --max-depth 6
@@ -39,7 +43,7 @@ const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Files of positions with their counts; - is standard input
+    /// Files of positions with their counts, plain or compressed; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -50,6 +54,13 @@ pub struct Args {
     /// Read every FEN as Chess960
     #[arg(long)]
     chess960: bool,
+
+    /// The header for tables that have none, such as fen,depth,nodes
+    #[arg(long, value_name = "NAMES")]
+    columns: Option<String>,
+
+    #[command(flatten)]
+    encoding: Encoding,
 
     /// Check this UCI engine's counts instead of bitply's
     #[arg(long, value_name = "CMD")]
@@ -62,6 +73,21 @@ pub struct Args {
     tuning: Tuning,
 }
 
+const COLUMNS_HINT: &str =
+    "name the columns with a header or with --columns, as in --columns fen,depth,nodes";
+
+impl Args {
+    fn suite<R: Read>(&self, input: R) -> Result<Suite<R>, Failure> {
+        let suite = Suite::new(input).chess960(self.chess960);
+        match &self.columns {
+            Some(header) => suite
+                .columns(header)
+                .map_err(|error| Failure::new("usage", format!("--columns: {error}"))),
+            None => Ok(suite),
+        }
+    }
+}
+
 /// Whose counts are checked.
 enum Source<'a> {
     Own(Box<GrowingCounter<'a>>),
@@ -70,7 +96,8 @@ enum Source<'a> {
     Broken,
 }
 
-pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
+pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<Verdict, Failure> {
+    args.suite(io::empty())?;
     let mut source = match &args.engine {
         Some(command) => {
             Source::Engine(Box::new(Subject::engine(command, &args.manners, USUAL_TIMEOUT)?))
@@ -83,7 +110,10 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     }
     for path in &args.files {
         let file = path.display().to_string();
-        match input::open(path) {
+        if report.stops() {
+            break;
+        }
+        match args.encoding.open(path) {
             Ok(input) => check_file(args, &file, input, &mut source, &mut report)?,
             Err(error) => report.error(&file, 0, &format!("cannot open the file: {error}"))?,
         }
@@ -99,22 +129,44 @@ fn check_file(
     source: &mut Source,
     report: &mut Report<impl Write>,
 ) -> Result<(), Failure> {
-    let mut entries = Suite::new(input).chess960(args.chess960).peekable();
-    if entries.peek().is_none() {
-        report.error(file, 0, "the file has no positions")?;
-    }
-    for entry in entries {
+    let mut suite = args.suite(input)?;
+    let mut is_empty = true;
+    let mut has_right_count = false;
+    let mut has_hinted = false;
+    for entry in &mut suite {
+        is_empty = false;
+        if report.stops() {
+            break;
+        }
         match entry {
             Err(error) => {
-                let hint = if error.needs_chess960() { CHESS960_HINT } else { "" };
+                let hint = match (error.needs_chess960(), error.is_unlabelled()) {
+                    (true, _) => CHESS960_HINT.into(),
+                    (_, true) => format!(" ({COLUMNS_HINT})"),
+                    _ => String::new(),
+                };
                 report.error(file, error.line(), &format!("{error}{hint}"))?;
             }
             Ok(known) if args.max_depth.is_some_and(|max| known.depth() > max) => {
                 report.skip(&known)
             }
-            Ok(known) => check_count(file, &known, source, report)?,
+            Ok(known) => {
+                let failed = report.failed();
+                check_count(file, &known, source, report)?;
+                has_right_count |= report.failed() == failed;
+                if known.is_unlabelled() && !has_right_count && !mem::replace(&mut has_hinted, true)
+                {
+                    warn(&format!(
+                        "{file}: its first count is wrong, so its columns may mean something else than depths 1, 2 and so on; {COLUMNS_HINT}"
+                    ));
+                }
+            }
         }
     }
+    if is_empty {
+        report.error(file, 0, "the file has no positions")?;
+    }
+    suite.latin_1_line().into_iter().for_each(|line| input::warn_of_latin_1(file, line));
     Ok(())
 }
 

@@ -13,6 +13,7 @@ use tempfile::SpooledTempFile;
 use crate::{
     failure::Verdict,
     format::{BAD, GOOD, counted, duration, grouped, printable},
+    output::Output,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -66,8 +67,9 @@ impl Spool {
 }
 
 pub struct Report<'a, W> {
-    out: &'a mut W,
+    out: &'a mut Output<W>,
     as_json: bool,
+    is_unfinished: bool,
     /// The whole run's, and the current file's.
     totals: [Totals; 2],
     failures: Spool,
@@ -79,11 +81,12 @@ pub struct Report<'a, W> {
 }
 
 impl<'a, W: Write> Report<'a, W> {
-    pub fn new(as_json: bool, out: &'a mut W) -> Self {
+    pub fn new(as_json: bool, out: &'a mut Output<W>) -> Self {
         let (failures, errors, started) = (Spool::new(), Spool::new(), Instant::now());
         Report {
             out,
             as_json,
+            is_unfinished: false,
             totals: Default::default(),
             failures,
             errors,
@@ -98,6 +101,16 @@ impl<'a, W: Write> Report<'a, W> {
         self.backend["backend"] = counter.backend().name().into();
         add_adapter(&mut self.backend, counter);
         if self.as_json { Ok(()) } else { writeln!(self.out, "Counting on gpu, {adapter}") }
+    }
+
+    /// Asked before more work. It is not done if no one would read of it.
+    pub fn stops(&mut self) -> bool {
+        self.is_unfinished |= self.out.is_closed();
+        self.is_unfinished
+    }
+
+    pub fn failed(&self) -> u64 {
+        self.totals[0].failed
     }
 
     pub fn skip(&mut self, known: &KnownCount) {
@@ -165,6 +178,9 @@ impl<'a, W: Write> Report<'a, W> {
     }
 
     pub fn finish(mut self) -> io::Result<Verdict> {
+        if self.is_unfinished {
+            return Ok(self.totals[0].verdict().unfinished());
+        }
         if let Totals { checked: 0, errors: 0, .. } = self.totals[0] {
             let file = std::mem::take(&mut self.last_file);
             self.error(&file, 0, "nothing was checked: every count is deeper than --max-depth")?;

@@ -1,0 +1,89 @@
+//! Tables whose columns have names, as spreadsheets and pandas save them.
+
+use bitply_core::epd;
+
+use super::{
+    columns::Columns,
+    line::{Row, SEPARATORS, has_fen},
+};
+
+pub(super) struct Table {
+    columns: Columns,
+    width: usize,
+    /// The likeliest first.
+    separators: Vec<char>,
+}
+
+impl Table {
+    /// The table that a line is the header of. A `sep=` line may have announced its separator.
+    pub(super) fn headed_by(text: &str, announced: Option<char>) -> Option<Table> {
+        let mut tables = announced.into_iter().chain(SEPARATORS).filter_map(|separator| {
+            let names = cells(text, separator);
+            let columns = Columns::named(&names)?;
+            let is_header = columns.has_counts() || columns.fen == 0;
+            let separators = vec![separator];
+            is_header.then_some(Table { columns, width: names.len(), separators })
+        });
+        // A comment may well mention columns. But `#` alone is a usual name for the first.
+        let is_comment = text.strip_prefix('#').is_some_and(|rest| !rest.starts_with(SEPARATORS));
+        if is_comment || has_fen(text) { None } else { tables.next() }
+    }
+
+    /// For a header that is given apart from the file.
+    pub(super) fn with_any_separator(self) -> Table {
+        Table { separators: SEPARATORS.into(), ..self }
+    }
+
+    /// Without these, the header says nothing, and a row's counts go by their places.
+    pub(super) fn has_counts(&self) -> bool {
+        self.columns.has_counts()
+    }
+
+    /// Whether the text ends within a quoted cell, which then goes on in the next line.
+    pub(super) fn is_unfinished(&self, text: &str) -> bool {
+        text.contains('"')
+            && reader(&format!("{text}\nx"), self.separators[0]).records().count() == 1
+    }
+
+    /// `None` if the text is no row of this table.
+    pub(super) fn read(&self, text: &str) -> Option<Result<Row, String>> {
+        // A row may be called `#1`, but `# 1` and one that starts with its FEN are comments.
+        if text.starts_with("# ")
+            || text.starts_with("//")
+            || self.columns.fen == 0 && text.starts_with('#')
+        {
+            return None;
+        }
+        let cells =
+            self.separators.iter().map(|&separator| cells(text, separator)).find(|cells| {
+                let is_fen = |cell: &String| has_fen(cell) && !cell.contains([',', ';', '|']);
+                cells.len() > 1 && cells.get(self.columns.fen).is_some_and(is_fen)
+            })?;
+        if !epd::split_fen(&cells[self.columns.fen]).1.is_empty() {
+            return None;
+        }
+        let has_comment =
+            cells.iter().take(self.width).skip(self.width - 1).any(|last| last.contains('#'));
+        let surplus = cells.iter().skip(self.width).find(|cell| !cell.trim().is_empty());
+        if !has_comment && surplus.is_some_and(|cell| !cell.trim().starts_with('#')) {
+            let width = self.width;
+            return Some(Err(format!(
+                "the row has more cells than the {width} of its header; quote any that holds the separator"
+            )));
+        }
+        Some(self.columns.read(&cells))
+    }
+}
+
+fn cells(text: &str, separator: char) -> Vec<String> {
+    // CSV has no space before an opening quote, but people type one.
+    let text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
+    let record = reader(&text, separator).into_records().next().and_then(Result::ok);
+    record.unwrap_or_default().iter().map(String::from).collect()
+}
+
+fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator as u8);
+    builder.from_reader(text.as_bytes())
+}

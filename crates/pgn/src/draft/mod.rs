@@ -1,0 +1,250 @@
+//! One game, while it is being read.
+
+mod words;
+
+use std::borrow::Cow;
+
+use bitply_core::Position;
+use bitply_text::{decode, excerpt};
+
+use crate::{
+    Element, PgnError, Record, Warning,
+    error::Fault,
+    letters::Letters,
+    start,
+    tags::{self, Variant},
+    token::Kind,
+    warning::Flaw,
+};
+
+const MAX_WARNINGS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Section {
+    Before,
+    Tags,
+    Moves,
+    /// Comments after the result still belong to the game.
+    AfterResult,
+}
+
+/// How games are to be read.
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub(crate) letters: Option<Letters>,
+    pub(crate) is_strict: bool,
+    pub(crate) is_lenient: bool,
+}
+
+/// What the last token was, comments aside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Latest {
+    Other,
+    Number,
+    /// `1.`, which may start another game.
+    FirstNumber,
+    /// A move or a glyph that is spelled as the `Result` tag is, such as `0-0`. If the game ends
+    /// here, it was the result.
+    Announced,
+}
+
+pub(crate) struct Draft<'a> {
+    settings: &'a Settings,
+    record: Record,
+    pub(crate) section: Section,
+    pub(crate) latin_1_line: Option<u64>,
+    latest: Latest,
+    last_tag_line: u64,
+    /// That of the last move or the result.
+    last_word_line: u64,
+    fen_line: Option<u64>,
+    variant: Variant,
+    /// Of every open variation, also those that are being left out.
+    variation_lines: Vec<u64>,
+    /// How many of them are being left out.
+    skipped_depth: usize,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(start: Position, settings: &'a Settings) -> Draft<'a> {
+        let mut record = Record::untagged(start);
+        record.reserve();
+        Draft {
+            settings,
+            record,
+            section: Section::Before,
+            latin_1_line: None,
+            latest: Latest::Other,
+            last_tag_line: 0,
+            last_word_line: 0,
+            fen_line: None,
+            variant: Variant::Unsaid,
+            variation_lines: Vec::new(),
+            skipped_depth: 0,
+        }
+    }
+
+    pub(crate) fn has_tags(&self) -> bool {
+        self.last_tag_line > 0
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.record.cursor.depth() + self.skipped_depth
+    }
+
+    #[inline(always)]
+    pub(crate) fn take(&mut self, kind: Kind, bytes: &[u8], line: u64) -> Result<(), PgnError> {
+        if self.section < Section::Moves && matches!(kind, Kind::Word | Kind::Open | Kind::Close) {
+            self.begin_moves()?;
+        }
+        let taken = match kind {
+            Kind::UnclosedComment => Err(Fault::UnclosedComment),
+            Kind::Oversized => Err(Fault::TooLarge),
+            _ if self.skipped_depth > 0 => {
+                self.skip(kind);
+                Ok(())
+            }
+            Kind::Word => self.take_word(bytes, line),
+            Kind::Tag { name, value, .. } => {
+                self.take_tag(&bytes[name.0..name.1], &bytes[value.0..value.1], line)
+            }
+            Kind::Comment { .. } => self.take_comment(&bytes[1..bytes.len() - 1], line),
+            Kind::LineComment => self.take_comment(&bytes[1..], line),
+            Kind::Open => {
+                self.latest = Latest::Other;
+                self.variation_lines.push(line);
+                self.record.push_legal(Element::VariationStart)
+            }
+            Kind::Close => {
+                self.latest = Latest::Other;
+                self.variation_lines.pop();
+                self.record.push_legal(Element::VariationEnd)
+            }
+            Kind::BadTag => Err(Fault::Tag(excerpt(&decode(bytes)))),
+            Kind::Blank | Kind::End => Ok(()),
+        };
+        taken.or_else(|fault| self.forgive(fault, kind, line))
+    }
+
+    /// A lenient reader leaves out the rest of a variation that has a fault.
+    #[cold]
+    fn forgive(&mut self, fault: Fault, kind: Kind, line: u64) -> Result<(), PgnError> {
+        let is_in_variation = kind == Kind::Open || kind == Kind::Word && self.depth() > 0;
+        if !self.settings.is_lenient || !is_in_variation {
+            return Err(fault.at(line));
+        }
+        if kind == Kind::Word {
+            self.record.cut_variation().map_err(|fault| fault.at(line))?;
+        }
+        self.skipped_depth = 1;
+        self.warn(Flaw::BadVariation(fault.to_string()), line);
+        Ok(())
+    }
+
+    #[cold]
+    fn skip(&mut self, kind: Kind) {
+        self.skipped_depth += usize::from(kind == Kind::Open);
+        self.skipped_depth -= usize::from(kind == Kind::Close);
+        if self.skipped_depth == 0 {
+            self.variation_lines.pop();
+        }
+    }
+
+    #[inline]
+    fn take_tag(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<(), Fault> {
+        self.section = Section::Tags;
+        self.last_tag_line = line;
+        let mut utf8 = self.to_utf8(value, line);
+        if value.contains(&b'\\') {
+            utf8 = unescape(&decode(value)).into_bytes().into();
+        }
+        self.record.add_utf8_tag(name, &utf8);
+        if name.eq_ignore_ascii_case(b"FEN") {
+            self.fen_line.get_or_insert(line);
+        } else if name.eq_ignore_ascii_case(b"Variant") {
+            self.variant = self.variant.max(tags::read_variant(&decode(value))?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn take_comment(&mut self, text: &[u8], line: u64) -> Result<(), Fault> {
+        let utf8 = self.to_utf8(text, line);
+        self.record.add_utf8_comment(&utf8);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn to_utf8<'b>(&mut self, text: &'b [u8], line: u64) -> Cow<'b, [u8]> {
+        if text.is_ascii() || str::from_utf8(text).is_ok() {
+            return text.into();
+        }
+        self.latin_1_line.get_or_insert(line);
+        decode(text).into_owned().into_bytes().into()
+    }
+
+    fn begin_moves(&mut self) -> Result<(), PgnError> {
+        self.section = Section::Moves;
+        if self.fen_line.is_some() || self.variant == Variant::Chess960 {
+            let line = self.fen_line.unwrap_or(1);
+            let (start, repair) = start::read(self.record.tag("FEN"), self.variant)
+                .map_err(|fault| fault.at(line))?;
+            self.record.set_start(start);
+            repair.into_iter().for_each(|flaw| self.warn(flaw, line));
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, flaw: Flaw, line: u64) {
+        if self.record.warnings.len() < MAX_WARNINGS {
+            self.record.warnings.push(Warning { line, flaw });
+        }
+    }
+
+    /// Whether this tag starts another game, although no moves came between. A blank line may
+    /// stand among one game's tags, but not before one that it has already.
+    pub(crate) fn is_ended_by_tag(&self, name: &[u8], line: u64) -> bool {
+        // The search is bounded, so that countless tags take linear time.
+        let mut names = self.record.tags().take(64).map(|(name, _)| name.as_bytes());
+        line > self.last_tag_line + 1 && names.any(|known| known == name)
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Option<Record>, PgnError> {
+        match self.section {
+            Section::Before => return Ok(None),
+            Section::Tags => self.begin_moves()?,
+            Section::Moves | Section::AfterResult => {}
+        }
+        if self.section == Section::Moves {
+            if let Some(&line) = self.variation_lines.last() {
+                return Err(Fault::UnclosedVariation.at(line));
+            }
+            if self.latest == Latest::Announced {
+                self.record.take_back();
+            }
+            self.take_result_of_tag();
+        }
+        if let Some(status) = self.record.contradiction() {
+            let line = self.last_word_line.max(self.last_tag_line);
+            self.warn(Flaw::BoardContradicts(self.record.result, status), line);
+        }
+        match self.record.warnings.first() {
+            Some(Warning { line, flaw }) if self.settings.is_strict => {
+                Err(Fault::Strict(flaw.clone()).at(*line))
+            }
+            _ => Ok(Some(self.record)),
+        }
+    }
+}
+
+/// A backslash escapes only a quote or another backslash.
+fn unescape(value: &str) -> String {
+    let mut plain = String::new();
+    let mut symbols = value.chars().peekable();
+    while let Some(symbol) = symbols.next() {
+        plain.push(
+            symbols.next_if(|next| symbol == '\\' && matches!(next, '\\' | '"')).unwrap_or(symbol),
+        );
+    }
+    plain
+}

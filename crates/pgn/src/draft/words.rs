@@ -1,0 +1,144 @@
+//! The words of a game's movetext: numbers, moves, glyphs and the result.
+
+use std::mem;
+
+use bitply_core::Position;
+use bitply_text::{decode, excerpt};
+
+use super::{Draft, Latest, Section};
+use crate::{
+    Element,
+    cursor::Cursor,
+    error::Fault,
+    result::Score,
+    warning::Flaw,
+    word::{self, Word},
+};
+
+impl Draft<'_> {
+    #[inline(always)]
+    pub(super) fn take_word(&mut self, bytes: &[u8], line: u64) -> Result<(), Fault> {
+        self.last_word_line = line;
+        if word::is_number(bytes) {
+            self.latest = if bytes == b"1." { Latest::FirstNumber } else { Latest::Number };
+            return Ok(());
+        }
+        let is_numbered = matches!(
+            mem::replace(&mut self.latest, Latest::Other),
+            Latest::Number | Latest::FirstNumber
+        );
+        if word::is_plain_move(bytes)
+            && self.settings.letters.is_none()
+            && let Ok(mv) = self.record.cursor.position().parse_move_bytes(bytes)
+        {
+            return self.record.push_legal(Element::Move(mv));
+        }
+        self.take_unusual_word(bytes, is_numbered, line)
+    }
+
+    #[inline(never)]
+    fn take_unusual_word(
+        &mut self,
+        bytes: &[u8],
+        is_numbered: bool,
+        line: u64,
+    ) -> Result<(), Fault> {
+        let utf8 = self.to_utf8(bytes, line);
+        let text = decode(&utf8);
+        if let Some(score) = Score::read(&text).filter(|_| !Score::is_like_castling(&text)) {
+            return self.take_result(score, &text);
+        }
+        for part in text.split(',') {
+            let word = match self.section {
+                Section::AfterResult if !part.is_empty() => Err(Fault::Word(excerpt(&text))),
+                _ => Word::read(part, &self.record.cursor, self.settings.letters.as_ref()),
+            };
+            if self.is_announced(part) {
+                match &word {
+                    Ok(Word { mv, nags, .. }) if usize::from(mv.is_some()) + nags.len() == 1 => {
+                        self.latest = if is_numbered { Latest::Other } else { Latest::Announced };
+                    }
+                    _ => {
+                        self.take_result_of_tag();
+                        continue;
+                    }
+                }
+            }
+            let word = word?;
+            let nags = word.nags.into_iter().map(Element::Nag);
+            word.mv
+                .map(Element::Move)
+                .into_iter()
+                .chain(nags)
+                .try_for_each(|element| self.record.push_legal(element))?;
+            if let Some((score, text)) = word.result {
+                self.take_result(score, &text)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the text is that of the `Result` tag, where that is more than an ordinary word.
+    fn is_announced(&self, text: &str) -> bool {
+        let text = word::with_plain_dashes(text.trim_end_matches('.'));
+        let is_tag = |tag: &str| word::with_plain_dashes(tag.trim()) == text;
+        self.depth() == 0
+            && text.contains(['-', ':'])
+            && self.record.tag("Result").is_some_and(is_tag)
+    }
+
+    fn take_result(&mut self, score: Score, text: &str) -> Result<(), Fault> {
+        if self.depth() > 0 {
+            return self.record.push_legal(Element::Comment(text));
+        }
+        self.record.result = score.result();
+        self.section = Section::AfterResult;
+        match self.record.tag("Result") {
+            Some(tag) if tag == text => {}
+            Some(tag) if Score::read(tag).is_some_and(|tagged| !tagged.agrees_with(score)) => {
+                self.warn(
+                    Flaw::TagContradicts(text.into(), excerpt(tag).trim_matches('"').into()),
+                    self.last_word_line,
+                );
+            }
+            _ if score.is_irregular() => self.record.put_tag("Result", text),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_result_of_tag(&mut self) {
+        self.record.result =
+            self.record.tag("Result").and_then(Score::read).map(Score::result).unwrap_or_default();
+        self.section = Section::AfterResult;
+    }
+
+    /// Whether this word is the first move of another game, whose numbers start again at 1.
+    #[inline(always)]
+    pub(crate) fn is_ended_by_word(&self, bytes: &[u8]) -> bool {
+        (self.latest == Latest::FirstNumber || word::is_first_number(bytes))
+            && self.is_first_move(bytes)
+    }
+
+    #[inline(never)]
+    fn is_first_move(&self, bytes: &[u8]) -> bool {
+        let start = self.record.start();
+        let end = self.record.end();
+        // After a FEN with Black to move, people start to count at White's first move.
+        let has_begun = end.fullmove_number()
+            > start.fullmove_number()
+                + u32::from(start.turn() != end.turn() && self.fen_line.is_some())
+            || end.turn() != start.turn() && self.fen_line.is_none();
+        let is_move = || {
+            let first = decode(bytes);
+            let first = first.split(',').next().unwrap_or("");
+            let word = Word::read(
+                first,
+                &Cursor::new(Position::startpos()),
+                self.settings.letters.as_ref(),
+            );
+            word.is_ok_and(|word| word.mv.is_some_and(|mv| !mv.is_null()))
+        };
+        has_begun && self.depth() == 0 && is_move()
+    }
+}

@@ -1,0 +1,40 @@
+//! The marks of printed annotation.
+
+/// Each numeric annotation glyph, with its spellings.
+#[rustfmt::skip]
+const GLYPHS: [(u8, &[&str]); 37] = [
+    (1, &["!"]), (2, &["?"]), (3, &["!!", "‼"]), (4, &["??", "⁇"]), (5, &["!?", "⁉"]), (6, &["?!", "⁈"]),
+    (7, &["□", "◻"]), (10, &["=", "≈", "=/="]), (13, &["∞", "~"]),
+    (14, &["+=", "+/=", "⩲"]), (15, &["=+", "=/+", "⩱"]), (16, &["+/-", "±"]), (17, &["-/+", "∓"]),
+    (18, &["+-"]), (19, &["-+"]), (20, &["+--"]), (22, &["⨀", "⊙", "ʘ"]), (26, &["○"]), (32, &["⟳", "↻", "↑↑"]),
+    (36, &["↑"]), (40, &["→", "->"]), (44, &["=/∞", "=∞", "∞=", "=/~", "~=", "~/=", "⯹", "©"]),
+    (132, &["⇆", "⇄", "⇋", "<=>"]), (138, &["⊕", "⨁"]), (140, &["Δ", "∆", "△"]), (141, &["∇"]),
+    (142, &["⌓", "≥", ">="]), (143, &["≤", "<="]), (145, &["RR"]), (146, &["N", "TN"]),
+    (239, &["⇔", "⟺", "↔"]), (240, &["⇗", "↗"]), (241, &["⊞"]), (242, &["⟫", "≫", "»", ">>"]),
+    (243, &["⟪", "≪", "«", "<<"]), (244, &["✕", "×"]), (245, &["⊥"]),
+];
+/// Marks that say nothing which the board does not.
+const FILLERS: [&str; 12] = ["e.p.", "e.p", "ep", "mate", "ch", "+", "#", "†", "‡", ".", "…", ":"];
+const MOVE_MARKS: [char; 6] = ['!', '?', '‼', '⁇', '⁈', '⁉'];
+
+/// The mark that a text starts with: its glyph if it has one, and the rest. Dashes must be plain.
+pub(crate) fn split_first(text: &str) -> Option<(Option<u8>, &str)> {
+    if let Some(number) = text.strip_prefix('$') {
+        let rest = number.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+        return Some((Some(number[..number.len() - rest.len()].parse().ok()?), rest));
+    }
+    let spellings = GLYPHS
+        .iter()
+        .flat_map(|&(nag, spellings)| spellings.iter().map(move |&spelling| (Some(nag), spelling)));
+    let marks = spellings.chain(FILLERS.map(|filler| (None, filler)));
+    let first = text.as_bytes().first();
+    let fitting =
+        marks.filter(|(_, mark)| mark.as_bytes().first() == first && text.starts_with(mark));
+    let (nag, mark) = fitting.max_by_key(|(_, mark)| mark.len())?;
+    let rest = &text[mark.len()..];
+    // A run such as `!!!` has no number.
+    if mark.starts_with(MOVE_MARKS) && rest.starts_with(MOVE_MARKS) {
+        return Some((None, rest.trim_start_matches(MOVE_MARKS)));
+    }
+    Some((nag, rest))
+}
