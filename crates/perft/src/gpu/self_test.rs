@@ -26,7 +26,7 @@ const FENS: [&str; 8] = [
     // Rook endings, which have their own version of the kernel: with en passant that would
     // uncover the king, with promotions, and with castling.
     "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -",
-    "8/6k1/1P6/2pP4/8/8/1K4p1/7R w - c6",
+    "8/6k1/1P6/2pP4/8/3K4/6p1/7R w - c6",
     "r3k2r/8/8/8/8/8/8/R3K2R w KQkq -",
     // Pawns at home, whose moves make several classes.
     "k7/4pppp/8/8/8/8/4PPPP/K7 w - -",
