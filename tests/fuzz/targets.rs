@@ -1,7 +1,7 @@
 //! What must hold for any input. The fuzzer and the ordinary tests both run these.
 
-#[allow(dead_code)]
-#[path = "../../crates/cli/src/subject/divide.rs"]
+#[allow(dead_code, unused_imports)]
+#[path = "../../crates/cli/src/subject/divide/mod.rs"]
 mod divide;
 
 use std::{fs, sync::LazyLock};
@@ -227,9 +227,10 @@ fn journal(input: &[u8]) {
 }
 
 fn divide(input: &[u8]) {
-    let mut divide = divide::Divide::default();
-    String::from_utf8_lossy(input).lines().for_each(|line| divide.take_in(line));
-    assert!(divide.moves.iter().all(|&(_, nodes)| nodes <= divide.sum()));
+    let mut divide = divide::Divide::new(input.len() as u32 % 4);
+    String::from_utf8_lossy(input).lines().for_each(|line| divide.take_in_after_prompt(line));
+    assert!(divide.moves().all(|(line, _)| line.nodes <= divide.sum()));
+    assert!(divide.total().is_none() || divide.has_counts());
 }
 
 fn pipe(input: &[u8]) {

@@ -20,6 +20,11 @@ pub fn warn(message: &str) {
     let _ = writeln!(anstream::stderr(), "{WARNING}warning:{WARNING:#} {}", printable(message));
 }
 
+/// One line on standard error, for a fault that does not stop the command.
+pub fn complain(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(message));
+}
+
 /// One line of a two-column summary.
 pub fn field(out: &mut impl Write, label: &str, value: impl Display) -> io::Result<()> {
     writeln!(out, "{FAINT}{label:<10}{FAINT:#}{value}")

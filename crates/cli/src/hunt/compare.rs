@@ -1,108 +1,145 @@
-//! Where a program's divide first differs from the true one.
+//! How a program's answer differs from the true one.
 
-use bitply_core::{Move, PieceKind, Position};
+use bitply_core::{Move, PieceKind, Position, Reason};
 
-use crate::subject::Divide;
+use super::finding::WrongMove;
+use crate::subject::{Divide, MoveLine, Trouble};
 
-/// A fault in the list of moves itself.
-#[derive(Clone)]
-pub struct ListFault {
-    /// `missing_move`, `illegal_move` or `duplicate_move`.
-    pub kind: &'static str,
-    pub text: String,
-    pub reason: String,
-}
-
-pub struct CountFault {
+pub struct WrongCount {
     pub mv: Move,
     /// The move as the program will understand it.
     pub text: String,
-    pub theirs: u128,
+    pub actual: u128,
     pub expected: u128,
     /// The move that the program counted just before.
     pub previous: Option<String>,
+    /// The line, if the wrong number may have been taken from it.
+    pub doubt: Option<String>,
 }
 
 pub enum Difference {
-    List(ListFault),
-    Count(CountFault),
+    /// Every move that is extra or missing, the extra ones first.
+    List(Vec<WrongMove>),
+    /// The first move whose count is wrong.
+    Count(WrongCount),
+    /// The total is wrong, and there is no whole list to say more.
+    Total { actual: u128, expected: u128 },
 }
 
-pub fn first_difference(
+/// A program's lines, matched to the legal moves.
+#[derive(Default)]
+struct List<'a> {
+    legal: Vec<(Move, &'a MoveLine, &'a str)>,
+    extra: Vec<WrongMove>,
+    /// Some line fits several moves.
+    is_ambiguous: bool,
+}
+
+impl<'a> List<'a> {
+    fn read(position: &Position, theirs: &'a Divide) -> List<'a> {
+        let mut list = List::default();
+        for (line, quote) in theirs.moves() {
+            let repeats = theirs.moves().filter(|(other, _)| other.text == line.text).count();
+            match position.parse_move(&line.text) {
+                Ok(mv) if list.legal.iter().all(|&(listed, ..)| listed != mv) => {
+                    list.legal.push((mv, line, quote));
+                }
+                // A pseudo-legal generator lists what it tried and took back.
+                Err(_) if line.nodes == 0 => {}
+                Ok(mv) => list.extra.push(match illegal_reading(position, line) {
+                    Some(text) => WrongMove::illegal(position, text),
+                    None => WrongMove::duplicate(position, mv),
+                }),
+                Err(refusal) => match refusal.reason() {
+                    Reason::Ambiguous => list.is_ambiguous = true,
+                    Reason::PromotionRequired if repeats > 1 => list.is_ambiguous = true,
+                    _ => {
+                        let text = illegal_reading(position, line).unwrap_or(line.text.clone());
+                        list.extra.push(WrongMove::illegal(position, text));
+                    }
+                },
+            }
+        }
+        list
+    }
+
+    /// In the program's own order, since a bad unmake spoils the counts that come after it.
+    fn wrong_count(&self, position: &Position, ours: &[(Move, u128)]) -> Option<WrongCount> {
+        self.legal.iter().enumerate().find_map(|(index, &(mv, line, quote))| {
+            let &(_, expected) =
+                ours.iter().find(|&&(our_move, nodes)| our_move == mv && nodes != line.nodes)?;
+            let is_uci = !line.is_san && line.text.starts_with(&mv.from().to_string());
+            let previous = index.checked_sub(1).map(|index| self.legal[index].0);
+            Some(WrongCount {
+                mv,
+                text: if is_uci { line.text.clone() } else { position.uci(mv).to_string() },
+                actual: line.nodes,
+                expected,
+                previous: previous.map(|mv| position.uci(mv).to_string()),
+                doubt: line.has_more_numbers.then(|| quote.into()),
+            })
+        })
+    }
+}
+
+/// The UCI text of the one illegal move that a line in SAN can stand for.
+fn illegal_reading(position: &Position, line: &MoveLine) -> Option<String> {
+    let letter = line.text.chars().next().filter(char::is_ascii_uppercase).unwrap_or('P');
+    let moves = position.pseudo_legal_moves(position.turn());
+    let mut fitting = moves.iter().filter(|&&mv| {
+        let kind = mv.piece().kind();
+        line.is_san
+            && !position.is_legal(mv)
+            && kind == PieceKind::from_letter(letter).unwrap_or(kind)
+            && line.text.contains(&mv.to().to_string())
+    });
+    let only = fitting.next().filter(|_| fitting.next().is_none())?;
+    Some(position.uci(*only).to_string())
+}
+
+/// A list is believed only if it is known to be whole. Otherwise the total alone is compared.
+pub fn difference(
     position: &Position,
     theirs: &Divide,
     ours: &[(Move, u128)],
-) -> Option<Difference> {
-    let mut listed: Vec<Move> = Vec::new();
-    for (text, _) in &theirs.moves {
-        let (kind, text, reason) = match position.parse_move(&plain(text)) {
-            Err(refusal) => ("illegal_move", plain(text), format!("it is illegal: {refusal}")),
-            Ok(mv) if listed.contains(&mv) => (
-                "duplicate_move",
-                position.uci(mv).to_string(),
-                "it is legal, but is listed twice".into(),
-            ),
-            Ok(mv) => {
-                listed.push(mv);
-                continue;
-            }
-        };
-        return Some(Difference::List(ListFault { kind, text, reason }));
-    }
-    if let Some(&(mv, _)) = ours.iter().find(|(mv, _)| !listed.contains(mv)) {
-        let (text, reason) =
-            (position.uci(mv).to_string(), format!("it is legal: {}", why_legal(position, mv)));
-        return Some(Difference::List(ListFault { kind: "missing_move", text, reason }));
-    }
-
-    // In the program's own order, since a bad unmake spoils the counts that come after it.
-    listed.iter().zip(&theirs.moves).enumerate().find_map(|(index, (&mv, (spelled, theirs)))| {
-        let &(_, expected) =
-            ours.iter().find(|&&(our_move, nodes)| our_move == mv && nodes != *theirs)?;
-        let in_squares = plain(spelled).starts_with(&mv.from().to_string());
-        let text = if in_squares { plain(spelled) } else { position.uci(mv).to_string() };
-        let previous = index.checked_sub(1).map(|index| position.uci(listed[index]).to_string());
-        Some(Difference::Count(CountFault { mv, text, theirs: *theirs, expected, previous }))
-    })
-}
-
-/// Plain UCI text, unless the move is castling as in SAN.
-fn plain(text: &str) -> String {
-    if text.starts_with(['O', '0']) {
-        text.into()
-    } else {
-        text.to_ascii_lowercase().replace(['-', 'x', '=', '+', '#'], "")
-    }
-}
-
-/// What the move does, and the points that a generator may have taken for an obstacle.
-fn why_legal(position: &Position, mv: Move) -> String {
-    let (from, to, kind) = (mv.from(), mv.to(), mv.piece().kind());
-    if let Some(side) = mv.castling_side() {
-        return format!(
-            "{} has the right to castle {side}, the path is clear, and no square that the king stands on, crosses or \
-             reaches is attacked. The rook's squares may be",
-            position.turn()
-        );
-    }
-    let mut words = match mv.captured().zip(mv.captured_on()) {
-        Some((_, victim)) if mv.is_en_passant() => {
-            format!(
-                "the pawn on {from} captures en passant the pawn that has just made a double push to {victim}"
-            )
-        }
-        Some((victim, _)) => format!("the {kind} on {from} captures the {} on {to}", victim.kind()),
-        None => format!("the {kind} on {from} moves to {to}"),
+) -> Result<Option<Difference>, Trouble> {
+    let list = List::read(position, theirs);
+    // Some programs leave out a move that has nothing below it.
+    let is_missing = |&&(mv, nodes): &&(Move, u128)| {
+        nodes > 0 && list.legal.iter().all(|&(listed, ..)| listed != mv)
     };
-    if let Some(promotion) = mv.promotion() {
-        words += &format!(" and promotes to a {promotion}");
-    }
-    match position.checkers().first() {
-        _ if kind == PieceKind::KING => words + ", which nothing attacks",
-        Some(checker) => format!("{words}, which answers the check from {checker}"),
-        None if position.pinned(position.turn()).contains(from) => {
-            words + ", staying on the line of its pin"
+    let missing = ours.iter().filter(is_missing).map(|&(mv, _)| WrongMove::missing(position, mv));
+    let missing: Vec<_> = missing.collect();
+    let mut wrong_count = list.wrong_count(position, ours);
+
+    let sum = theirs.sum();
+    let total = theirs.total().map(|(nodes, _)| nodes);
+    let is_whole = match total {
+        Some(total) => total == sum,
+        None => missing.is_empty() || theirs.unread().is_none(),
+    };
+    if theirs.has_moves() && is_whole && !list.is_ambiguous {
+        let wrong_moves = [list.extra, missing].concat();
+        if !wrong_moves.is_empty() {
+            return Ok(Some(Difference::List(wrong_moves)));
         }
-        None => words + ", and the king stays safe",
+        if let Some(wrong) = wrong_count.as_mut().filter(|_| total.is_some()) {
+            wrong.doubt = None;
+        }
+        return Ok(wrong_count.map(Difference::Count));
+    }
+
+    let actual = theirs.nodes();
+    let expected = ours.iter().map(|&(_, nodes)| nodes).sum();
+    let is_list_right = list.extra.is_empty() && missing.is_empty() && wrong_count.is_none();
+    if actual == expected {
+        Ok(None)
+    } else if let Some(line) = theirs.unread() {
+        Err(Trouble::unreadable(Some(line)))
+    } else if theirs.has_moves() && is_list_right {
+        let nonsense = format!("each move's count is right, but its total is {actual}, not {sum}");
+        Err(Trouble::Nonsense(nonsense))
+    } else {
+        Ok(Some(Difference::Total { actual, expected }))
     }
 }

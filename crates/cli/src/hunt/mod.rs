@@ -1,15 +1,19 @@
 //! Following a wrong count down to one position and one move.
 
 mod compare;
+mod confirm;
+mod deduce;
+mod finding;
 
 use bitply_core::Position;
 use bitply_perft::{Counter, NAMED_POSITIONS, Progress};
-use compare::{CountFault, Difference, ListFault};
+use compare::{Difference, WrongCount};
+pub use finding::{Evidence, Finding, Kind};
 
 use crate::{
     failure::Failure,
     position_args::read_position,
-    subject::{Query, Subject, Trouble, sent_fen},
+    subject::{Divide, Query, Subject, Trouble, sent_fen},
 };
 
 /// The built-in positions. The Chess960 ones need that variant to be asked for.
@@ -23,121 +27,233 @@ pub fn tricky_positions(chess960: bool) -> Result<Vec<Position>, Failure> {
     Ok(positions)
 }
 
-pub struct Finding {
-    /// A [`ListFault`]'s kind, `state` or `unmake`.
-    pub kind: &'static str,
-    /// How the faulty position was reached, and the depth at which the fault shows there.
-    pub path: Query,
-    /// The smallest request that shows the fault.
-    pub repro: Query,
-    pub text: String,
-    pub reason: String,
-}
-
 pub struct Hunter<'a> {
-    pub subject: &'a mut Subject,
-    pub counter: &'a Counter,
+    subject: &'a mut Subject,
+    counter: &'a Counter,
+    /// Found out when it first matters.
+    makes_moves: Option<bool>,
 }
 
-impl Hunter<'_> {
+impl<'a> Hunter<'a> {
+    pub fn new(subject: &'a mut Subject, counter: &'a Counter) -> Hunter<'a> {
+        Hunter { subject, counter, makes_moves: None }
+    }
+
     /// The fault behind the program's answer to a request, unless that answer is right.
     pub fn hunt(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
-        self.difference(query)?.map(|difference| self.follow(query.clone(), difference)).transpose()
+        let Some(mut finding) = self.descend(query)? else { return Ok(None) };
+        finding.repro = self.as_sent(&finding.repro)?;
+        self.confirm(&finding)?;
+        Ok(Some(finding))
     }
 
-    fn follow(&mut self, query: Query, difference: Difference) -> Result<Finding, Failure> {
-        let fault = match difference {
-            Difference::List(fault) => return self.classify(query, fault),
-            Difference::Count(fault) => fault,
-        };
-        let mut child = Query { depth: query.depth - 1, ..query.clone() };
-        child.moves.push((fault.mv, fault.text.clone()));
-        for child in [child.clone(), child.rerooted(child.moves.len())] {
-            if let Some(finding) = self.hunt(&child)? {
-                return Ok(finding);
+    fn descend(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
+        match self.difference(query)? {
+            None => Ok(None),
+            Some(Difference::List(wrong_moves)) => {
+                self.follow_list(query, Evidence::of_list(wrong_moves))
+            }
+            Some(Difference::Count(wrong)) => self.follow_count(query, wrong),
+            Some(Difference::Total { actual, expected }) => {
+                self.follow_total(query, actual, expected)
             }
         }
-        let CountFault { mv, theirs, expected, previous, .. } = fault;
-        let suspect = previous.map_or("one of the moves below it".into(), |text| {
-            format!("{text}, which came before, or of a move below either")
-        });
-        let reason = format!(
-            "its count at depth {} is {theirs}, not {expected}, yet the position after it is counted right when asked for \
-             alone. So the count itself spoils the board: look at the unmake of {suspect}. A hash table or a shortcut at \
-             the last ply can do the same",
-            query.depth
-        );
-        let text = query.position().uci(mv).to_string();
-        Ok(Finding { kind: "unmake", repro: query.clone(), path: query, text, reason })
     }
 
-    /// Tells whether a wrong list is the generator's fault, or that of what ran before it.
-    fn classify(&mut self, query: Query, seen: ListFault) -> Result<Finding, Failure> {
-        let path = Query { depth: 1, ..query.clone() };
-        let Some(by_moves) = self.list_fault(&path)? else {
-            let reason = format!(
-                "{}. The list is right at depth 1 and wrong at depth {}, so look at the unmake of the moves before it",
-                seen.reason, query.depth
-            );
-            return Ok(Finding {
-                kind: "unmake",
-                repro: query.clone(),
-                path: query,
-                text: seen.text,
+    fn follow_list(&mut self, query: &Query, seen: Evidence) -> Result<Option<Finding>, Failure> {
+        if let Some(finding) = self.check_moves(query)? {
+            return Ok(Some(finding));
+        }
+        let reason = format!(
+            "{}. The list is right at depth 1 and wrong at depth {}, so look at the unmake of the \
+             moves before it",
+            seen.reason(),
+            query.depth
+        );
+        Ok(Some(within_count(Kind::Unmake, query, seen.text(), reason, seen)))
+    }
+
+    fn follow_count(
+        &mut self,
+        query: &Query,
+        wrong: WrongCount,
+    ) -> Result<Option<Finding>, Failure> {
+        let child = query.child(wrong.mv, wrong.text);
+        for child in [child.clone(), child.by_fen()] {
+            if let Some(finding) = self.descend(&child)? {
+                return Ok(Some(finding));
+            }
+        }
+        if wrong.doubt.is_some() {
+            return Err(self.subject.blame(query, Trouble::Unreadable(wrong.doubt)));
+        }
+        let seen = format!(
+            "its count at depth {} is {}, not {}, yet the position after it is counted right when \
+             asked for alone",
+            query.depth, wrong.actual, wrong.expected
+        );
+        let suspect = wrong.previous.map_or("one of the moves below it".into(), |text| {
+            format!("{text}, which came before, or of a move below either")
+        });
+        let (kind, reason) = self.spoiled_board(&seen, &suspect)?;
+        let text = query.position().uci(wrong.mv).to_string();
+        Ok(Some(within_count(kind, query, Some(text), reason, Evidence::default())))
+    }
+
+    /// With no list to point the way, asks for each child's total.
+    fn follow_total(
+        &mut self,
+        query: &Query,
+        actual: u128,
+        expected: u128,
+    ) -> Result<Option<Finding>, Failure> {
+        if let Some(finding) = self.check_moves(query)? {
+            return Ok(Some(finding));
+        }
+        let position = query.position();
+        for mv in position.legal_moves().into_iter().filter(|_| query.depth > 1) {
+            if let Some(finding) = self.descend(&query.child(mv, position.uci(mv).to_string()))? {
+                return Ok(Some(finding));
+            }
+        }
+        let seen = format!(
+            "its total at depth {} is {actual}, not {expected}, yet it has the right number of \
+             moves, and each position after them is counted right when asked for alone",
+            query.depth
+        );
+        let (kind, reason) = self.spoiled_board(&seen, "the moves here and below")?;
+        let evidence = Evidence::of_totals(actual, expected);
+        Ok(Some(within_count(kind, query, None, reason, evidence)))
+    }
+
+    /// Explains a count whose parts are right alone.
+    fn spoiled_board(&mut self, seen: &str, suspect: &str) -> Result<(Kind, String), Failure> {
+        let others = "A hash table or a shortcut at the last ply can do the same";
+        Ok(if self.makes_moves()? {
+            let cause = "So the count itself spoils the board";
+            (Kind::Unmake, format!("{seen}. {cause}: look at the unmake of {suspect}. {others}"))
+        } else {
+            let cause = "It was given FENs alone, so either a make leaves a wrong state, such as a \
+                         castling right, or the count spoils the board";
+            (
+                Kind::MakeOrUnmake,
+                format!("{seen}. {cause}: look at the unmake of {suspect}. {others}"),
+            )
+        })
+    }
+
+    /// Whether the position's own moves are wrong, and if so whether that is the generator's fault
+    /// or that of a make before it.
+    fn check_moves(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
+        let path = query.at_depth(1);
+        let Some(by_moves) = self.wrong_moves(&path)? else { return Ok(None) };
+        let repro = path.by_fen();
+        if let Some(mut evidence) = self.wrong_moves(&repro)? {
+            if let Some((actual, _)) = evidence.totals {
+                evidence.wrong_moves = self.deduce(&repro.root, actual);
+            }
+            let repro = repro.at_depth(evidence.depth());
+            let kind = evidence.kind();
+            let reason = evidence.reason();
+            return Ok(Some(Finding {
+                kind,
+                path,
+                repro,
+                text: evidence.text(),
                 reason,
-            });
-        };
-        let direct = path.rerooted(path.moves.len());
-        if let Some(ListFault { kind, text, reason }) = self.list_fault(&direct)? {
-            return Ok(Finding { kind, path, repro: direct, text, reason });
+                evidence,
+            }));
         }
 
         // The move at fault is the last one that the program must make itself to go wrong.
         for skipped in (0..path.moves.len()).rev() {
             let repro = path.rerooted(skipped);
-            if self.list_fault(&repro)?.is_some() {
+            if let Some(again) = self.wrong_moves(&repro)? {
+                let repro = repro.at_depth(again.depth());
                 let reason = format!(
-                    "{}. Given this FEN the list is right, but not after making {} from {}, so that make leaves a wrong state",
-                    by_moves.reason,
+                    "{}. Given this FEN the list is right, but not after making {} from {}, so that \
+                     make leaves a wrong state",
+                    by_moves.reason(),
                     repro.moves[0].1,
                     sent_fen(&repro.root)
                 );
-                return Ok(Finding { kind: "state", path, repro, text: by_moves.text, reason });
+                let text = by_moves.text();
+                let evidence = by_moves;
+                return Ok(Some(Finding {
+                    kind: Kind::State,
+                    path,
+                    repro,
+                    text,
+                    reason,
+                    evidence,
+                }));
             }
         }
-        Err(self.subject.blame(
-            &path,
-            Trouble::Nonsense("it gave different answers to the same request".into()),
-        ))
+        let nonsense = "it gave different answers to the same request".into();
+        Err(self.subject.blame(&path, Trouble::Nonsense(nonsense)))
     }
 
-    fn list_fault(&mut self, query: &Query) -> Result<Option<ListFault>, Failure> {
-        Ok(match self.difference(query)? {
-            Some(Difference::List(fault)) => Some(fault),
+    /// What is wrong with the moves of a request of depth 1.
+    fn wrong_moves(&mut self, query: &Query) -> Result<Option<Evidence>, Failure> {
+        let shallow = self.ask(query)?;
+        let difference = self.compare(query, &shallow)?;
+        // A program that counts the last ply in bulk lists its moves only from depth 2 up. An illegal
+        // move may crash it there, and a bad unmake may change the list's length.
+        if !shallow.has_moves()
+            && let Ok(deep) = self.ask(&query.at_depth(2))
+            && deep.moves().count() as u128 == shallow.nodes()
+            && let Ok(Some(Difference::List(wrong_moves))) = self.compare(&query.at_depth(2), &deep)
+        {
+            return Ok(Some(Evidence { needs_depth_2: true, ..Evidence::of_list(wrong_moves) }));
+        }
+        Ok(match difference {
+            Some(Difference::List(wrong_moves)) => Some(Evidence::of_list(wrong_moves)),
+            Some(Difference::Total { actual, expected }) => {
+                Some(Evidence::of_totals(actual, expected))
+            }
             _ => None,
         })
     }
 
-    /// A wrong count comes back only from depth 2 up, where there is a child to follow.
     fn difference(&mut self, query: &Query) -> Result<Option<Difference>, Failure> {
-        let (position, theirs) = (query.position(), self.subject.divide(query)?);
-        let ours = self.counter.divide(&position, query.depth, &Progress::new())?;
-        let (total, sum) = (theirs.nodes(), theirs.sum());
-        let nonsense = match compare::first_difference(&position, &theirs, &ours) {
-            _ if theirs.moves.is_empty() && total > 0 => {
-                "it printed a total, but no lines such as \"e2e4: 20\"".into()
-            }
-            Some(Difference::Count(fault)) if query.depth == 1 => {
-                format!(
-                    "at depth 1 each move counts 1, but it gave {} for {}",
-                    fault.theirs, fault.text
-                )
-            }
-            None if total != sum => {
-                format!("each move's count is right, but its total is {total}, not {sum}")
-            }
-            difference => return Ok(difference),
-        };
-        Err(self.subject.blame(query, Trouble::Nonsense(nonsense)))
+        let theirs = self.ask(query)?;
+        self.compare(query, &theirs)
     }
+
+    fn ask(&mut self, query: &Query) -> Result<Divide, Failure> {
+        let query = self.as_sent(query)?;
+        self.subject.divide(&query)
+    }
+
+    fn as_sent(&mut self, query: &Query) -> Result<Query, Failure> {
+        let keeps_moves = query.moves.is_empty() || self.makes_moves()?;
+        Ok(if keeps_moves { query.clone() } else { query.by_fen() })
+    }
+
+    /// A wrong count of a move comes back only from depth 2 up, where there is a child to follow.
+    fn compare(&self, query: &Query, theirs: &Divide) -> Result<Option<Difference>, Failure> {
+        let position = query.position();
+        let ours = self.counter.divide(&position, query.depth, &Progress::new())?;
+        let difference = match compare::difference(&position, theirs, &ours) {
+            Ok(Some(Difference::Count(wrong))) if query.depth == 1 => {
+                Err(Trouble::Nonsense(format!(
+                    "at depth 1 each move counts 1, but it gave {} for {}",
+                    wrong.actual, wrong.text
+                )))
+            }
+            difference => difference,
+        };
+        difference.map_err(|trouble| self.subject.blame(query, trouble))
+    }
+}
+
+/// A fault that shows only in a whole count.
+fn within_count(
+    kind: Kind,
+    query: &Query,
+    text: Option<String>,
+    reason: String,
+    evidence: Evidence,
+) -> Finding {
+    Finding { kind, path: query.clone(), repro: query.clone(), text, reason, evidence }
 }

@@ -4,7 +4,7 @@ use std::{
     collections::VecDeque,
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
-    process::{ExitStatus, Stdio},
+    process::ExitStatus,
     sync::{
         Mutex, MutexGuard, Once, PoisonError,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -51,19 +51,36 @@ pub fn words(command: &str) -> Result<Vec<String>, Trouble> {
         .ok_or(Trouble::CannotStart("it is empty, or has an unclosed quote".into()))
 }
 
+/// What is read as the answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Streams {
+    Output,
+    /// The standard error too. One pipe carries both, so that the lines keep their order.
+    Both,
+}
+
+/// A program's status if it has exited, and its last words.
+pub type End = (Option<ExitStatus>, String);
+
 pub struct Process {
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     /// Gives the end of the standard error once that is closed.
-    complaint: Receiver<String>,
+    complaint: Receiver<Tail>,
+    /// The end of the output, which stands in for that when the two are one.
+    tail: Option<Tail>,
     timeout: Duration,
     asked_at: Instant,
     bytes_read: usize,
 }
 
 impl Process {
-    pub fn start(words: &[String], timeout: Duration) -> Result<Process, Trouble> {
-        Process::spawn(words, timeout).map_err(|error| {
+    pub fn start(
+        words: &[String],
+        streams: Streams,
+        timeout: Duration,
+    ) -> Result<Process, Trouble> {
+        Process::spawn(words, streams, timeout).map_err(|error| {
             let is_here = error.kind() == io::ErrorKind::NotFound && Path::new(&words[0]).is_file();
             Trouble::CannotStart(format!(
                 "{error}{}",
@@ -72,7 +89,7 @@ impl Process {
         })
     }
 
-    fn spawn(words: &[String], timeout: Duration) -> io::Result<Process> {
+    fn spawn(words: &[String], streams: Streams, timeout: Duration) -> io::Result<Process> {
         // In a group of its own, the child does not get the terminal's Ctrl-C.
         static HANDLER: Once = Once::new();
         HANDLER.call_once(|| {
@@ -83,54 +100,72 @@ impl Process {
             });
         });
 
+        let (child_stdin, mut stdin) = io::pipe()?;
+        let (stdout, child_stdout) = io::pipe()?;
+        let (stderr, mut child_stderr) = io::pipe()?;
+        if streams == Streams::Both {
+            child_stderr = child_stdout.try_clone()?;
+        }
         let mut command = CommandWrap::with_new(&words[0], |command| {
-            command
-                .args(&words[1..])
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped());
+            command.args(&words[1..]).stdin(child_stdin).stdout(child_stdout).stderr(child_stderr);
         });
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let mut slot = child();
-        let child = slot.insert(command.spawn()?);
-        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        *slot = Some(command.spawn()?);
         drop(slot);
 
-        let ((input, requests), (lines, output)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(64));
+        let (input, requests) = mpsc::channel::<String>();
+        let (lines, output) = mpsc::sync_channel(64);
         let (complain, complaint) = mpsc::channel();
         let process = Process {
             input: Some(input),
             output,
             complaint,
+            tail: (streams == Streams::Both).then(Tail::default),
             timeout,
             asked_at: Instant::now(),
             bytes_read: 0,
-        };
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
-            return Err(io::ErrorKind::BrokenPipe.into());
         };
         // Each pipe has a thread, since any of them may block for ever.
         thread::Builder::new()
             .spawn(move || requests.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new()
             .spawn(move || raw_lines(stdout).try_for_each(|line| lines.send(line)))?;
-        thread::Builder::new().spawn(move || complain.send(last_lines(stderr)))?;
+        thread::Builder::new().spawn(move || complain.send(Tail::of(stderr)))?;
         Ok(process)
     }
 
     /// Sends lines, and starts the limits on their answer afresh.
-    pub fn ask(&mut self, text: String) {
-        (self.asked_at, self.bytes_read) = (Instant::now(), 0);
-        // If the program has gone, the next read says so.
-        let _ = self.input.as_ref().map(|input| input.send(text));
+    pub fn ask(&mut self, lines: &[String]) {
+        self.asked_at = Instant::now();
+        self.bytes_read = 0;
+        lines.iter().for_each(|line| self.tell(line));
     }
 
-    pub fn close_input(&mut self) {
+    /// Sends one more line, within the same limits.
+    pub fn tell(&self, line: &str) {
+        // If the program has gone, the next read says so.
+        let _ = self.input.as_ref().map(|input| input.send(format!("{line}\n")));
+    }
+
+    pub fn is_running(&self) -> bool {
+        child().as_mut().is_some_and(|child| matches!(child.try_wait(), Ok(None)))
+    }
+
+    /// Closes the input, and waits for the program to end.
+    pub fn read_to_end(mut self) -> Result<(Vec<String>, End), Trouble> {
         self.input = None;
+        let mut lines = Vec::new();
+        loop {
+            match self.line() {
+                Ok(line) => lines.push(line),
+                Err(Trouble::Ended(status, complaint)) => return Ok((lines, (status, complaint))),
+                Err(trouble) => return Err(trouble),
+            }
+        }
     }
 
     /// The next line of the answer. The end of the output is [`Trouble::Ended`].
@@ -147,6 +182,7 @@ impl Process {
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => return Err(self.ending()),
         };
+        self.tail.iter_mut().for_each(|tail| tail.push(&line));
         // Each line costs more than its bytes, so that a flood of empty ones ends soon too.
         self.bytes_read += line.len() + 64;
         match line.len() as u64 {
@@ -170,7 +206,8 @@ impl Process {
             thread::sleep(Duration::from_micros(200));
         };
         kill(&mut child());
-        Trouble::Ended(status, self.complaint.recv_timeout(EXIT_GRACE).unwrap_or_default())
+        let complaint = self.complaint.recv_timeout(EXIT_GRACE).unwrap_or_default();
+        Trouble::Ended(status, self.tail.as_ref().unwrap_or(&complaint).text())
     }
 }
 
@@ -190,12 +227,27 @@ fn raw_lines(pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// The starts of the last three lines, on one line.
-fn last_lines(pipe: impl Read) -> String {
-    let mut tail = VecDeque::new();
-    for line in raw_lines(pipe).filter(|line| !line.trim_ascii().is_empty()) {
-        tail.push_back(format!("{:.120}", String::from_utf8_lossy(&line).trim()));
-        tail.drain(..tail.len().saturating_sub(3));
+/// The starts of the last few lines.
+#[derive(Default)]
+struct Tail(VecDeque<String>);
+
+impl Tail {
+    const LINES: usize = 3;
+
+    fn of(pipe: impl Read) -> Tail {
+        let mut tail = Tail::default();
+        raw_lines(pipe).for_each(|line| tail.push(&line));
+        tail
     }
-    Vec::from(tail).join(" ")
+
+    fn push(&mut self, line: &[u8]) {
+        if !line.trim_ascii().is_empty() {
+            self.0.push_back(format!("{:.120}", String::from_utf8_lossy(line).trim()));
+            self.0.drain(..self.0.len().saturating_sub(Tail::LINES));
+        }
+    }
+
+    fn text(&self) -> String {
+        Vec::from(self.0.clone()).join(" ")
+    }
 }

@@ -4,99 +4,119 @@ use std::time::Duration;
 
 use bitply_core::Position;
 
-use super::{Divide, Query, Trouble, process::Process};
+use super::{Divide, Query, Trouble, process::Process, program::Program};
 
-/// How long an engine that said `readyok` may still take over its first, tiny count.
+/// How long an engine that said `readyok` may still take over a tiny count.
 const FIRST_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
 
-pub struct Engine {
-    process: Process,
-    perft_command: String,
-    /// If not, the `readyok` after a count ends it.
-    prints_total: bool,
-    chess960: bool,
+/// What shows that a count is over.
+#[derive(Clone, Copy)]
+enum Ending {
+    Total { may_be_loose: bool },
+    Readyok,
 }
 
-impl Engine {
-    pub fn start(
-        words: &[String],
-        perft_command: &str,
-        timeout: Duration,
-    ) -> Result<Engine, Trouble> {
-        let process = Process::start(words, timeout)?;
-        let mut engine = Engine {
-            process,
-            perft_command: perft_command.into(),
-            prints_total: true,
-            chess960: false,
-        };
-        engine.settle("uci\n")?;
-        engine.learn_how_answers_end()?;
-        Ok(engine)
+#[derive(Default)]
+pub struct Uci {
+    /// There is none after a failure, and the next request starts another.
+    process: Option<Process>,
+    chess960: bool,
+    /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
+    endings: [Option<Ending>; 2],
+}
+
+impl Uci {
+    pub fn stop(&mut self) {
+        self.process = None;
     }
 
-    pub fn divide(&mut self, query: &Query) -> Result<Divide, Trouble> {
-        let chess960 = query.root.is_chess960();
-        let option = format!("setoption name UCI_Chess960 value {chess960}\n");
-        self.settle(if chess960 == self.chess960 { "" } else { &option })?;
-        self.chess960 = chess960;
+    /// The running engine, with its output read up to a `readyok`.
+    fn take_process(&mut self, program: &Program, chess960: bool) -> Result<Process, Trouble> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => {
+                let mut process = program.start()?;
+                self.chess960 = false;
+                settle(&mut process, "uci")?;
+                process
+            }
+        };
+        if chess960 != self.chess960 {
+            self.chess960 = chess960;
+            settle(&mut process, &format!("setoption name UCI_Chess960 value {chess960}"))?;
+        }
+        Ok(process)
+    }
 
-        let request = query.uci_lines(&self.perft_command).join("\n");
-        self.process.ask(request + if self.prints_total { "\n" } else { "\nisready\n" });
-        let mut divide = Divide::default();
-        while divide.total.is_none() {
-            match self.process.line()? {
-                line if line == "readyok" && !self.prints_total => break,
-                line => self.take_in(&mut divide, &line)?,
+    pub fn divide(&mut self, program: &Program, query: &Query) -> Result<Divide, Trouble> {
+        let ending = self.endings[usize::from(query.depth > 1)];
+        let mut process = self.take_process(program, query.root.is_chess960())?;
+        let mut divide = Divide::new(query.depth);
+        process.ask(&program.request(query));
+        if let Some(Ending::Total { may_be_loose }) = ending {
+            while !divide.has_total(may_be_loose) {
+                take_in(&mut divide, &process.line()?)?;
             }
         }
+        // Moves may follow the total.
+        process.tell("isready");
+        loop {
+            match process.line()? {
+                line if line == "readyok" => break,
+                line => take_in(&mut divide, &line)?,
+            }
+        }
+        self.process = Some(process);
         Ok(divide)
     }
 
-    /// Sends commands, and drops all output up to `readyok`, such as the rest of an earlier answer.
-    fn settle(&mut self, commands: &str) -> Result<(), Trouble> {
-        self.process.ask(format!("{commands}isready\n"));
-        while self.process.line()? != "readyok" {}
-        Ok(())
-    }
-
-    /// Some engines print no total, and those that count on a thread say `readyok` too early.
-    fn learn_how_answers_end(&mut self) -> Result<(), Trouble> {
-        let query = Query { root: Position::startpos(), moves: Vec::new(), depth: 1 };
-        self.process.ask(query.uci_lines(&self.perft_command).join("\n") + "\nisready\n");
-        let (mut divide, mut moves_when_ready) = (Divide::default(), None);
-        while moves_when_ready.is_none() || divide.total.is_none() {
+    /// Counts the start position, and learns how answers end at this depth and any greater. Some
+    /// engines print no total, and those that count on a thread say `readyok` too early.
+    pub fn learn(&mut self, program: &Program, depth: u32) -> Result<Divide, Trouble> {
+        let mut process = self.take_process(program, false)?;
+        process.ask(&program.request(&Query::new(Position::startpos(), depth)));
+        process.tell("isready");
+        let mut divide = Divide::new(depth);
+        let mut moves_when_ready = None;
+        while moves_when_ready.is_none() || !divide.has_total(false) && !divide.ends_with_total() {
             let line = match moves_when_ready {
-                None => Some(self.process.line()?),
-                Some(_) => self.process.line_within(FIRST_ANSWER_PATIENCE)?,
+                None => Some(process.line()?),
+                Some(_) => process.line_within(FIRST_ANSWER_PATIENCE)?,
             };
             match line.as_deref() {
-                Some("readyok") => moves_when_ready = Some(divide.moves.len()),
-                Some(line) => self.take_in(&mut divide, line)?,
+                Some("readyok") => moves_when_ready = Some(divide.moves().count()),
+                Some(line) => take_in(&mut divide, line)?,
                 None => break,
             }
         }
-        self.prints_total = divide.total.is_some();
-        match divide.moves.len() {
-            _ if self.prints_total => Ok(()),
-            0 => Err(self
-                .not_perft(&divide.chatter.map_or("no counts".into(), |line| format!("{line:?}")))),
-            all if moves_when_ready == Some(all) => Ok(()),
-            _ => Err(Trouble::Nonsense(
-                "its counts have no end; print \"Nodes searched: N\" after them".into(),
-            )),
-        }
+        let ending = if divide.has_total(false) {
+            Ending::Total { may_be_loose: false }
+        } else if divide.ends_with_total() || !divide.has_moves() && divide.has_total(true) {
+            Ending::Total { may_be_loose: true }
+        } else if moves_when_ready == Some(divide.moves().count()) {
+            Ending::Readyok
+        } else {
+            let advice = "its counts have no end; print \"Nodes searched: N\" after them";
+            return Err(Trouble::Nonsense(advice.into()));
+        };
+        self.endings[usize::from(depth > 1)..].fill(Some(ending));
+        settle(&mut process, "")?;
+        self.process = Some(process);
+        Ok(divide)
     }
+}
 
-    fn take_in(&self, divide: &mut Divide, line: &str) -> Result<(), Trouble> {
-        divide.take_in(line);
-        if line.starts_with("bestmove") { Err(self.not_perft("a search")) } else { Ok(()) }
-    }
+/// Sends a command, and drops all output up to `readyok`.
+fn settle(process: &mut Process, command: &str) -> Result<(), Trouble> {
+    process.ask(&command.lines().chain(["isready"]).map(String::from).collect::<Vec<_>>());
+    while process.line()? != "readyok" {}
+    Ok(())
+}
 
-    fn not_perft(&self, answer: &str) -> Trouble {
-        let command = &self.perft_command;
-        Trouble::Nonsense(format!(
-            "it answered {command:?} with {answer}; if it spells perft otherwise, pass --perft-command"
-        ))
+fn take_in(divide: &mut Divide, line: &str) -> Result<(), Trouble> {
+    if line.starts_with("bestmove") {
+        return Err(Trouble::unreadable(Some(line)));
     }
+    divide.take_in(line);
+    Ok(())
 }

@@ -7,19 +7,19 @@ use serde_json::Value;
 
 use crate::common::*;
 
-fn faulty(quirks: &str) -> String {
+pub fn faulty(quirks: &str) -> String {
     let name = format!("faulty_engine{}", std::env::consts::EXE_SUFFIX);
     let path = Path::new(env!("CARGO_BIN_EXE_bitply")).with_file_name("examples").join(name);
     assert!(path.exists(), "build the examples too: cargo test -p bitply");
     shlex::try_join([path.to_str().unwrap(), quirks]).unwrap()
 }
 
-fn debug(mode: &str, quirks: &str, flags: &[&str]) -> (i32, Value) {
+pub fn debug(mode: &str, quirks: &str, flags: &[&str]) -> (i32, Value) {
     let run = bitply(&[&["debug", "--json", mode, &faulty(quirks)], flags].concat());
     (run.status, run.json())
 }
 
-fn text<'a>(object: &'a Value, key: &str) -> &'a str {
+pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
     object[key].as_str().unwrap_or_else(|| panic!("no {key} in {object}"))
 }
 
@@ -167,9 +167,5 @@ fn suite_checks_an_engine_and_points_to_debug() {
     );
 
     let run = check("crash");
-    assert!(
-        run.status == 2 && run.json()["errors"][0]["line"] == 2 && run.json()["skipped"] == 1,
-        "{}",
-        run.out
-    );
+    assert!(run.status == 2 && run.json()["errors"][0]["line"] == 2, "{}", run.out);
 }

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod common;
 mod debug;
+mod engine_styles;
 mod gpu;
 mod inputs;
 mod interface;

@@ -1,4 +1,6 @@
+mod generate;
 mod report;
+mod source;
 
 use std::{
     io::{self, Read, Write},
@@ -7,21 +9,17 @@ use std::{
     time::Duration,
 };
 
-use bitply_core::Position;
-use bitply_perft::{
-    Counter, PerftError,
-    suite::{KnownCount, Suite},
-};
+use bitply_perft::{MAX_DEPTH, suite::Suite};
 use report::Report;
+use source::{GrowingCounter, Source};
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{printable, warn},
+    format::warn,
     input::{self, Encoding},
     output::Output,
     position_args::CHESS960_HINT,
-    progress,
-    subject::{Manners, Query, Subject},
+    subject::{Manners, Subject},
     tuning::Tuning,
 };
 
@@ -36,7 +34,8 @@ A file may also be a JSON array of objects with fen, depth and nodes.
 Examples:
   bitply suite perft-data/*.epd --max-depth 6
   bitply suite chess960.epd --chess960 --json
-  bitply suite perft-data/corners.epd --engine ./my-engine --max-depth 4";
+  bitply suite perft-data/corners.epd --engine ./my-engine --max-depth 4
+  bitply suite positions.fen --generate 5 > mine.epd";
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -62,9 +61,22 @@ pub struct Args {
     #[command(flatten)]
     encoding: Encoding,
 
-    /// Check this UCI engine's counts instead of bitply's
+    /// Check this engine's counts instead of bitply's
     #[arg(long, value_name = "CMD")]
     engine: Option<String>,
+
+    /// Check this perftree script's counts instead of bitply's
+    #[arg(long, value_name = "CMD", conflicts_with = "engine")]
+    script: Option<String>,
+
+    /// Read FENs or EPD, and write a suite with their counts from depth 1 to this
+    #[arg(
+        long,
+        value_name = "DEPTH",
+        value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)),
+        conflicts_with_all = ["engine", "script", "max_depth", "columns"]
+    )]
+    generate: Option<u32>,
 
     #[command(flatten)]
     manners: Manners,
@@ -88,19 +100,15 @@ impl Args {
     }
 }
 
-/// Whose counts are checked.
-enum Source<'a> {
-    Own(Box<GrowingCounter<'a>>),
-    Engine(Box<Subject>),
-    /// An engine that has failed. It would most likely fail again, each time after a long wait.
-    Broken,
-}
-
 pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<Verdict, Failure> {
+    if let Some(depth) = args.generate {
+        return generate::run(args, depth, as_json, out);
+    }
     args.suite(io::empty())?;
-    let mut source = match &args.engine {
+    let mut source = match args.engine.as_ref().or(args.script.as_ref()) {
         Some(command) => {
-            Source::Engine(Box::new(Subject::engine(command, &args.manners, USUAL_TIMEOUT)?))
+            let is_script = args.script.is_some();
+            Source::program(Subject::new(command, is_script, &args.manners, USUAL_TIMEOUT)?)
         }
         None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),
     };
@@ -152,7 +160,7 @@ fn check_file(
             }
             Ok(known) => {
                 let failed = report.failed();
-                check_count(file, &known, source, report)?;
+                source.check(file, &known, report)?;
                 has_right_count |= report.failed() == failed;
                 if known.is_unlabelled() && !has_right_count && !mem::replace(&mut has_hinted, true)
                 {
@@ -168,61 +176,4 @@ fn check_file(
     }
     suite.latin_1_line().into_iter().for_each(|line| input::warn_of_latin_1(file, line));
     Ok(())
-}
-
-fn check_count(
-    file: &str,
-    known: &KnownCount,
-    source: &mut Source,
-    report: &mut Report<impl Write>,
-) -> io::Result<()> {
-    let query = Query { root: known.position().clone(), moves: Vec::new(), depth: known.depth() };
-    match source {
-        Source::Own(counter) => match counter.count(file, known) {
-            Ok(actual) => report.check(file, known, actual, None),
-            Err(error) => report.error(file, known.line(), &error.to_string()),
-        },
-        // Engines take `go perft 0` for a request to search.
-        Source::Engine(subject) if query.depth > 0 => match subject.divide(&query) {
-            Ok(divide) => {
-                report.check(file, known, divide.nodes(), Some(&subject.debug_command(&query)))
-            }
-            Err(failure) => {
-                *source = Source::Broken;
-                report.error(
-                    file,
-                    known.line(),
-                    &(failure.into_message() + ". Later counts are skipped"),
-                )
-            }
-        },
-        Source::Engine(_) | Source::Broken => {
-            report.skip(known);
-            Ok(())
-        }
-    }
-}
-
-/// Starts afresh for each new greatest depth, so that a shallow suite never pays for a big cache.
-struct GrowingCounter<'a> {
-    tuning: &'a Tuning,
-    counter: Counter,
-    depth: u32,
-}
-
-impl<'a> GrowingCounter<'a> {
-    fn new(tuning: &'a Tuning) -> Result<Self, PerftError> {
-        Ok(GrowingCounter { tuning, counter: tuning.counter(&Position::startpos(), 0)?, depth: 0 })
-    }
-
-    fn count(&mut self, file: &str, known: &KnownCount) -> Result<u128, PerftError> {
-        if known.depth() > self.depth && !self.tuning.has_fixed_hash() {
-            self.depth = known.depth();
-            self.counter = self.tuning.counter(known.position(), self.depth)?;
-        }
-        let label = format!("{}:{} depth {}", printable(file), known.line(), known.depth());
-        progress::watch(&label, self.tuning.progress, |progress| {
-            self.counter.count(known.position(), known.depth(), progress)
-        })
-    }
 }

@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 
 use crate::{
     failure::Verdict,
-    format::{BAD, GOOD, counted, duration, grouped, printable},
+    format::{BAD, GOOD, complain, counted, duration, grouped, printable},
     output::Output,
 };
 
@@ -152,6 +152,11 @@ impl<'a, W: Write> Report<'a, W> {
         writeln!(self.out, "      {}", debug.map_or(fen, printable))
     }
 
+    pub fn unanswered(&mut self, file: &str, known: &KnownCount, message: &str) -> io::Result<()> {
+        self.add(|totals| &mut totals.positions, known.is_first());
+        self.error(file, known.line(), message)
+    }
+
     /// Line 0 stands for the whole file.
     pub fn error(&mut self, file: &str, line: u64, message: &str) -> io::Result<()> {
         self.add(|totals| &mut totals.errors, true);
@@ -159,11 +164,7 @@ impl<'a, W: Write> Report<'a, W> {
             return self.errors.push(&json!({ "file": file, "line": line, "message": message }));
         }
         let place = if line == 0 { file.to_owned() } else { format!("{file}:{line}") };
-        let _ = writeln!(
-            anstream::stderr(),
-            "{BAD}error:{BAD:#} {}",
-            printable(&format!("{place}: {message}"))
-        );
+        complain(&format!("{place}: {message}"));
         Ok(())
     }
 

@@ -1,20 +1,20 @@
+mod report;
+
 use std::{
     io::{self, IsTerminal, Write},
     time::Duration,
 };
 
-use bitply_core::Color;
 use bitply_perft::{Counter, MAX_DEPTH, Options, Progress};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use serde_json::json;
 
 use crate::{
-    diagram,
     failure::{Failure, Verdict},
-    format::{BAD, GOOD, STRONG, counted, field, printable, wrapped_field},
-    hunt::{self, Finding, Hunter},
+    format::{GOOD, counted},
+    hunt::{self, Hunter},
     position_args::PositionArgs,
-    subject::{Manners, Query, Subject, sent_fen},
+    subject::{Manners, Query, Subject},
 };
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
@@ -29,12 +29,13 @@ Examples:
   bitply debug --engine ./my-engine
   bitply debug --engine ./my-engine --fen kiwipete --depth 5
   bitply debug --engine \"python3 engine.py\" --perft-command \"divide {depth}\"
+  bitply debug --engine ./console --position-command \"setboard {fen}\" --perft-command \"perft {depth}\"
   bitply debug --script ./perft.sh";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, group = clap::ArgGroup::new("program").required(true))]
 pub struct Args {
-    /// A UCI engine that knows `go perft`
+    /// An engine that counts: UCI, or a console with --position-command
     #[arg(long, value_name = "CMD", group = "program")]
     engine: Option<String>,
 
@@ -56,12 +57,9 @@ pub struct Args {
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let starts = starts(args)?;
     let counter = Counter::new(Options::suited_to(&starts[0].position(), args.depth.unwrap_or(0)))?;
-    let mut subject = match (&args.engine, &args.script) {
-        (Some(command), _) => Subject::engine(command, &args.manners, USUAL_TIMEOUT)?,
-        (None, script) => {
-            Subject::script(script.as_deref().unwrap_or(""), &args.manners, USUAL_TIMEOUT)?
-        }
-    };
+    let command = args.engine.as_ref().or(args.script.as_ref()).map_or("", String::as_str);
+    let mut subject = Subject::new(command, args.script.is_some(), &args.manners, USUAL_TIMEOUT)?;
+    let mut hunter = Hunter::new(&mut subject, &counter);
     let shows_progress = io::stderr().is_terminal();
     let target =
         if shows_progress { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
@@ -72,8 +70,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         spinner.enable_steady_tick(Duration::from_millis(200));
     }
 
-    let (most_nodes, mut checked, mut deepest) =
-        (MOST_NODES[usize::from(args.position.is_given())], 0, 0);
+    let most_nodes = MOST_NODES[usize::from(args.position.is_given())];
+    let mut checked = 0;
+    let mut deepest = 0;
     for depth in 1..=args.depth.unwrap_or(USUAL_DEPTH) {
         for (number, start) in (1..).zip(&starts) {
             if args.depth.is_none()
@@ -82,17 +81,17 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
                 continue;
             }
             spinner.set_message(format!("depth {depth}, position {number} of {}", starts.len()));
-            let mut hunter = Hunter { subject: &mut subject, counter: &counter };
-            if let Some(finding) = hunter.hunt(&Query { depth, ..start.clone() })? {
+            if let Some(finding) = hunter.hunt(&start.at_depth(depth))? {
                 spinner.finish_and_clear();
                 if as_json {
-                    write_json(out, &finding, &subject)
+                    report::write_json(out, &finding, &subject)
                 } else {
-                    write_text(out, &finding, &subject)
+                    report::write_text(out, &finding, &subject)
                 }?;
                 return Ok(Verdict::CheckFailed);
             }
-            (checked, deepest) = (checked + 1, depth);
+            checked += 1;
+            deepest = depth;
         }
     }
     spinner.finish_and_clear();
@@ -104,8 +103,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
             json!({ "agree": true, "positions": starts.len(), "checked": checked, "depth": deepest })
         )?;
     } else {
-        let (counts, positions) =
-            (counted(checked, "count"), counted(starts.len() as u64, "position"));
+        let counts = counted(checked, "count");
+        let positions = counted(starts.len() as u64, "position");
         writeln!(
             out,
             "{GOOD}No difference{GOOD:#} in {counts} of {positions}, up to depth {deepest}. --depth looks deeper."
@@ -117,58 +116,11 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 fn starts(args: &Args) -> Result<Vec<Query>, Failure> {
     if !args.position.is_given() {
         let positions = hunt::tricky_positions(args.position.is_chess960())?;
-        return Ok(positions
-            .into_iter()
-            .map(|root| Query { root, moves: Vec::new(), depth: 0 })
-            .collect());
+        return Ok(positions.into_iter().map(|root| Query::new(root, 0)).collect());
     }
     let (root, moves) = args.position.line()?;
     // Few engines can be told to pass, so everything up to the last pass goes into the FEN.
     let skipped = moves.iter().rposition(|mv| mv.is_null()).map_or(0, |index| index + 1);
     let moves = moves.into_iter().map(|mv| (mv, root.uci(mv).to_string())).collect();
     Ok(vec![Query { root, moves, depth: 0 }.rerooted(skipped)])
-}
-
-fn write_json(out: &mut impl Write, finding: &Finding, subject: &Subject) -> io::Result<()> {
-    let Finding { kind, path, repro, text, reason } = finding;
-    let object = json!({
-        "agree": false,
-        "kind": kind,
-        "root": sent_fen(&path.root),
-        "moves": path.moves.iter().map(|&(mv, _)| path.root.uci(mv).to_string()).collect::<Vec<_>>(),
-        "fen": sent_fen(&path.position()),
-        "chess960": path.root.is_chess960(),
-        "move": text,
-        "reason": reason,
-        "depth": path.depth,
-        "reproduce": subject.debug_command(repro),
-    });
-    writeln!(out, "{object}")
-}
-
-fn write_text(out: &mut impl Write, finding: &Finding, subject: &Subject) -> io::Result<()> {
-    let Finding { kind, path, repro, text, reason } = finding;
-    let (part, symptom) = match *kind {
-        "missing_move" => ("Generator", "is missing"),
-        "illegal_move" => ("Generator", "is generated"),
-        "duplicate_move" => ("Generator", "is generated twice"),
-        "state" => ("Make", "goes wrong after earlier moves"),
-        _ => ("Unmake", "goes wrong within a count"),
-    };
-    writeln!(out, "{BAD}{part} fault:{BAD:#} {STRONG}{}{STRONG:#} {symptom}\n", printable(text))?;
-    diagram::draw(out, &path.position(), path.moves.last().map(|&(mv, _)| mv), Color::White)?;
-    writeln!(out)?;
-    field(out, "Position", sent_fen(&path.position()))?;
-    if !path.moves.is_empty() {
-        field(
-            out,
-            "Reached",
-            format_args!("by {} from {}", path.move_texts(), sent_fen(&path.root)),
-        )?;
-    }
-    wrapped_field(out, "Why", reason.split(' ').map(String::from))?;
-    for (label, line) in ["Ask it", ""].into_iter().zip(subject.request(repro)) {
-        field(out, label, printable(&line))?;
-    }
-    field(out, "Reproduce", printable(&subject.debug_command(repro)))
 }

@@ -1,25 +1,19 @@
-//! An engine with a planted bug, for the tests of `bitply debug` and for trying it out:
-//! `faulty_engine BUG[,STYLE...]` speaks UCI, and with `DEPTH FEN [MOVES]` after that it is a
-//! perftree script.
+//! The generator, with the bugs that can be planted in it.
 
-use std::{io::BufRead, process::Command, time::Duration};
+use std::{process::Command, time::Duration};
 
-use bitply_core::{CastlingNotation, CastlingSide, Move, PieceKind, Position, Reason};
+use bitply_core::{Move, PieceKind, Position, Reason};
+
+use crate::Engine;
 
 #[derive(Clone)]
-struct Board {
-    position: Position,
+pub struct Board {
+    pub position: Position,
     /// Castling moves whose rook was captured, with the squares that must be empty.
     stale_rights: Vec<(&'static str, &'static [&'static str])>,
 }
 
-struct Engine(Vec<String>);
-
 impl Engine {
-    fn has(&self, quirk: &str) -> bool {
-        self.0.iter().any(|own| own == quirk)
-    }
-
     fn make(&self, board: &Board, mv: Move) -> Board {
         let mut after = Board { position: board.position.after(mv), ..board.clone() };
         if self.has("kept-right")
@@ -38,7 +32,8 @@ impl Engine {
 
     /// The illegal moves that the bug lets through.
     fn extra_moves(&self, board: &Board) -> Vec<String> {
-        let (position, mut extra) = (&board.position, Vec::new());
+        let position = &board.position;
+        let mut extra = Vec::new();
         if self.has("pinned-en-passant") {
             let moves = position.pseudo_legal_moves(position.turn()).into_iter();
             extra.extend(
@@ -57,6 +52,12 @@ impl Engine {
                 ["e1g1", "e1c1", "e8g8", "e8c8"].into_iter().filter(crosses).map(String::from),
             );
         }
+        if self.has("ignores-pins") {
+            let pinned = position.pinned(position.turn());
+            let moves = position.pseudo_legal_moves(position.turn()).into_iter();
+            let moves = moves.filter(|&mv| pinned.contains(mv.from()) && !position.is_legal(mv));
+            extra.extend(moves.map(|mv| position.uci(mv).to_string()));
+        }
         for (text, path) in &board.stale_rights {
             let is_clear =
                 path.iter().all(|name| position.piece_at(name.parse().unwrap()).is_none());
@@ -67,11 +68,14 @@ impl Engine {
         extra
     }
 
-    fn divide(&self, board: &mut Board, depth: u32) -> Vec<(String, u64)> {
+    pub fn divide(&self, board: &mut Board, depth: u32) -> Vec<(String, u64)> {
         let mut moves = board.position.legal_moves().to_vec();
         moves.retain(|mv| {
             !(self.has("no-underpromotion") && mv.promotion() == Some(PieceKind::BISHOP))
         });
+        if self.has("leftover") && self.requests > 3 {
+            moves.pop();
+        }
         if self.has("duplicate") {
             moves.extend(moves.clone().into_iter().filter(|mv| mv.is_en_passant()));
         }
@@ -93,22 +97,7 @@ impl Engine {
         counts
     }
 
-    fn spell(&self, position: &Position, mv: Move) -> String {
-        match mv.castling_side() {
-            Some(_) if self.has("takes-rook") => {
-                mv.uci(CastlingNotation::KingTakesRook).to_string()
-            }
-            Some(side) if self.has("loud") => {
-                if side == CastlingSide::KingSide { "O-O" } else { "O-O-O" }.into()
-            }
-            _ if self.has("loud") => {
-                position.uci(mv)[..4].to_owned() + &position.uci(mv)[4..].to_uppercase()
-            }
-            _ => position.uci(mv).to_string(),
-        }
-    }
-
-    fn read_board(&self, fen: &str, moves: &str) -> Board {
+    pub fn read_board(&self, fen: &str, moves: &str) -> Board {
         let start = Board { position: fen.parse().unwrap(), stale_rights: Vec::new() };
         moves
             .split_whitespace()
@@ -116,8 +105,8 @@ impl Engine {
     }
 
     /// The ways of failing outright, all set off by a position with a promotion.
-    fn break_down(&self) {
-        if let Some(marker) = self.0.iter().find_map(|quirk| quirk.strip_prefix("spawns=")) {
+    pub fn break_down(&self) {
+        if let Some(marker) = self.quirks.iter().find_map(|quirk| quirk.strip_prefix("spawns=")) {
             let helper = Command::new(std::env::current_exe().unwrap())
                 .arg("sleeper")
                 .spawn()
@@ -134,70 +123,6 @@ impl Engine {
         }
         while self.has("endless-line") {
             print!("more ");
-        }
-    }
-
-    fn report(&self, mut board: Board, depth: u32, as_script: bool) {
-        if board.position.legal_moves().iter().any(|mv| mv.promotion().is_some()) {
-            self.break_down();
-        }
-        let counts = self.divide(&mut board, depth);
-        let separator = if as_script {
-            " "
-        } else if self.has("loud") {
-            " - "
-        } else {
-            ": "
-        };
-        for (text, nodes) in &counts {
-            println!(
-                "{text}{separator}{nodes}{}",
-                if self.has("loud") { "\r\ninfo nodes 7 currmove a2a3" } else { "" }
-            );
-        }
-        let total =
-            counts.iter().map(|entry| entry.1).sum::<u64>() + u64::from(self.has("wrong-total"));
-        if !self.has("no-total") {
-            println!("\n{}{total}\nTime: 1 ms", if as_script { "" } else { "Nodes searched: " });
-        }
-    }
-}
-
-fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let engine = Engine(
-        arguments
-            .first()
-            .map_or(Vec::new(), |quirks| quirks.split(',').map(String::from).collect()),
-    );
-    if engine.has("sleeper") {
-        return std::thread::sleep(Duration::from_secs(60));
-    }
-    if let [_, depth, fen, moves @ ..] = &arguments[..] {
-        return engine.report(
-            engine.read_board(fen, &moves.join(" ")),
-            depth.parse().unwrap(),
-            true,
-        );
-    }
-
-    println!("Faulty Engine 1.0");
-    let (mut board, perft) = (None, if engine.has("loud") { "divide " } else { "go perft " });
-    for line in std::io::stdin().lock().lines().map_while(Result::ok) {
-        if let Some(rest) = line.strip_prefix("position fen ") {
-            let (fen, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
-            board = Some(engine.read_board(fen, moves));
-        } else if let Some(depth) = line.strip_prefix(perft) {
-            engine.report(board.clone().unwrap(), depth.parse().unwrap(), false);
-        } else {
-            println!(
-                "{}",
-                match line.as_str() {
-                    "uci" => "uciok",
-                    "isready" => "readyok",
-                    _ => "Unknown command",
-                }
-            );
         }
     }
 }

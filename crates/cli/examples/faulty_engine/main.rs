@@ -1,0 +1,73 @@
+//! An engine with a planted bug, for the tests of `bitply debug` and for trying it out:
+//! `faulty_engine BUG[,STYLE...]` speaks UCI, and with `DEPTH FEN [MOVES]` after that it is a
+//! perftree script. In the style `console` it takes `setboard FEN` and `perft DEPTH`.
+
+mod bugs;
+mod styles;
+
+use std::{
+    io::{self, BufRead, Write},
+    time::Duration,
+};
+
+use bitply_core::Position;
+
+struct Engine {
+    quirks: Vec<String>,
+    requests: u32,
+}
+
+impl Engine {
+    fn has(&self, quirk: &str) -> bool {
+        self.quirks.iter().any(|own| own == quirk)
+    }
+
+    fn converse(&mut self) {
+        let is_console = self.has("console");
+        let position = if is_console { "setboard " } else { "position fen " };
+        let perft = match is_console {
+            true => "perft ",
+            false if self.has("loud") => "divide ",
+            false => "go perft ",
+        };
+        let mut board = self.read_board(&Position::startpos().fen().to_string(), "");
+        println!("Faulty Engine 1.0");
+        for line in io::stdin().lock().lines().map_while(Result::ok) {
+            if is_console {
+                assert!(line != "uci" && line != "isready");
+                print!("Faulty: ");
+                io::stdout().flush().unwrap();
+            }
+            if let Some(rest) = line.strip_prefix(position) {
+                let (fen, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
+                if !self.has("ignores-fen") {
+                    board =
+                        self.read_board(fen, if self.has("ignores-moves") { "" } else { moves });
+                }
+            } else if let Some(depth) = line.strip_prefix(perft) {
+                self.requests += 1;
+                self.report(board.clone(), depth.parse().unwrap(), false);
+            } else {
+                match line.as_str() {
+                    "uci" => println!("uciok"),
+                    "isready" => println!("readyok"),
+                    "quit" => return,
+                    _ => println!("Unknown command"),
+                }
+            }
+        }
+    }
+}
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let quirks = arguments.first().into_iter().flat_map(|quirks| quirks.split(','));
+    let mut engine = Engine { quirks: quirks.map(String::from).collect(), requests: 0 };
+    match &arguments[..] {
+        _ if engine.has("sleeper") => std::thread::sleep(Duration::from_secs(60)),
+        [_, depth, fen, moves @ ..] => {
+            engine.report(engine.read_board(fen, &moves.join(" ")), depth.parse().unwrap(), true);
+        }
+        _ => engine.converse(),
+    }
+}

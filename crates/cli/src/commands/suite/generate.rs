@@ -1,0 +1,118 @@
+//! Writing a suite for positions that have no counts yet.
+
+use std::io::{self, Read, Write};
+
+use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
+use serde_json::json;
+
+use super::{Args, source::GrowingCounter};
+use crate::{
+    failure::{Failure, Verdict},
+    format::complain,
+    output::Output,
+    position_args::read_position,
+    subject::sent_fen,
+};
+
+struct Generator<'a, W> {
+    counter: GrowingCounter<'a>,
+    out: &'a mut Output<W>,
+    depth: u32,
+    chess960: bool,
+    as_json: bool,
+    written: u64,
+    verdict: Verdict,
+}
+
+pub fn run(
+    args: &Args,
+    depth: u32,
+    as_json: bool,
+    out: &mut Output<impl Write>,
+) -> Result<Verdict, Failure> {
+    let mut generator = Generator {
+        counter: GrowingCounter::new(&args.tuning)?,
+        out,
+        depth,
+        chess960: args.chess960,
+        as_json,
+        written: 0,
+        verdict: Verdict::Passed,
+    };
+    write!(generator.out, "{}", if as_json { "[" } else { "" })?;
+    for path in &args.files {
+        let file = path.display().to_string();
+        match args.encoding.open(path) {
+            Ok(input) => generator.take_file(&file, input)?,
+            Err(error) => generator.refuse(&file, &format!("cannot open the file: {error}")),
+        }
+    }
+    write!(generator.out, "{}", if as_json { "]\n" } else { "" })?;
+    Ok(generator.verdict)
+}
+
+impl<W: Write> Generator<'_, W> {
+    fn refuse(&mut self, place: &str, message: &str) {
+        complain(&format!("{place}: {message}"));
+        self.verdict = Verdict::BadInput;
+    }
+
+    fn take_file(&mut self, file: &str, input: impl Read) -> io::Result<()> {
+        let mut lines = Lines::new(Normalized::new(input));
+        let mut is_empty = true;
+        for number in 1.. {
+            let cause = match lines.next_line() {
+                _ if self.out.is_closed() => return Ok(()),
+                Ok(None) => break,
+                Ok(Some(Line::Text(bytes))) => {
+                    let text = decode(bytes).replace(['\u{feff}', '\0'], "");
+                    if !text.trim().is_empty() && !text.trim().starts_with('#') {
+                        is_empty = false;
+                        self.take_line(file, number, &text)?;
+                    }
+                    continue;
+                }
+                Ok(Some(Line::TooLong)) => TOO_LONG.into(),
+                Err(error) => error.to_string(),
+            };
+            self.refuse(
+                &format!("{file}:{number}"),
+                &format!("{cause}; nothing after it was read"),
+            );
+            return Ok(());
+        }
+        if is_empty {
+            self.refuse(file, "the file has no positions");
+        }
+        Ok(())
+    }
+
+    fn take_line(&mut self, file: &str, number: u64, text: &str) -> io::Result<()> {
+        let counted = read_position(text, self.chess960).and_then(|position| {
+            let counts =
+                (1..=self.depth).map(|depth| self.counter.count(file, number, &position, depth));
+            Ok((counts.collect::<Result<Vec<_>, _>>()?, position))
+        });
+        let (counts, position) = match counted {
+            Ok(counted) => counted,
+            Err(failure) => {
+                self.refuse(&format!("{file}:{number}"), &failure.into_message());
+                return Ok(());
+            }
+        };
+        let fen = sent_fen(&position);
+        let counts = (1..).zip(counts);
+        if self.as_json {
+            for (depth, nodes) in counts {
+                let row = json!({ "fen": fen, "depth": depth, "nodes": nodes.to_string() });
+                write!(self.out, "{}{row}", if self.written > 0 { "," } else { "" })?;
+                self.written += 1;
+            }
+        } else {
+            let operations: Vec<_> =
+                counts.map(|(depth, nodes)| format!(";D{depth} {nodes}")).collect();
+            writeln!(self.out, "{fen} {}", operations.join(" "))?;
+        }
+        self.out.flush()
+    }
+}

@@ -1,0 +1,177 @@
+//! Naming the wrong moves of a program that tells only how many it has.
+
+use std::{cmp::Ordering, iter};
+
+use bitply_core::{Move, Position, Square};
+use bitply_perft::Progress;
+
+use super::{Hunter, finding::WrongMove};
+use crate::{failure::Failure, subject::Query};
+
+/// The most sets of missing moves that are tried.
+const MAX_SETS: u128 = 5_000_000;
+/// The largest count that is asked for to tell such sets apart. A slow engine takes seconds.
+const MAX_NODES: u128 = 300_000;
+/// The depths at which a set must account for the shortfall. One alone may be chance.
+const PROVING_DEPTHS: [u32; 2] = [2, 3];
+const MAX_DEPTH: u32 = 5;
+
+impl Hunter<'_> {
+    /// All the wrong moves of a position in which the program counts `actual`, or none if they
+    /// cannot be deduced.
+    pub(super) fn deduce(&mut self, position: &Position, actual: u128) -> Vec<WrongMove> {
+        // The fault is known already, so a program that fails on these requests only ends them.
+        if let Ok(Some(moves)) = self.special_moves(position, actual) {
+            return moves;
+        }
+        let missing = self.missing_moves(position, actual).ok().flatten().unwrap_or_default();
+        missing.into_iter().map(|mv| WrongMove::missing(position, mv)).collect()
+    }
+
+    fn total(&mut self, position: &Position, depth: u32) -> Result<u128, Failure> {
+        Ok(self.subject.divide(&Query::new(position.clone(), depth))?.nodes())
+    }
+
+    /// Takes the en passant square and each castling right from the FEN in turn. The drop in the
+    /// total is the number of moves that the program makes with it.
+    fn special_moves(
+        &mut self,
+        position: &Position,
+        actual: u128,
+    ) -> Result<Option<Vec<WrongMove>>, Failure> {
+        let mut wrong_moves = Vec::new();
+        let mut rest = position.clone();
+        let mut rest_total = actual;
+        let rights = position.castling_rooks() & position.by_color(position.turn());
+        for rook in iter::once(None).chain(rights.into_iter().map(Some)) {
+            let mut setup = rest.to_setup();
+            let candidates: Vec<_> = match rook {
+                None => {
+                    setup.set_skipped_square(None);
+                    let moves = position.pseudo_legal_moves(position.turn()).into_iter();
+                    moves
+                        .filter(|mv| mv.is_en_passant())
+                        .map(|mv| position.uci(mv).to_string())
+                        .collect()
+                }
+                Some(rook) => {
+                    setup.set_castling_rooks(rest.castling_rooks() - rook);
+                    vec![castling_text(position, rook)]
+                }
+            };
+            let Ok(without) = setup.to_position() else { return Ok(None) };
+            let total = self.total(&without, 1)?;
+            let Some(made) = rest_total.checked_sub(total) else { return Ok(None) };
+            let Some(moves) = explain(position, &candidates, made) else { return Ok(None) };
+            wrong_moves.extend(moves);
+            rest = without;
+            rest_total = total;
+        }
+        Ok((rest_total == rest.legal_move_count() as u128).then_some(wrong_moves))
+    }
+
+    /// A deeper total falls short of the sum of the program's own counts for the children by just
+    /// the counts of the moves that it lacks.
+    fn missing_moves(
+        &mut self,
+        position: &Position,
+        actual: u128,
+    ) -> Result<Option<Vec<Move>>, Failure> {
+        let moves = position.legal_moves();
+        let Some(size) = (moves.len() as u128).checked_sub(actual) else { return Ok(None) };
+        if actual == 0 {
+            return Ok(Some(moves.to_vec()));
+        }
+        let set_count = (0..size.min(actual)).try_fold(1, |sets: u128, taken| {
+            Some(sets * (moves.len() as u128 - taken) / (taken + 1))
+                .filter(|&sets| sets <= MAX_SETS)
+        });
+        if set_count.is_none() {
+            return Ok(None);
+        }
+
+        let mut equations = Vec::new();
+        for depth in PROVING_DEPTHS[0]..=MAX_DEPTH {
+            let is_needed = PROVING_DEPTHS.contains(&depth);
+            if !is_needed && self.counter.count(position, depth, &Progress::new())? > MAX_NODES {
+                break;
+            }
+            let counts = moves.iter().map(|&mv| self.total(&position.after(mv), depth - 1));
+            let counts = counts.collect::<Result<Vec<_>, _>>()?;
+            let sum = counts.iter().fold(0, |sum: u128, &count| sum.saturating_add(count));
+            let Some(shortfall) = sum.checked_sub(self.total(position, depth)?) else { break };
+            equations.push(Equation { counts, shortfall });
+
+            let mut sets = Vec::new();
+            solve(&equations, size as usize, &mut Vec::new(), &mut sets);
+            match sets.as_slice() {
+                [] => break,
+                [set] if equations.len() >= PROVING_DEPTHS.len() => {
+                    return Ok(Some(set.iter().map(|&index| moves[index]).collect()));
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Castling with this rook, as the program is sent moves.
+fn castling_text(position: &Position, rook: Square) -> String {
+    let king = position.king(position.turn());
+    let file = if rook > king { 'g' } else { 'c' };
+    if position.is_chess960() {
+        format!("{king}{rook}")
+    } else {
+        format!("{king}{file}{}", king.rank())
+    }
+}
+
+/// The wrong moves among the candidates, of which the program makes `made`, if only one choice fits.
+fn explain(position: &Position, candidates: &[String], made: u128) -> Option<Vec<WrongMove>> {
+    let legal: Vec<_> =
+        candidates.iter().filter_map(|text| position.parse_move(text).ok()).collect();
+    let illegal = candidates.iter().filter(|text| position.parse_move(text).is_err());
+    let made = usize::try_from(made).ok()?;
+    match made.cmp(&legal.len()) {
+        Ordering::Equal => Some(Vec::new()),
+        Ordering::Less if made == 0 => {
+            Some(legal.into_iter().map(|mv| WrongMove::missing(position, mv)).collect())
+        }
+        Ordering::Greater if legal.len() == candidates.len() && made == 2 * legal.len() => {
+            Some(legal.into_iter().map(|mv| WrongMove::duplicate(position, mv)).collect())
+        }
+        Ordering::Greater if made == candidates.len() => {
+            Some(illegal.map(|text| WrongMove::illegal(position, text.clone())).collect())
+        }
+        _ => None,
+    }
+}
+
+/// The counts of the missing moves add up to the shortfall.
+struct Equation {
+    counts: Vec<u128>,
+    shortfall: u128,
+}
+
+/// Finds sets of `size` indices that extend `chosen` and fit every equation. Two are enough to know
+/// that the answer is open.
+fn solve(equations: &[Equation], size: usize, chosen: &mut Vec<usize>, sets: &mut Vec<Vec<usize>>) {
+    let sum =
+        |equation: &Equation| chosen.iter().map(|&index| equation.counts[index]).sum::<u128>();
+    if sets.len() > 1 || equations.iter().any(|equation| sum(equation) > equation.shortfall) {
+        return;
+    }
+    if chosen.len() == size {
+        if equations.iter().all(|equation| sum(equation) == equation.shortfall) {
+            sets.push(chosen.clone());
+        }
+        return;
+    }
+    let first = chosen.last().map_or(0, |last| last + 1);
+    for index in first..=equations[0].counts.len() - (size - chosen.len()) {
+        chosen.push(index);
+        solve(equations, size, chosen, sets);
+        chosen.pop();
+    }
+}
