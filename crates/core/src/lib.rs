@@ -39,6 +39,7 @@ mod bitboard;
 mod castling;
 mod chess960;
 mod color;
+mod direction;
 mod engine;
 mod fen;
 mod formats;
@@ -57,6 +58,8 @@ mod zobrist;
 pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
+pub use direction::Direction;
+pub use engine::{IgnoringClocks, MovePicker};
 pub use fen::{Fen, FenError, NAMED_POSITIONS, read_position};
 #[doc(hidden)]
 pub use fen::{epd, split_moves};

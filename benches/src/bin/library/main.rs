@@ -2,12 +2,16 @@
 //! `compare` builds and runs this once for each set of compiler flags.
 
 mod crates;
+mod search;
 
-use bitply_benches::{Entrant, Outcome, REFERENCE, race, varied_positions};
+use bitply_benches::{Entrant, Outcome, REFERENCE, geometric_mean, race, varied_positions};
 use crates::{Bitply, Chess, ChessCrate, CozyChess, Shakmaty};
+use search::{Searchable, Searcher};
 
 const ROUNDS: usize = 15;
 const LIST_PASSES: usize = 50;
+/// For each reference position, a depth that takes a million nodes or so.
+const SEARCH_DEPTHS: [u8; 4] = [7, 6, 9, 6];
 
 fn list<C: ChessCrate + 'static>(fens: &[String]) -> Entrant<'static> {
     let boards: Vec<_> = fens.iter().map(|fen| C::board(fen)).collect();
@@ -20,14 +24,41 @@ fn full<C: ChessCrate + 'static>(fen: &str, depth: u32) -> Entrant<'static> {
     (C::NAME.into(), Box::new(move || Ok(C::full(&board, depth).into())))
 }
 
-/// `times` has ours first.
-fn print_row(work: &str, items: f64, times: &[f64]) {
+fn search<C: Searchable + 'static>(fen: &str, depth: u8) -> Entrant<'static> {
+    let board = C::board(fen);
+    let mut searcher = Searcher::new();
+    (C::NAME.into(), Box::new(move || Ok(searcher.search::<C>(&board, depth).into())))
+}
+
+/// `times` has ours first. Returns our lead over the fastest peer.
+fn print_row(work: &str, items: f64, times: &[f64]) -> f64 {
     let cells: String = times.iter().map(|time| format!(" {:.1} |", time * 1e9 / items)).collect();
     let best_peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
     println!("| {work} |{cells} **{:.2}x** |", best_peer / times[0]);
+    best_peer / times[0]
 }
 
 fn main() -> Outcome<()> {
+    match std::env::args().nth(1).as_deref() {
+        Some("search") => search_table(),
+        _ => generation_table(),
+    }
+}
+
+fn search_table() -> Outcome<()> {
+    let names = [Bitply::NAME, Shakmaty::NAME, CozyChess::NAME].join(" | ");
+    println!("| Nanoseconds a node | {names} | against the faster |\n|---|--:|--:|--:|--:|");
+    let mut leads = Vec::new();
+    for ((name, fen, _), depth) in REFERENCE.into_iter().zip(SEARCH_DEPTHS) {
+        let entrants = [search::<Bitply>, search::<Shakmaty>, search::<CozyChess>];
+        let (nodes, times) = race(&mut entrants.map(|entrant| entrant(fen, depth)), ROUNDS)?;
+        leads.push(print_row(&format!("{name} {depth}, {nodes} nodes"), nodes as f64, &times));
+    }
+    println!("| mean | | | | **{:.2}x** |", geometric_mean(&leads));
+    Ok(())
+}
+
+fn generation_table() -> Outcome<()> {
     let names = [Bitply::NAME, Shakmaty::NAME, CozyChess::NAME, Chess::NAME].join(" | ");
     println!("| Nanoseconds | {names} | against the fastest |\n|---|--:|--:|--:|--:|--:|");
 

@@ -16,7 +16,7 @@ mod sliders;
 
 pub use sliders::{between, bishop, line, rook};
 
-use crate::{Bitboard, Color, PieceKind, Square, geometry};
+use crate::{Bitboard, Color, Direction, PieceKind, Square, geometry};
 
 /// The squares reached from `from` by repeating a step of (rows, columns), up to and including
 /// the first occupied one. A step of (0, 0) reaches nothing.
@@ -56,6 +56,13 @@ static ORTHOGONALS: [Bitboard; 64] = on_empty_board(PieceKind::ROOK, Color::Whit
 #[inline]
 pub fn pawn(color: Color, from: Square) -> Bitboard {
     PAWN[color.index()][from.index()]
+}
+
+/// The squares on which any of a set of pawns of this colour captures.
+#[inline]
+pub fn pawns(color: Color, from: Bitboard) -> Bitboard {
+    let ahead = from.shift(Direction::forward(color));
+    ahead.shift(Direction::West) | ahead.shift(Direction::East)
 }
 
 /// The squares that a knight attacks.

@@ -28,6 +28,56 @@ impl<S: PieceSet> Position<S> {
         gain.clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 
+    /// Whether the [static exchange](Position::static_exchange) of a legal move wins at least
+    /// `threshold`. It stops as soon as that is certain, often before any attack is looked up.
+    ///
+    /// ```
+    /// use bitply_core::Position;
+    ///
+    /// let position = Position::from_fen("4k3/8/2p5/3p4/8/8/8/3RK3 w")?;
+    /// let value = |kind: bitply_core::PieceKind| [100, 300, 300, 500, 900][kind.index()];
+    /// assert!(!position.static_exchange_at_least(position.parse_move("Rxd5")?, 0, value));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn static_exchange_at_least(
+        &self,
+        mv: Move,
+        threshold: i32,
+        value: impl Fn(PieceKind) -> i32,
+    ) -> bool {
+        let target = mv.to();
+        let mover = mv.piece().kind();
+        let may_promote = Bitboard::BACK_RANKS.contains(target);
+        if !mv.is_plain() || may_promote || !S::EXTRA.is_empty() || threshold == i32::MIN {
+            return self.static_exchange(mv, value) >= threshold;
+        }
+        let worth = |kind| i64::from(value(kind));
+        // What the side that captured last can still lose, and have its way.
+        let mut margin = mv.captured().map_or(0, |prey| worth(prey.kind())) - i64::from(threshold);
+        if margin < 0 || mover == PieceKind::KING {
+            return margin >= 0;
+        }
+        let mut prize = worth(mover);
+        let mut side = self.turn();
+        let mut occupied = self.occupied() - mv.from();
+        while prize > margin {
+            let attackers = self.attackers_given(target, !side, occupied) & occupied;
+            let captors = (attackers - self.by_kind(PieceKind::KING)).into_iter();
+            let captors = captors.filter_map(|from| Some((worth(self.piece_at(from)?.kind()), from)));
+            let Some((cost, from)) = captors.min_by_key(|&(cost, _)| cost) else {
+                occupied -= attackers;
+                let is_defended = || self.attackers_given(target, side, occupied).meets(occupied);
+                return (attackers.is_empty() || is_defended()) == (side == self.turn());
+            };
+            margin = prize - margin - 1;
+            prize = cost;
+            side = !side;
+            occupied -= from;
+        }
+        side == self.turn()
+    }
+
     /// What `side` gains by capturing a `prize` on `target`, or 0 if it had better not.
     fn recapture(
         &self,

@@ -2,5 +2,10 @@
 
 mod code;
 mod exchange;
+mod ignoring_clocks;
 mod keys;
+mod picker;
 mod polyglot_numbers;
+
+pub use ignoring_clocks::IgnoringClocks;
+pub use picker::MovePicker;

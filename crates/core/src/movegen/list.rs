@@ -12,13 +12,14 @@ use crate::Move;
 const MOST_MOVES: usize = 1024 + 22 * 23 + 2;
 /// Spare slots, so that a whole set can be written after one check.
 pub(super) const SET_ROOM: usize = 64;
+pub(crate) const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;
 
 /// A list of moves on the stack, with room for those of any position and any piece set.
 ///
 /// It dereferences to a slice, so it can be indexed, searched and sorted. Its unused room costs
 /// nothing unless the list is moved, so prefer `for mv in &list` in hot code.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct MoveList(ArrayVec<Move, { MOST_MOVES + SET_ROOM }>);
+pub struct MoveList(ArrayVec<Move, LIST_CAPACITY>);
 
 impl MoveList {
     /// An empty list.
@@ -153,7 +154,7 @@ impl fmt::Debug for MoveList {
 
 /// The moves of a [`MoveList`], which it owns.
 #[derive(Clone, Debug)]
-pub struct MoveListIter(arrayvec::IntoIter<Move, { MOST_MOVES + SET_ROOM }>);
+pub struct MoveListIter(arrayvec::IntoIter<Move, LIST_CAPACITY>);
 
 impl Iterator for MoveListIter {
     type Item = Move;

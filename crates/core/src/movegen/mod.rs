@@ -12,6 +12,7 @@ mod plain;
 mod set;
 mod threats;
 
+pub(crate) use list::LIST_CAPACITY;
 pub use list::{MoveList, MoveListIter};
 pub use set::{MoveSet, MoveSetIter};
 
