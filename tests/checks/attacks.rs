@@ -1,4 +1,6 @@
-use bitply_core::{Bitboard, Color, Square, attacks};
+use bitply_core::{Bitboard, Color, Direction, Square, attacks};
+
+use crate::common::varied_positions;
 
 const ROOK: [(i8, i8); 4] = [(0, 1), (0, -1), (1, 0), (-1, 0)];
 const BISHOP: [(i8, i8); 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
@@ -22,6 +24,26 @@ fn slider_look_ups_equal_the_ray_helper_for_every_relevant_occupancy() {
                     break;
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn shifts_fills_and_pawn_attacks_of_a_set_equal_those_of_its_squares() {
+    use Direction::*;
+    let directions =
+        [East, West, North, South, NorthEast, NorthWest, SouthEast, SouthWest].into_iter();
+    let sets = varied_positions(18, 500).into_iter().map(|position| position.occupied());
+    for set in sets.chain(Square::ALL.map(Bitboard::of)) {
+        let spread = |reach: &dyn Fn(Square) -> Bitboard| set.into_iter().flat_map(reach).collect();
+        for (direction, step) in directions.clone().zip(ROOK.into_iter().chain(BISHOP)) {
+            let shifted = spread(&|from| attacks::ray(from, step, Bitboard::FULL));
+            let filled = spread(&|from| attacks::ray(from, step, Bitboard::EMPTY) | from);
+            assert_eq!(set.shift(direction), shifted, "{direction:?}");
+            assert_eq!(set.fill(direction), filled, "{direction:?}");
+        }
+        for color in Color::ALL {
+            assert_eq!(attacks::pawns(color, set), spread(&|from| attacks::pawn(color, from)));
         }
     }
 }

@@ -1,6 +1,6 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use bitply_core::{Bitboard, Color, PieceKind, Position, Square};
+use bitply_core::{Bitboard, Color, Move, PieceKind, Position, Square};
 use pretty_assertions::assert_eq;
 
 use crate::common::*;
@@ -165,6 +165,64 @@ fn static_exchange() {
     let mv = position.parse_move("Rxd5").unwrap();
     assert_eq!(position.static_exchange(mv, |kind| [1, 9, 0, 2, 1][kind.index()]), 0);
     assert_eq!(position.static_exchange(mv, |_| i32::MAX), 0);
+}
+
+#[test]
+fn an_exchange_passes_exactly_the_thresholds_up_to_its_gain() {
+    let extreme = [i32::MAX, i32::MIN, 0, -7, i32::MAX];
+    let tables = [[100, 300, 300, 500, 900], [1, 9, 0, 2, 1], [-5, 3, -1, 4, 2], extreme];
+    for (position, values) in varied_positions(16, 8000).into_iter().zip(tables.into_iter().cycle())
+    {
+        let value = |kind: PieceKind| values[kind.index()];
+        for mv in position.legal_moves().into_iter().chain(position.null_move()) {
+            let gain = position.static_exchange(mv, value);
+            for threshold in [i32::MIN, -200, 0, 1, gain, gain.saturating_add(1), i32::MAX] {
+                assert_eq!(
+                    position.static_exchange_at_least(mv, threshold, value),
+                    gain >= threshold,
+                    "{mv:?} at {threshold} with {values:?} in {position:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_picker_yields_each_move_once_from_the_best_down() {
+    let scorers: [fn(Move) -> i32; 3] = [
+        |mv| i32::from(mv.code()).wrapping_mul(0x5bd1_e995),
+        |mv| [i32::MIN, 0, i32::MAX][mv.to().index() % 3],
+        |_| i32::MIN,
+    ];
+    for (position, score) in varied_positions(17, 6000).into_iter().zip(scorers.into_iter().cycle())
+    {
+        let legal = sorted_uci(&position, &position.legal_moves());
+        let mut moves = position.legal_moves();
+        let picker = moves.pick_best(score);
+        assert_eq!(picker.len(), legal.len());
+        let (picked, scores): (Vec<_>, Vec<_>) = picker.unzip();
+        assert!(scores.is_sorted_by(|earlier, later| earlier >= later), "{position:?}");
+        assert!(picked.iter().map(|&mv| score(mv)).eq(scores));
+        assert_eq!(sorted_uci(&position, &picked), legal);
+        assert_eq!(sorted_uci(&position, &moves), legal);
+    }
+}
+
+#[test]
+fn positions_that_ignore_the_clocks_differ_in_all_else() {
+    let distinct = |fens: &[&str]| {
+        fens.iter().map(|fen| position(fen).ignoring_clocks()).collect::<HashSet<_>>().len()
+    };
+    let same = ["4k3/8/8/3p4/8/8/8/R3K3 w Q d6 0 2", "4k3/8/8/3p4/8/8/8/R3K3 w Q - 31 70"];
+    assert_eq!(distinct(&same), 1);
+    let different = [
+        "4k3/8/8/3pP3/8/8/8/R3K3 w Q d6",
+        "4k3/8/8/3pP3/8/8/8/R3K3 w Q -",
+        "4k3/8/8/3pP3/8/8/8/R3K3 w A -",
+        "4k3/8/8/3pP3/8/8/8/R3K3 w - -",
+        "4k3/8/8/3pP3/8/8/8/R3K3 b - -",
+    ];
+    assert_eq!(distinct(&different), different.len());
 }
 
 /// Whether the side to move mates within so many moves, by trying everything.

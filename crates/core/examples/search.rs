@@ -1,7 +1,7 @@
 //! An alpha-beta searcher with quiescence and a table, which counts material only:
 //! `cargo run --release -p bitply-core --example search -- "FEN"`.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use bitply_core::{Color, FenError, Move, Piece, PieceKind, Position};
 
@@ -65,14 +65,15 @@ impl Searcher {
             _ if moves.is_empty() && !is_check => (None, 0),
             _ => (None, -MATE),
         };
-        let exchange = |mv| self.position.static_exchange(mv, value);
-        moves.retain(|mv| !may_stand || exchange(mv) >= 0);
-        moves.sort_by_cached_key(|&mv| {
-            Reverse((Some(mv) == hint, self.position.gives_check(mv), exchange(mv)))
-        });
+        moves.retain(|mv| !may_stand || self.position.static_exchange_at_least(mv, 0, value));
+        let promise = |mv| match hint {
+            Some(hint) if hint == mv => i32::MAX,
+            _ if self.position.gives_check(mv) => MATE,
+            _ => self.position.static_exchange(mv, value),
+        };
 
         let first_alpha = alpha;
-        for mv in &moves {
+        for (mv, _) in moves.pick_best(promise) {
             alpha = alpha.max(best.1);
             if alpha >= beta {
                 break;

@@ -75,12 +75,13 @@ impl Args {
 /// Makes a table, given the `bitply` binary.
 type Measure = fn(&Args, &Path) -> Outcome<String>;
 
-const TABLES: [(&str, Measure); 9] = [
+const TABLES: [(&str, Measure); 10] = [
     ("reference", perft::reference),
     ("cache", perft::cache),
     ("threads", perft::threads),
     ("extras", perft::extras),
-    ("library", library),
+    ("library", |_, _| library("generation")),
+    ("search", |_, _| library("search")),
     ("pgn", frontends::pgn),
     ("serve", frontends::serve),
     ("gpu", gpu::table),
@@ -116,10 +117,11 @@ fn build(package: &str, binary: &str, cpu: Option<&str>) -> Outcome<PathBuf> {
     }
 }
 
-fn library(_: &Args, _: &Path) -> Outcome<String> {
+fn library(table: &str) -> Outcome<String> {
     let mut tables = Vec::new();
     for (title, cpu) in [("Default flags", None), ("`-C target-cpu=native`", Some("native"))] {
         let output = Command::new(build("bitply-benches", "library", cpu)?)
+            .arg(table)
             .stderr(Stdio::inherit())
             .output()?;
         if !output.status.success() {

@@ -10,7 +10,7 @@ use search::{Searchable, Searcher};
 
 const ROUNDS: usize = 15;
 const LIST_PASSES: usize = 50;
-/// For each reference position, a depth that takes a million nodes or so.
+/// For each reference position, a depth that takes a few hundred thousand nodes.
 const SEARCH_DEPTHS: [u8; 4] = [7, 6, 9, 6];
 
 fn list<C: ChessCrate + 'static>(fens: &[String]) -> Entrant<'static> {

@@ -64,7 +64,8 @@ impl<S: PieceSet> Position<S> {
         while prize > margin {
             let attackers = self.attackers_given(target, !side, occupied) & occupied;
             let captors = (attackers - self.by_kind(PieceKind::KING)).into_iter();
-            let captors = captors.filter_map(|from| Some((worth(self.piece_at(from)?.kind()), from)));
+            let captors =
+                captors.filter_map(|from| Some((worth(self.piece_at(from)?.kind()), from)));
             let Some((cost, from)) = captors.min_by_key(|&(cost, _)| cost) else {
                 occupied -= attackers;
                 let is_defended = || self.attackers_given(target, side, occupied).meets(occupied);

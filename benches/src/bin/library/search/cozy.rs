@@ -110,7 +110,9 @@ impl Bitboards for Board {
     #[inline(always)]
     fn leapers(&self, square: usize) -> u64 {
         let square = Square::index(square);
-        let pawns = |color: Color| get_pawn_attacks(square, !color) & self.colored_pieces(color, Piece::Pawn);
+        let pawns = |color: Color| {
+            get_pawn_attacks(square, !color) & self.colored_pieces(color, Piece::Pawn)
+        };
         let knights = get_knight_moves(square) & self.pieces(Piece::Knight);
         let kings = get_king_moves(square) & self.pieces(Piece::King);
         (pawns(Color::White) | pawns(Color::Black) | knights | kings).0

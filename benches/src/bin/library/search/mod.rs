@@ -5,18 +5,16 @@
 
 mod bitply;
 mod cozy;
+mod facts;
 mod peer;
 mod shakmaty;
 mod table;
 
+use facts::{Facts, KING, PAWN, ROOK, VALUES};
 use table::{Bound, Entry, Table};
 
 use crate::crates::ChessCrate;
 
-const PAWN: usize = 0;
-const ROOK: usize = 3;
-const KING: usize = 5;
-const VALUES: [i32; 6] = [100, 320, 330, 500, 900, 0];
 const MATE: i32 = 30_000;
 const MAX_PLY: usize = 64;
 
@@ -27,68 +25,6 @@ const KILLER: i32 = 1 << 13;
 const BAD_CAPTURE: i32 = -(1 << 14);
 /// A move's code fills the bits below its rank.
 const CODE_BITS: u32 = 15;
-
-/// By kind and square, for White: the value, with a bonus for advanced pawns and central pieces.
-/// Rooks have no bonus, so castling changes the king's term alone.
-static WORTH: [[i32; 64]; 6] = {
-    let mut table = [[0; 64]; 6];
-    let mut index = 0;
-    while index < 6 * 64 {
-        let kind = index / 64;
-        let row = (index % 64 / 8) as i32;
-        let column = (index % 8) as i32;
-        let centrality = 14 - (2 * row - 7).abs() - (2 * column - 7).abs();
-        let bonus = match kind {
-            PAWN => 5 * row + centrality,
-            ROOK => 0,
-            KING => -2 * centrality,
-            _ => 3 * centrality,
-        };
-        table[kind][index % 64] = VALUES[kind] + bonus;
-        index += 1;
-    }
-    table
-};
-
-/// A move in terms that the crates share. Squares count from a1, and kinds from the pawn.
-#[derive(Clone, Copy)]
-pub struct Facts {
-    from: usize,
-    /// In castling, the king's target.
-    to: usize,
-    mover: usize,
-    /// The kind and its square.
-    captured: Option<(usize, usize)>,
-    promotion: Option<usize>,
-}
-
-impl Facts {
-    #[inline(always)]
-    fn code(self) -> u16 {
-        (self.promotion.unwrap_or(0) << 12 | self.from << 6 | self.to) as u16
-    }
-
-    #[inline(always)]
-    fn is_noisy(self) -> bool {
-        self.captured.is_some() || self.promotion.is_some()
-    }
-
-    /// The most valuable victim first, and then the least valuable attacker.
-    #[inline(always)]
-    fn greed(self) -> i32 {
-        let victim = self.captured.map_or(0, |(kind, _)| kind + 1);
-        (8 * (victim + self.promotion.unwrap_or(0)) + KING - self.mover) as i32
-    }
-
-    /// What the move adds to the mover's evaluation.
-    #[inline(always)]
-    fn gain(self, is_white: bool) -> i32 {
-        let flip = if is_white { 0 } else { 56 };
-        let worth = |kind: usize, square: usize| WORTH[kind][(square ^ flip) % 64];
-        worth(self.promotion.unwrap_or(self.mover), self.to) - worth(self.mover, self.from)
-            + self.captured.map_or(0, |(kind, square)| worth(kind, square ^ 56))
-    }
-}
 
 pub trait Searchable: ChessCrate {
     /// The board, with whatever an engine must keep beside it.
@@ -103,7 +39,11 @@ pub trait Searchable: ChessCrate {
     /// Whether the static exchange loses nothing.
     fn is_sound(node: &Self::Node, mv: Self::Move) -> bool;
     /// Visits the position after a move.
-    fn play(node: &mut Self::Node, mv: Self::Move, visit: impl FnOnce(&mut Self::Node) -> i32) -> i32;
+    fn play(
+        node: &mut Self::Node,
+        mv: Self::Move,
+        visit: impl FnOnce(&mut Self::Node) -> i32,
+    ) -> i32;
     /// Visits the legal moves, or only the captures and promotions, until `visit` returns true.
     fn best_first<C>(
         context: &mut C,
@@ -221,7 +161,13 @@ impl Searcher {
     }
 
     /// Tries the sound captures and promotions, or else every answer to a check.
-    fn quiesce<C: Searchable>(&mut self, node: &mut C::Node, frame: Frame, alpha: i32, beta: i32) -> i32 {
+    fn quiesce<C: Searchable>(
+        &mut self,
+        node: &mut C::Node,
+        frame: Frame,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
         self.nodes += 1;
         let may_stand = !C::is_check(node);
         let mut best_score = if may_stand { frame.evaluation } else { frame.ply as i32 - MATE };
@@ -238,7 +184,8 @@ impl Searcher {
             }
             let next = frame.after(C::facts(node, mv), C::is_white(node));
             let floor = alpha.max(best_score);
-            let score = -C::play(node, mv, |child| searcher.quiesce::<C>(child, next, -beta, -floor));
+            let score =
+                -C::play(node, mv, |child| searcher.quiesce::<C>(child, next, -beta, -floor));
             best_score = best_score.max(score);
             score >= beta
         });

@@ -57,7 +57,9 @@ pub fn is_sound(board: &impl Bitboards, facts: Facts) -> bool {
     while prize + promotion > margin {
         attackers &= occupied;
         let captors = attackers & side;
-        let Some(kind) = (PAWN..=KING).find(|&kind| captors & board.by_kind(kind) != 0) else { break };
+        let Some(kind) = (PAWN..=KING).find(|&kind| captors & board.by_kind(kind) != 0) else {
+            break;
+        };
         let bonus = if kind == PAWN { promotion } else { 0 };
         if prize + bonus <= margin {
             break;

@@ -1,7 +1,8 @@
 //! shakmaty makes a move on a copy, and updates a key that is kept beside the position.
 
 use shakmaty::{
-    Bitboard, Chess, Color, EnPassantMode, Move, Position, Role, Square, attacks, zobrist::Zobrist64,
+    Bitboard, Chess, Color, EnPassantMode, Move, Position, Role, Square, attacks,
+    zobrist::Zobrist64,
 };
 
 use super::{
@@ -51,7 +52,8 @@ impl Searchable for Shakmaty {
             _ if mv.is_castle() => from - 2,
             to => to,
         };
-        let captured = mv.capture().map(|role| (index(role), if mv.is_en_passant() { to ^ 8 } else { to }));
+        let captured =
+            mv.capture().map(|role| (index(role), if mv.is_en_passant() { to ^ 8 } else { to }));
         Facts { from, to, mover: index(mv.role()), captured, promotion: mv.promotion().map(index) }
     }
 
@@ -106,7 +108,8 @@ impl Bitboards for Chess {
     fn leapers(&self, square: usize) -> u64 {
         let square = Square::new(square as u32);
         let board = self.board();
-        let pawns = |color: Color| attacks::pawn_attacks(!color, square) & board.by_piece(color.pawn());
+        let pawns =
+            |color: Color| attacks::pawn_attacks(!color, square) & board.by_piece(color.pawn());
         let knights = attacks::knight_attacks(square) & board.knights();
         let kings = attacks::king_attacks(square) & board.kings();
         (pawns(Color::White) | pawns(Color::Black) | knights | kings).0
