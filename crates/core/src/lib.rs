@@ -59,13 +59,13 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use direction::Direction;
-pub use engine::{IgnoringClocks, MovePicker};
+pub use engine::IgnoringClocks;
 pub use fen::{Fen, FenError, NAMED_POSITIONS, read_position};
 #[doc(hidden)]
 pub use fen::{epd, split_moves};
 pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
-pub use movegen::{MoveList, MoveListIter, MoveSet, MoveSetIter};
+pub use movegen::{MoveList, MoveListIter, MovePicker, MoveSet, MoveSetIter};
 pub use moves::Move;
 pub use notation::MoveText;
 pub use piece::{Piece, PieceKind};

@@ -48,8 +48,11 @@ impl Move {
     /// The piece that moves: a pawn in a promotion, and the king in castling and in a null move.
     #[inline]
     pub const fn piece(self) -> Piece {
-        let landing = Piece::from_code_or_pawn(self.landing_code());
-        if self.flag() == PROMOTION { PieceKind::PAWN.of(landing.color()) } else { landing }
+        if self.flag() == PROMOTION {
+            PieceKind::PAWN.of(self.landing().color())
+        } else {
+            self.landing()
+        }
     }
 
     /// The piece that is captured, en passant included.
@@ -166,7 +169,7 @@ impl Move {
     }
 
     /// The square that a pawn's double push passes.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn skipped_square(self) -> Option<Square> {
         let is_double_push = self.lands_a_pawn() & (self.from() as u8 ^ self.to() as u8 == 16);
         if is_double_push { Some(Square::wrapping(self.0 ^ 8)) } else { None }
@@ -213,13 +216,10 @@ impl Move {
         PieceKind::ROOK.of(self.landing().color())
     }
 
-    #[inline]
-    const fn victim_square(self) -> Square {
-        if self.is_en_passant() {
-            Square::at(self.from().row(), self.to().column())
-        } else {
-            self.to()
-        }
+    /// A pawn that is captured en passant stands on the next rank towards the centre.
+    #[inline(always)]
+    pub(crate) const fn victim_square(self) -> Square {
+        Square::wrapping(self.0 ^ (8 * self.is_en_passant() as u32))
     }
 
     #[inline]

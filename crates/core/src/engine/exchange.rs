@@ -1,4 +1,6 @@
-use crate::{Bitboard, Color, Move, PieceKind, PieceSet, Position, Square};
+use core::hint::select_unpredictable;
+
+use crate::{Bitboard, Color, Move, PieceKind, PieceSet, Position, Square, attacks};
 
 impl<S: PieceSet> Position<S> {
     /// Static exchange evaluation: the material that a legal move wins, if both sides then capture
@@ -39,44 +41,86 @@ impl<S: PieceSet> Position<S> {
     /// assert!(!position.static_exchange_at_least(position.parse_move("Rxd5")?, 0, value));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn static_exchange_at_least(
         &self,
         mv: Move,
         threshold: i32,
         value: impl Fn(PieceKind) -> i32,
     ) -> bool {
-        let target = mv.to();
-        let mover = mv.piece().kind();
-        let may_promote = Bitboard::BACK_RANKS.contains(target);
-        if !mv.is_plain() || may_promote || !S::EXTRA.is_empty() || threshold == i32::MIN {
+        if !S::EXTRA.is_empty() || threshold == i32::MIN {
             return self.static_exchange(mv, value) >= threshold;
         }
-        let worth = |kind| i64::from(value(kind));
-        // What the side that captured last can still lose, and have its way.
-        let mut margin = mv.captured().map_or(0, |prey| worth(prey.kind())) - i64::from(threshold);
-        if margin < 0 || mover == PieceKind::KING {
+        let worth = |kind| if kind == PieceKind::KING { 0 } else { i64::from(value(kind)) };
+        let mover = mv.piece().kind();
+        let prize = worth(mv.promotion().unwrap_or(mover));
+        let gain = mv.captured().map_or(0, |prey| worth(prey.kind())) + prize - worth(mover);
+        let margin = gain - i64::from(threshold);
+        let may_promote = Bitboard::BACK_RANKS.contains(mv.to());
+        if (margin < 0) | (mover == PieceKind::KING) | (prize <= margin) & !may_promote {
             return margin >= 0;
         }
-        let mut prize = worth(mover);
-        let mut side = self.turn();
-        let mut occupied = self.occupied() - mv.from();
-        while prize > margin {
-            let attackers = self.attackers_given(target, !side, occupied) & occupied;
-            let captors = (attackers - self.by_kind(PieceKind::KING)).into_iter();
-            let captors =
-                captors.filter_map(|from| Some((worth(self.piece_at(from)?.kind()), from)));
-            let Some((cost, from)) = captors.min_by_key(|&(cost, _)| cost) else {
-                occupied -= attackers;
-                let is_defended = || self.attackers_given(target, side, occupied).meets(occupied);
-                return (attackers.is_empty() || is_defended()) == (side == self.turn());
-            };
-            margin = prize - margin - 1;
-            prize = cost;
-            side = !side;
+        self.survives_recaptures(mv, prize, margin, worth)
+    }
+
+    /// The sides take turns to capture the `prize`. The one that captured last has its way unless
+    /// it then loses more than `margin`. This chooses the same captors as [`Position::recapture`].
+    fn survives_recaptures(
+        &self,
+        mv: Move,
+        mut prize: i64,
+        mut margin: i64,
+        worth: impl Fn(PieceKind) -> i64,
+    ) -> bool {
+        let target = mv.to();
+        let promotion = match Bitboard::BACK_RANKS.contains(target) {
+            true => worth(S::PROMOTIONS[0]) - worth(PieceKind::PAWN),
+            false => 0,
+        };
+        let pawns = |color: Color| attacks::pawn(!color, target) & self.by_color(color);
+        let leapers = (pawns(Color::White) | pawns(Color::Black)) & self.by_kind(PieceKind::PAWN)
+            | attacks::knight(target) & self.by_kind(PieceKind::KNIGHT)
+            | attacks::king(target) & self.by_kind(PieceKind::KING);
+        let attackers = |occupied| {
+            let sliders = attacks::bishop(target, occupied) & self.diagonal_sliders()
+                | attacks::rook(target, occupied) & self.orthogonal_sliders();
+            (leapers | sliders) & occupied
+        };
+
+        let mut occupied = self.occupied() - mv.from() - mv.victim_square();
+        let mut winner = self.turn();
+        while prize + promotion.max(0) > margin {
+            let captors = attackers(occupied) & self.by_color(!winner);
+            if (captors - self.by_kind(PieceKind::KING)).is_empty() {
+                let king_captures = !captors.is_empty()
+                    && prize > margin
+                    && !attackers(occupied - captors).meets(self.by_color(winner));
+                return king_captures != (winner == self.turn());
+            }
+            let (cost, from) = self.cheapest(captors, &worth);
+            let bonus = if self.by_kind(PieceKind::PAWN).contains(from) { promotion } else { 0 };
+            if prize + bonus <= margin {
+                break;
+            }
+            margin = prize + bonus - margin - 1;
+            prize = cost + bonus;
+            winner = !winner;
             occupied -= from;
         }
-        side == self.turn()
+        winner == self.turn()
+    }
+
+    /// The least worth among some standard pieces, kings aside, and the first square that has it.
+    #[inline(always)]
+    fn cheapest(&self, pieces: Bitboard, worth: impl Fn(PieceKind) -> i64) -> (i64, Square) {
+        // With the square in the low bits, one minimum finds both.
+        let mut least = i64::MAX;
+        for &kind in &PieceKind::STANDARD[..5] {
+            let of_kind = pieces & self.by_kind(kind);
+            let ranked = worth(kind) << 6 | of_kind.first_or_a1() as i64;
+            least = least.min(select_unpredictable(of_kind.is_empty(), i64::MAX, ranked));
+        }
+        (least >> 6, Square::wrapping(least as u32))
     }
 
     /// What `side` gains by capturing a `prize` on `target`, or 0 if it had better not.

@@ -4,8 +4,6 @@ mod code;
 mod exchange;
 mod ignoring_clocks;
 mod keys;
-mod picker;
 mod polyglot_numbers;
 
 pub use ignoring_clocks::IgnoringClocks;
-pub use picker::MovePicker;

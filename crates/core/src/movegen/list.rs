@@ -12,7 +12,7 @@ use crate::Move;
 const MOST_MOVES: usize = 1024 + 22 * 23 + 2;
 /// Spare slots, so that a whole set can be written after one check.
 pub(super) const SET_ROOM: usize = 64;
-pub(crate) const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;
+const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;
 
 /// A list of moves on the stack, with room for those of any position and any piece set.
 ///
@@ -56,6 +56,18 @@ impl MoveList {
     #[inline]
     pub(super) fn push(&mut self, mv: Move) {
         let _ = self.0.try_push(mv);
+    }
+
+    /// The moves, and the unused slots after them as room for numbers.
+    #[inline(always)]
+    pub(super) fn split_spare(&mut self) -> (&mut [Move], &mut [MaybeUninit<i32>]) {
+        let len = self.len();
+        let first = self.0.as_mut_ptr();
+        // SAFETY: the two parts do not overlap, and lie within the capacity. A move is a `u32`.
+        unsafe {
+            let spare = slice::from_raw_parts_mut(first.add(len).cast(), LIST_CAPACITY - len);
+            (slice::from_raw_parts_mut(first, len), spare)
+        }
     }
 
     #[inline(always)]

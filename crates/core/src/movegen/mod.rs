@@ -8,12 +8,13 @@ mod avx512;
 mod dispatch;
 mod legal;
 mod list;
+mod picker;
 mod plain;
 mod set;
 mod threats;
 
-pub(crate) use list::LIST_CAPACITY;
 pub use list::{MoveList, MoveListIter};
+pub use picker::MovePicker;
 pub use set::{MoveSet, MoveSetIter};
 
 use crate::{Move, PieceSet, Position, Square};

@@ -126,13 +126,13 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// The square that the last move's double push skipped, whether or not a pawn can use it.
-    #[inline]
+    #[inline(always)]
     pub fn skipped_square(&self) -> Option<Square> {
         self.last_move.skipped_square()
     }
 
     /// The target of an en passant capture, only if one is legal.
-    #[inline]
+    #[inline(always)]
     pub fn en_passant(&self) -> Option<Square> {
         self.skipped_square().filter(|&target| !self.en_passant_capturers(target).is_empty())
     }
@@ -158,7 +158,7 @@ impl<S: PieceSet> Position<S> {
     ///
     /// Positions that [repeat](Position::repeats) each other have the same key. Keys may change
     /// between releases, so do not store them.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> u64 {
         self.piece_key
             ^ ((self.ply & 1) * zobrist::BLACK_TO_MOVE)

@@ -10,7 +10,7 @@ impl<S: PieceSet> Position<S> {
     ///
     /// assert_eq!(Position::startpos().attackers(Square::F3, Color::White).len(), 3);
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn attackers(&self, square: Square, by: Color) -> Bitboard {
         self.attackers_given(square, by, self.occupied())
     }
@@ -28,13 +28,13 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// Whether one side's king is attacked, whoever is to move.
-    #[inline]
+    #[inline(always)]
     pub fn is_king_attacked(&self, color: Color) -> bool {
         !self.attackers(self.king(color), !color).is_empty()
     }
 
     /// Whether the side to move is in check.
-    #[inline]
+    #[inline(always)]
     pub fn is_check(&self) -> bool {
         self.is_king_attacked(self.turn())
     }
@@ -103,7 +103,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// The attackers of a square if `occupied` were what blocks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn attackers_given(
         &self,
         square: Square,

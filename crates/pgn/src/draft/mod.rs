@@ -154,7 +154,7 @@ impl<'a> Draft<'a> {
     fn take_tag(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<(), Fault> {
         self.section = Section::Tags;
         self.last_tag_line = line;
-        let mut utf8 = self.to_utf8(value, line);
+        let mut utf8 = self.decode_and_warn(value, line);
         if value.contains(&b'\\') {
             utf8 = unescape(&decode(value)).into_bytes().into();
         }
@@ -169,13 +169,13 @@ impl<'a> Draft<'a> {
 
     #[inline]
     fn take_comment(&mut self, text: &[u8], line: u64) -> Result<(), Fault> {
-        let utf8 = self.to_utf8(text, line);
+        let utf8 = self.decode_and_warn(text, line);
         self.record.add_utf8_comment(&utf8);
         Ok(())
     }
 
     #[inline(always)]
-    fn to_utf8<'b>(&mut self, text: &'b [u8], line: u64) -> Cow<'b, [u8]> {
+    fn decode_and_warn<'b>(&mut self, text: &'b [u8], line: u64) -> Cow<'b, [u8]> {
         if text.is_ascii() || str::from_utf8(text).is_ok() {
             return text.into();
         }

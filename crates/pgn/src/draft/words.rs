@@ -43,7 +43,7 @@ impl Draft<'_> {
         is_numbered: bool,
         line: u64,
     ) -> Result<(), Fault> {
-        let utf8 = self.to_utf8(bytes, line);
+        let utf8 = self.decode_and_warn(bytes, line);
         let text = decode(&utf8);
         if let Some(score) = Score::read(&text).filter(|_| !Score::is_like_castling(&text)) {
             return self.take_result(score, &text);

@@ -1,5 +1,7 @@
 //! What an engine on either peer writes for itself.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::{Facts, KING, PAWN, ROOK, VALUES};
@@ -14,8 +16,12 @@ pub type Scores = ArrayVec<i32, 256>;
 #[inline(always)]
 pub fn pick<M: Copy>(moves: &mut [M], scores: &mut Scores, mut visit: impl FnMut(M) -> bool) {
     while let Some(last) = scores.len().checked_sub(1) {
-        let ranked = (0..).zip(&*scores).map(|(index, &score)| i64::from(score) << 32 | index);
-        let best = ranked.max().unwrap_or(0) as u32 as usize;
+        let mut best = 0;
+        let mut highest = i32::MIN;
+        for (index, &score) in scores.iter().enumerate() {
+            best = select_unpredictable(score > highest, index, best);
+            highest = highest.max(score);
+        }
         moves.swap(best, last);
         scores.swap_remove(best);
         if visit(moves[last]) {

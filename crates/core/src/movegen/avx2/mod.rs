@@ -1,10 +1,12 @@
 //! The fast generator with AVX2.
 
+mod highest;
 mod threats;
 mod writer;
 
 use super::legal;
 use crate::{MoveList, PieceSet, Position};
+pub(super) use highest::first_highest;
 use threats::threats;
 use writer::PackingWriter;
 
