@@ -22,3 +22,4 @@ mod refusals;
 mod rpc;
 mod stats;
 mod suite;
+mod tables;

@@ -6,14 +6,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::format::{counted, grouped};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Tuning")]
 pub struct Tuning {
     /// Threads to count on [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Size of the cache, or of the GPU's memory for merging; 0 turns it off [default: suits the depth and the machine]
+    /// Size of the cache, or of the GPU's memory for merging; 0 turns it off [default: suits the work and the machine]
     #[arg(long, value_name = "MIB")]
     hash: Option<u64>,
 
@@ -29,6 +29,10 @@ pub struct Tuning {
     /// reference tries and undoes pseudo-legal moves. Only fast uses the cache
     #[arg(long, default_value = "fast", value_parser = method_parser())]
     method: Method,
+
+    /// Chooses the cache's keys and any random samples; repeat a count with another to confirm it [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 
     /// Report progress in plain lines on standard error, for logs
     #[arg(long)]
@@ -56,7 +60,7 @@ impl Tuning {
         if let Some(adapter) = &self.adapter {
             options = options.adapter(adapter);
         }
-        Counter::new(options.backend(self.backend).method(self.method))
+        Counter::new(options.backend(self.backend).method(self.method).seed(self.seed.unwrap_or(0)))
     }
 }
 

@@ -39,6 +39,9 @@ pub enum PerftError {
     /// [`Progress::cancel`](crate::Progress::cancel) stopped the count.
     #[error("the count was cancelled")]
     Cancelled,
+    /// An estimate needs two samples to tell its error.
+    #[error("an estimate needs at least 2 samples, not {0}")]
+    TooFewSamples(u64),
     /// The GPU back end refused the count, or its device failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),
@@ -57,6 +60,7 @@ impl PerftError {
             PerftError::Journal(error) => error.code(),
             PerftError::Overflow => "overflow",
             PerftError::Cancelled => "cancelled",
+            PerftError::TooFewSamples(_) => "too_few_samples",
             PerftError::Gpu(error) => error.code(),
         }
     }

@@ -19,13 +19,41 @@ pub(crate) struct Fast<'a> {
 /// The working memory of one ply.
 pub(crate) struct Ply {
     pub(crate) nodes: Batch,
-    keys: Vec<Key>,
+    pub(crate) keys: Vec<Key>,
     counts: Box<[u64]>,
 }
 
 impl Ply {
     fn new() -> Ply {
         Ply { nodes: Batch::new(), keys: Vec::new(), counts: vec![0; CAPACITY].into() }
+    }
+
+    /// Takes out the nodes that the cache knows, and leaves the keys of the others. `add` gets each
+    /// node's parent and its count, which is 0 if it is not known.
+    #[inline]
+    pub(crate) fn settle_known(
+        &mut self,
+        cache: &Cache,
+        depth: u32,
+        mut add: impl FnMut(usize, u128),
+    ) {
+        let Ply { nodes, keys, .. } = self;
+        keys.clear();
+        // All prefetches come before any probe, so that their waits for memory overlap.
+        keys.extend((0..nodes.len()).map(|index| {
+            let key = cache.key(&nodes.node(index), depth);
+            cache.prefetch(key);
+            key
+        }));
+        let mut unknown = 0;
+        nodes.retain(|index, parent| {
+            let known = cache.get(keys[index]);
+            add(parent, known.unwrap_or(0));
+            keys[unknown] = keys[index];
+            unknown += usize::from(known.is_none());
+            known.is_none()
+        });
+        keys.truncate(unknown);
     }
 }
 
@@ -62,12 +90,12 @@ impl Tree for Fast<'_> {
     }
 
     fn recall(&self, node: &Node, depth: u32) -> Option<u128> {
-        self.cache?.get(Key::new(node, depth))
+        self.cache.and_then(|cache| cache.get(cache.key(node, depth)))
     }
 
     fn remember(&self, node: &Node, depth: u32, count: u128) {
         if let Some(cache) = self.cache {
-            cache.put(Key::new(node, depth), depth, count);
+            cache.put(cache.key(node, depth), depth, count);
         }
     }
 }
@@ -80,7 +108,7 @@ impl Fast<'_> {
             return self.kernel.count_moves(&ply.nodes, totals);
         }
         if let Some(cache) = self.cache {
-            settle_known(cache, ply, depth, totals);
+            ply.settle_known(cache, depth, |parent, known| totals[parent] += known as u64);
         }
 
         let Ply { nodes, keys, counts } = ply;
@@ -103,27 +131,6 @@ impl Fast<'_> {
             }
         }
     }
-}
-
-/// Takes the nodes that the cache knows out of the ply, and leaves the keys of the others.
-fn settle_known(cache: &Cache, ply: &mut Ply, depth: u32, totals: &mut [u64]) {
-    let Ply { nodes, keys, .. } = ply;
-    keys.clear();
-    // All prefetches come before any probe, so that their waits for memory overlap.
-    keys.extend((0..nodes.len()).map(|index| {
-        let key = Key::new(&nodes.node(index), depth);
-        cache.prefetch(key);
-        key
-    }));
-    let mut unknown = 0;
-    nodes.retain(|index, parent| {
-        let known = cache.get(keys[index]);
-        totals[parent] += known.unwrap_or(0) as u64;
-        keys[unknown] = keys[index];
-        unknown += usize::from(known.is_none());
-        known.is_none()
-    });
-    keys.truncate(unknown);
 }
 
 pub(crate) fn count_legal_moves(kernel: Kernel, positions: &[Position]) -> Vec<u32> {

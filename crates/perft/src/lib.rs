@@ -36,7 +36,7 @@ pub use adapter::Adapter;
 pub use backend::Backend;
 #[doc(no_inline)]
 pub use bitply_core::{NAMED_POSITIONS, read_position};
-pub use counter::Counter;
+pub use counter::{Counter, Estimate, Recount};
 pub use error::PerftError;
 pub use gpu_error::GpuError;
 pub use journal::{Journal, JournalError};

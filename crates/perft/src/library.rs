@@ -77,14 +77,14 @@ pub(crate) fn stats(position: &mut Position, depth: u32) -> Stats {
         if let Some(undo) = position.try_make(mv) {
             let below =
                 if depth == 1 { leaf_stats(position, mv) } else { stats(position, depth - 1) };
-            total.0.iter_mut().zip(below.0).for_each(|(sum, figure)| *sum += figure);
+            total.include(below);
             position.unmake(undo);
         }
     }
     total
 }
 
-fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
+pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
     let (checkers, is_mate) = (leaf.checkers(), leaf.is_checkmate());
     let by_mover = mv.placed().any(|(_, square)| checkers.contains(square));
     let mut is = [true; 9];

@@ -51,6 +51,7 @@ pub struct Options {
     pub(crate) backend: Backend,
     pub(crate) adapter: Option<String>,
     pub(crate) method: Method,
+    pub(crate) seed: u64,
 }
 
 impl Options {
@@ -64,11 +65,12 @@ impl Options {
             backend: Backend::best(),
             adapter: None,
             method: Method::Fast,
+            seed: 0,
         }
     }
 
-    /// As [`Options::new`], with a cache sized for that count: none if it is shallow, and at most
-    /// 4 GiB or a quarter of the free memory. The GPU takes what the count needs, up to 16 GiB of a
+    /// As [`Options::new`], with a cache sized for the positions that this count will meet: none if
+    /// it is shallow, and at most 4 GiB or a quarter of the free memory. The GPU takes what the count needs, up to 16 GiB of a
     /// card's own memory, or 1 GiB of the host's.
     pub fn suited_to(position: &Position, depth: u32) -> Options {
         let hash_mib = cache::suitable_mib(position, depth);
@@ -101,6 +103,12 @@ impl Options {
     /// Sets the method.
     pub fn method(self, method: Method) -> Options {
         Options { method, ..self }
+    }
+
+    /// Chooses the cache's keys, and the samples of an estimate or a recheck. The default is 0.
+    /// Counts with different seeds could only share a false hit by a second, independent chance.
+    pub fn seed(self, seed: u64) -> Options {
+        Options { seed, ..self }
     }
 }
 

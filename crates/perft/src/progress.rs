@@ -3,6 +3,8 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
+use crate::PerftError;
+
 /// The whole of a count, in the units that [`Progress`] adds up.
 pub(crate) const WHOLE: u64 = 1 << 62;
 
@@ -42,7 +44,7 @@ impl Progress {
         self.0.done.load(Relaxed) as f64 / WHOLE as f64
     }
 
-    /// Makes the count end soon with [`PerftError::Cancelled`](crate::PerftError::Cancelled), and
+    /// Makes the count end soon with [`PerftError::Cancelled`], and
     /// any later one that is given this handle. The counter and its cache stay good.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -55,6 +57,15 @@ impl Progress {
 
     pub(crate) fn restart(&self) {
         self.0.done.store(0, Relaxed);
+    }
+
+    /// Sets the fraction, unless that would lower it.
+    pub(crate) fn reach(&self, fraction: f64) {
+        self.0.done.fetch_max((fraction.min(1.0) * WHOLE as f64) as u64, Relaxed);
+    }
+
+    pub(crate) fn check(&self) -> Result<(), PerftError> {
+        if self.is_cancelled() { Err(PerftError::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn advance(&self, share: u64) {

@@ -43,6 +43,14 @@ fields! {
     checkmates CHECKMATES = 8,
 }
 
+impl Stats {
+    /// Adds the figures of a count that is too shallow to overflow.
+    #[inline]
+    pub(crate) fn include(&mut self, other: Stats) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, figure)| *sum += figure);
+    }
+}
+
 /// What a count adds up: nodes alone, or [`Stats`]. Either is a row of figures, nodes first.
 pub(crate) trait Figures: Copy + Default + Send + Sync {
     fn as_slice(&self) -> &[u128];
@@ -111,6 +119,8 @@ pub struct Tally {
     pub(crate) kind: Kind,
     pub(crate) total: Stats,
     pub(crate) by_move: Vec<(Move, u128)>,
+    /// Empty unless statistics were counted.
+    pub(crate) stats_by_move: Vec<(Move, Stats)>,
 }
 
 impl Tally {
@@ -128,5 +138,10 @@ impl Tally {
     /// made, so there are none.
     pub fn by_move(&self) -> &[(Move, u128)] {
         &self.by_move
+    }
+
+    /// The breakdown below each first move, in the same order, if it was counted.
+    pub fn stats_by_move(&self) -> Option<&[(Move, Stats)]> {
+        (self.kind == Kind::Stats).then_some(&self.stats_by_move)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bitply_core::{Move, Position};
 
-use crate::{Kind, PerftError, Stats, Tally, stats::Figures};
+use crate::{Kind, PerftError, Stats, Tally, library::leaf_stats, stats::Figures};
 
 /// The most positions that one ply of splitting may visit, which bounds its memory.
 const MOST_CHILDREN: usize = 250_000;
@@ -110,17 +110,27 @@ impl Split {
         depth: u32,
         counts: impl Iterator<Item = Stats>,
     ) -> Result<Tally, PerftError> {
-        let unsplit = u128::from(self.ply == 0);
-        let mut by_move: Vec<_> =
-            self.first_moves.iter().filter(|_| depth > 0).map(|&mv| (mv, unsplit)).collect();
+        let first_moves = self.first_moves.iter().filter(|_| depth > 0);
+        let mut by_move: Vec<_> = match self.ply {
+            0 => first_moves
+                .map(|&mv| (mv, leaf_stats(&self.units[0].position.after(mv), mv)))
+                .collect(),
+            _ => first_moves.map(|&mv| (mv, Stats::default())).collect(),
+        };
         let mut total = Stats::default();
         for (unit, count) in self.units.iter().zip(counts) {
             total =
                 total.checked_add_times(count, unit.multiplicity()).ok_or(PerftError::Overflow)?;
             for &(first, sequences) in unit.paths.iter().filter(|_| self.ply > 0) {
-                by_move[first].1 += count.nodes() * u128::from(sequences);
+                let (_, sum) = &mut by_move[first];
+                *sum = sum.checked_add_times(count, sequences).ok_or(PerftError::Overflow)?;
             }
         }
-        Ok(Tally { kind, total, by_move })
+        Ok(Tally {
+            kind,
+            total,
+            by_move: by_move.iter().map(|(mv, stats)| (*mv, stats.nodes())).collect(),
+            stats_by_move: if kind == Kind::Stats { by_move } else { Vec::new() },
+        })
     }
 }

@@ -18,6 +18,13 @@ pub fn check_pickle(version: u32) -> PyResult<()> {
     }
 }
 
+pub fn whole<T: TryFrom<i128>>(name: &str, number: impl Into<i128>) -> PyResult<T> {
+    let number = number.into();
+    number
+        .try_into()
+        .map_err(|_| errors::other("bad_argument", format!("{name} cannot be {number}")))
+}
+
 pub fn square(name: &str) -> PyResult<Square> {
     name.parse().map_err(|_| {
         errors::other("bad_argument", format!("{name:?} is not a square such as 'e4'"))

@@ -6,6 +6,8 @@ mod batch;
 mod convert;
 mod errors;
 mod game;
+mod interrupt;
+mod journal;
 mod moves;
 mod perft;
 mod pgn;
@@ -24,8 +26,9 @@ mod _native {
     use crate::{
         batch::{legal_move_counts, legal_move_masks, move_at, move_index, planes},
         game::Game,
+        journal::Journal,
         moves::Move,
-        perft::{Counter, Journal, card_count, divide, perft},
+        perft::{Counter, card_count},
         pgn::{PgnReader, Record, read_pgn},
         position::Position,
     };

@@ -1,12 +1,15 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import time
+from contextlib import contextmanager
 
 import psutil
 import pytest
-from bitply import PerftError, dask
+from bitply import PerftError, _dask_worker, dask
+from dask import config
 from distributed import Client, LocalCluster
 
 START_8 = 84_998_978_956
@@ -81,6 +84,7 @@ def test_a_killed_driver_and_the_command_resume_each_other(client, tmp_path):
     assert stop_midway(remote, journal, signal.SIGKILL) == -signal.SIGKILL
     assert stop_midway(["bitply", "perft", "8"], journal, signal.SIGKILL) == -signal.SIGKILL
     assert stop_midway(driver, journal, signal.SIGINT) == 130
+    assert stop_midway(driver, journal, signal.SIGTERM) == 143
     status, result = run(*remote, "--checkpoint", journal)
     assert (status, result["nodes"]) == (0, str(START_8)) and 10 < result["resumed_units"] < 400
     status, result = run("bitply", "perft", 8, "--checkpoint", journal)
@@ -105,7 +109,7 @@ def test_an_abandoned_count_frees_the_workers(client):
 
 def test_a_cache_that_would_pause_a_worker_is_refused(client):
     with pytest.raises(PerftError, match="limit of 1024 MiB") as raised:
-        dask.perft(3, scheduler=client, hash_mib=900)
+        dask.perft(3, scheduler=client, hash_mib=760)
     assert raised.value.code == "cache_too_large"
 
 
@@ -114,3 +118,85 @@ def test_a_malformed_address_is_refused(address):
     with pytest.raises(PerftError, match="cannot reach the scheduler") as raised:
         dask.perft(3, scheduler=address)
     assert isinstance(raised.value.__cause__, ValueError)
+
+
+def test_the_scheduler_forgets_finished_tasks(client):
+    held = []
+
+    def look(finished, units):
+        held.append(len(client.cluster.scheduler.tasks))
+
+    assert dask.perft(8, scheduler=client, progress=look) == START_8
+    assert len(held) > 8 and max(held) <= 12
+
+
+@contextmanager
+def fragile_cluster(monkeypatch, is_fatal):
+    """One death gives a task up, and a worker dies of the tasks that `is_fatal` picks."""
+
+    def count(job, fens, seats):
+        if is_fatal(fens):
+            os.kill(os.getpid(), signal.SIGKILL)
+        from bitply._dask_worker import count as real_count
+
+        return real_count(job, fens, seats)
+
+    monkeypatch.setattr(_dask_worker, "count", count)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_a_task_that_dask_gives_up_is_submitted_again(monkeypatch, tmp_path):
+    def is_among_first_two(fens):
+        deaths = len(list(tmp_path.iterdir()))
+        return deaths < 2 and (tmp_path / str(deaths)).touch() is None
+
+    with fragile_cluster(monkeypatch, is_among_first_two) as client:
+        assert dask.perft(4, scheduler=client) == 197_281
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_unit_that_fails_by_itself_is_named(monkeypatch):
+    def has_poison(fens):
+        return any("/8/8/P7/8/1PPPPPPP/" in fen for fen in fens)
+
+    with (
+        fragile_cluster(monkeypatch, has_poison) as client,
+        pytest.raises(PerftError, match=r"unit \d+, depth 3 from \S+/P7/8/1PPPPPPP/") as raised,
+    ):
+        dask.perft(4, scheduler=client)
+    assert raised.value.code == "cluster_failed"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["x"],
+        ["3", "--hash", "-1"],
+        ["3", "--seed", "-1"],
+        ["3", "--fen", "\udcff"],
+        ["3", "--scheduler", "127.0.0.1:99999"],
+    ],
+)
+def test_a_bad_argument_gets_one_line(words):
+    environment = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+    done = subprocess.run(
+        ["bitply-dask", *words], check=False, capture_output=True, timeout=120, env=environment
+    )
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1), done.stderr
+
+
+def test_an_unreachable_scheduler_gets_one_line():
+    environment = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+    # The port is ours, and nothing listens on it.
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        words = ["bitply-dask", "3", "--scheduler", f"127.0.0.1:{reserved.getsockname()[1]}"]
+        done = subprocess.run(words, check=False, capture_output=True, timeout=120, env=environment)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1), done.stderr
+    assert b"cannot reach the scheduler" in done.stderr

@@ -2,7 +2,7 @@ import _thread
 import threading
 
 import pytest
-from bitply import BitplyError, Position, divide, perft
+from bitply import BitplyError, Position, divide, estimate, perft, perft_each, unique_positions
 
 
 def test_counts_are_exact_at_any_size():
@@ -13,12 +13,23 @@ def test_counts_are_exact_at_any_size():
     assert perft(30, kings, hash_mib=16) == sum(divide(30, kings, hash_mib=8).values()) > 2**64
 
 
+def test_the_published_tables():
+    assert perft_each(2, seed=7) == [{"depth": 1, "nodes": 20}, {"depth": 2, "nodes": 400}]
+    assert perft_each(4, stats=True)[3]["checkmates"] == 8
+    assert divide(1, "kiwipete", stats=True)["e1g1"]["castles"] == 1
+    assert unique_positions(4, hash_mib=1) == [20, 400, 5362, 72_078]
+    guess = estimate(6, samples=5000, seed=1)
+    assert 0 < abs(guess.estimate - 119_060_324) < 4 * guess.standard_error
+    assert guess != estimate(6, samples=5000, seed=2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code"),
     [
         ({"depth": 65}, "too_deep"),
         ({"depth": -1}, "bad_argument"),
         ({"depth": 1, "backend": "cuda"}, "bad_argument"),
+        ({"depth": 1, "seed": -1}, "bad_argument"),
         ({"depth": 1, "adapter": 0}, "bad_adapter"),
         ({"depth": 1, "threads": 0}, "bad_threads"),
         ({"depth": 1, "hash_mib": 1 << 40}, "cache_too_large"),

@@ -1,5 +1,6 @@
 use std::{io::Write, time::Instant};
 
+use bitply_core::Position;
 use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
 use bitply_protocol::json::add_adapter;
 use serde_json::json;
@@ -24,6 +25,7 @@ The gpu back end has a row if there is a graphics card.
 
 Examples:
   bitply bench
+  bitply bench --repeat 5
   bitply bench --threads 8 --json";
 
 #[derive(clap::Args)]
@@ -36,6 +38,10 @@ pub struct Args {
     /// Count two plies less: over at once, but only a rough measure
     #[arg(long)]
     quick: bool,
+
+    /// Time each count this often, and give the median and the spread
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    repeat: u32,
 
     /// The card of the gpu row: its number from 0, or a part of its name [default: the best]
     #[arg(long, value_name = "CARD")]
@@ -55,6 +61,25 @@ fn gpu_counter(adapter: Option<&str>) -> Result<Option<Counter>, PerftError> {
     Ok(Counter::new(options).inspect_err(|error| warn(&format!("no gpu row: {error}"))).ok())
 }
 
+/// The count, which is a wrong one if any run's was, and the runs' seconds from the least up.
+fn time(
+    counter: &Counter,
+    position: &Position,
+    depth: u32,
+    expected: u128,
+    runs: u32,
+) -> Result<(u128, Vec<f64>), PerftError> {
+    let mut counts = Vec::new();
+    let mut times = Vec::new();
+    for _ in 0..runs {
+        let started = Instant::now();
+        counts.push(counter.count(position, depth, &Progress::new())?);
+        times.push(started.elapsed().as_secs_f64());
+    }
+    times.sort_by(f64::total_cmp);
+    Ok((counts.iter().copied().find(|&nodes| nodes != expected).unwrap_or(counts[0]), times))
+}
+
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let options = Options::new().threads(args.threads);
     let counters =
@@ -67,18 +92,30 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     });
     if !as_json {
         let threads = counted(args.threads as u64, "thread");
-        writeln!(out, "Millions of nodes a second: fast method, {threads}, no cache\n")?;
+        writeln!(out, "Millions of nodes a second: fast method, {threads}, no cache")?;
+        if args.repeat > 1 {
+            writeln!(
+                out,
+                "The median of {} runs, and the spread from the slowest to the fastest",
+                args.repeat
+            )?;
+        }
+        writeln!(out)?;
         let columns = work.map(|(name, depth, _)| format!("{:>14}", format!("{name} {depth}")));
         writeln!(out, "{FAINT}{:8}{}{:>14}{FAINT:#}", "back end", columns.concat(), "geom. mean")?;
     }
 
     let (mut results, mut verdict) = (Vec::new(), Verdict::Passed);
     for counter in counters {
-        let (mut cells, mut product) = (String::new(), 1.0);
+        let mut cells = String::new();
+        let mut spreads = String::new();
+        let mut product = 1.0;
         for (name, depth, expected) in work {
-            let (position, started) = (read_position(name, false)?, Instant::now());
-            let nodes = counter.count(&position, depth, &Progress::new())?;
-            let seconds = started.elapsed().as_secs_f64();
+            let (nodes, times) =
+                time(&counter, &read_position(name, false)?, depth, expected, args.repeat)?;
+            let seconds = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0;
+            let spread = (times[times.len() - 1] - times[0]) / seconds;
+            spreads += &format!("{:>13.1}%", 100.0 * spread);
             let millions = nodes as f64 / seconds / 1e6;
             product *= millions;
             if nodes == expected {
@@ -91,6 +128,10 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
                 "backend": counter.backend().name(), "position": name, "depth": depth,
                 "nodes": nodes.to_string(), "correct": nodes == expected, "seconds": seconds,
             });
+            if args.repeat > 1 {
+                result["spread"] = json!(spread);
+                result["runs"] = json!(times);
+            }
             add_adapter(&mut result, &counter);
             results.push(result);
         }
@@ -98,6 +139,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
             let mean = grouped(product.powf(1.0 / work.len() as f64) as u64);
             let adapter = counter.adapter().map_or(String::new(), |adapter| format!("  {adapter}"));
             writeln!(out, "{:8}{cells}{STRONG}{mean:>14}{STRONG:#}{adapter}", counter.backend())?;
+            if args.repeat > 1 {
+                writeln!(out, "{FAINT}{:8}{spreads}{FAINT:#}", "  spread")?;
+            }
         }
     }
     if as_json {

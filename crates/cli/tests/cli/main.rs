@@ -15,4 +15,5 @@ mod play;
 mod serve;
 mod show;
 mod suite;
+mod tables;
 mod uci;

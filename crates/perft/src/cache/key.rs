@@ -1,16 +1,35 @@
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
 use crate::kernel::Node;
 
-/// The fractional part of pi, as constants that hide nothing.
-const SALTS: [u64; 8] = [
-    0x243f_6a88_85a3_08d3,
-    0x1319_8a2e_0370_7344,
-    0xa409_3822_299f_31d0,
-    0x082e_fa98_ec4e_6c89,
-    0x4528_21e6_38d0_1377,
-    0xbe54_66cf_34e9_0c6c,
-    0xc0ac_29b7_c97c_50dd,
-    0x3f84_d5b5_b547_0917,
-];
+/// Two odd words of the fractional part of pi, as constants that hide nothing.
+const TAG_FACTOR: u64 = 0x243f_6a88_85a3_08d3;
+const SCRAMBLE_FACTOR: u64 = 0x3f84_d5b5_b547_0917;
+
+/// The random numbers that choose one hash function out of many.
+#[derive(Clone, Copy)]
+pub(crate) struct Salts([u64; 8]);
+
+impl Salts {
+    pub(crate) fn new(seed: u64) -> Salts {
+        Salts(Xoshiro256PlusPlus::seed_from_u64(seed).random())
+    }
+
+    /// 64 bits, for a table that goes on to compare whole nodes.
+    #[inline]
+    pub(crate) fn hash(&self, &Node([a, b, c, d]): &Node) -> u64 {
+        let [s0, s1, s2, s3, ..] = self.0;
+        folded_product(a ^ s0, b ^ s1).wrapping_add(folded_product(c ^ s2, d ^ s3))
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, node: &Node, depth: u32) -> Key {
+        let Node([a, b, c, d]) = node;
+        let [.., s4, s5, s6, s7] = self.0;
+        let place = folded_product(a ^ s4, c ^ s5).wrapping_add(folded_product(b ^ s6, d ^ s7));
+        Key { check: self.hash(node), place }.derive(depth)
+    }
+}
 
 /// A 128-bit hash of a node and a depth. Each half depends on all of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,18 +41,10 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    #[inline]
-    pub(crate) fn new(&Node([a, b, c, d]): &Node, depth: u32) -> Key {
-        let [s0, s1, s2, s3, s4, s5, s6, s7] = SALTS;
-        let check = folded_product(a ^ s0, b ^ s1).wrapping_add(folded_product(c ^ s2, d ^ s3));
-        let place = folded_product(a ^ s4, c ^ s5).wrapping_add(folded_product(b ^ s6, d ^ s7));
-        Key { check, place }.derive(depth)
-    }
-
     /// An unrelated key for each tag.
     #[inline]
     pub(crate) fn derive(self, tag: u32) -> Key {
-        let salt = (u64::from(tag) + 1).wrapping_mul(SALTS[0]);
+        let salt = (u64::from(tag) + 1).wrapping_mul(TAG_FACTOR);
         Key { check: scramble(self.check ^ salt), place: scramble(self.place.wrapping_add(salt)) }
     }
 }
@@ -47,6 +58,6 @@ fn folded_product(a: u64, b: u64) -> u64 {
 /// A bijection, so it loses none of the key.
 #[inline]
 fn scramble(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 32).wrapping_mul(SALTS[7]);
+    let bits = (bits ^ bits >> 32).wrapping_mul(SCRAMBLE_FACTOR);
     bits ^ bits >> 29
 }

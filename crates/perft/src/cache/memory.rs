@@ -9,7 +9,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::PerftError;
 
-pub(super) const MIB: u64 = 1 << 20;
+pub(crate) const MIB: u64 = 1 << 20;
 
 /// One cache line: four entries of two words.
 pub(super) type Bucket = [[AtomicU64; 2]; 4];
@@ -39,8 +39,8 @@ impl Buckets {
 }
 
 #[inline]
-pub(super) fn prefetch(bucket: &Bucket) {
-    let address = bucket.as_ptr();
+pub(crate) fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect that a program can see, and SSE is part of x86-64.
     unsafe {

@@ -6,14 +6,15 @@
 
 mod key;
 pub(crate) mod memory;
+mod size;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use bitply_core::Position;
-pub(crate) use key::Key;
-use memory::{Bucket, Buckets, MIB};
+pub(crate) use key::{Key, Salts};
+use memory::{Bucket, Buckets};
+pub(crate) use size::suitable_mib;
 
-use crate::PerftError;
+use crate::{PerftError, kernel::Node};
 
 // The data word, from the bottom: 32 bits of the count, a flag that higher bits follow under a
 // derived key, 6 bits of depth, and 25 more bits of the key.
@@ -23,11 +24,19 @@ const DEPTH_SHIFT: u32 = 33;
 const DEPTH_MASK: u64 = 63;
 const TAG_SHIFT: u32 = 39;
 
-pub(crate) struct Cache(Buckets);
+pub(crate) struct Cache {
+    buckets: Buckets,
+    salts: Salts,
+}
 
 impl Cache {
-    pub(crate) fn new(mib: u64) -> Result<Cache, PerftError> {
-        Buckets::new(mib).map(Cache)
+    pub(crate) fn new(mib: u64, seed: u64) -> Result<Cache, PerftError> {
+        Ok(Cache { buckets: Buckets::new(mib)?, salts: Salts::new(seed) })
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, node: &Node, depth: u32) -> Key {
+        self.salts.key(node, depth)
     }
 
     #[inline]
@@ -86,7 +95,7 @@ impl Cache {
 
     #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
-        let buckets = self.0.as_slice();
+        let buckets = self.buckets.as_slice();
         &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize]
     }
 }
@@ -95,25 +104,6 @@ impl Cache {
 #[inline]
 fn has_tag(data: u64, key: Key) -> bool {
     (data != 0) & ((data ^ key.place << TAG_SHIFT) >> TAG_SHIFT == 0)
-}
-
-/// Room for about the distinct positions two plies above the leaves.
-pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
-    const MOST_MIB: u64 = 4096;
-    // The first transpositions are at ply 3, and need two more plies below them to be cached.
-    if !(6..=crate::MAX_DEPTH).contains(&depth) {
-        return 0;
-    }
-    let replies = position
-        .legal_moves()
-        .iter()
-        .map(|&mv| position.after(mv).legal_move_count())
-        .sum::<usize>();
-    // A cramped or checked position opens up later.
-    let branching = (replies as f64).sqrt().max(position.occupied().len() as f64 * 0.6).max(12.0);
-    let bytes = 4.0 * branching.powf(f64::from(depth - 2));
-    let wanted = ((bytes / MIB as f64) as u64).clamp(2, MOST_MIB).next_power_of_two();
-    memory::within_spare_memory(wanted)
 }
 
 #[cfg(test)]

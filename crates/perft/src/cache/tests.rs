@@ -1,15 +1,17 @@
 use std::{collections::BTreeSet, thread};
 
+use bitply_core::Position;
+
 use super::*;
-use crate::{backend::best_kernel, fast::Fast, kernel::Node, tree::Tree};
+use crate::{backend::best_kernel, fast::Fast, tree::Tree};
 
 fn key(number: u64) -> Key {
-    Key::new(&Node([number, 0, 0, 0]), 2)
+    Salts::new(0).key(&Node([number, 0, 0, 0]), 2)
 }
 
 #[test]
 fn keeps_counts_of_every_width() {
-    let cache = Cache::new(1).unwrap();
+    let cache = Cache::new(1, 0).unwrap();
     let counts = [0, 1, u32::MAX.into(), 1 << 32, 1 << 64, u128::MAX];
     for (number, count) in (0..).zip(counts) {
         assert_eq!(cache.get(key(number)), None);
@@ -20,7 +22,7 @@ fn keeps_counts_of_every_width() {
 
 #[test]
 fn a_torn_entry_is_a_miss_for_both_its_writers() {
-    let cache = Cache::new(1).unwrap();
+    let cache = Cache::new(1, 0).unwrap();
     let (first, second) = (Key { check: 0x1234, place: 7 }, Key { check: 0x5678_0000, place: 7 });
     cache.put(first, 2, 111);
     cache.put(second, 2, 222);
@@ -34,7 +36,7 @@ fn a_torn_entry_is_a_miss_for_both_its_writers() {
 
 #[test]
 fn every_stored_bit_of_the_key_is_checked() {
-    let (cache, stored) = (Cache::new(1).unwrap(), key(1));
+    let (cache, stored) = (Cache::new(1, 0).unwrap(), key(1));
     cache.put(stored, 2, 5);
     for bit in 0..64 {
         assert_eq!(cache.get(Key { check: stored.check ^ 1 << bit, ..stored }), None);
@@ -46,7 +48,7 @@ fn every_stored_bit_of_the_key_is_checked() {
 
 #[test]
 fn threads_that_fight_over_one_bucket_never_read_a_wrong_count() {
-    let cache = Cache::new(1).unwrap();
+    let cache = Cache::new(1, 0).unwrap();
     let fight = || {
         let mut hits = 0;
         for round in 0..400_000_u64 {
@@ -72,8 +74,9 @@ fn keys_of_real_positions_collide_like_random_numbers() {
         nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
     }
     let expected = (nodes.len() as f64).powi(2) / 2_f64.powi(33);
+    let salts = Salts::new(0);
     for quarter in 0..4 {
-        let keys = nodes.iter().map(|node| Key::new(node, 2));
+        let keys = nodes.iter().map(|node| salts.key(node, 2));
         let mut parts: Vec<_> = keys
             .map(|key| ([key.check, key.place][quarter / 2] >> (quarter % 2 * 32)) as u32)
             .collect();
@@ -84,4 +87,11 @@ fn keys_of_real_positions_collide_like_random_numbers() {
             "{collisions} for {expected}"
         );
     }
+}
+
+#[test]
+fn another_seed_gives_other_keys() {
+    let node = Node::new(&Position::startpos());
+    let [first, second] = [0, 1].map(|seed| Cache::new(1, seed).unwrap().key(&node, 2));
+    assert!(first.check != second.check && first.place != second.place);
 }

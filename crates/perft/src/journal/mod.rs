@@ -1,12 +1,13 @@
 //! An append-only file of finished work units, from which a count resumes.
 
 mod error;
+mod file;
 mod format;
 
 use std::{
     fmt,
-    fs::{self, File, TryLockError},
-    io::{self, BufRead, BufReader, Read, Write},
+    fs::File,
+    io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -14,7 +15,8 @@ use std::{
 use bitply_core::Position;
 use error::Fault;
 pub use error::JournalError;
-use format::{Header, MAX_LINE, Records, kind_name};
+use file::{judge_lock, next_line, open_plain_file};
+use format::{Header, Records, kind_name};
 
 use crate::{
     Kind, PerftError, Stats, Tally,
@@ -52,6 +54,7 @@ pub struct Journal {
     damaged_records: u64,
     /// Whether the file may end in the middle of a line.
     is_torn: bool,
+    is_locked: bool,
     last_sync: Instant,
 }
 
@@ -87,8 +90,15 @@ impl Journal {
         self.damaged_records
     }
 
+    /// False on a file system that has no locks, as a cluster's often is. Nothing then keeps a
+    /// second run from writing to the same file, so tell the user.
+    pub fn is_locked(&self) -> bool {
+        self.is_locked
+    }
+
     fn load(path: &Path, position: &Position, depth: u32, kind: Kind) -> Result<Journal, Fault> {
-        let file = open_locked(path)?;
+        let file = open_plain_file(path)?;
+        let is_locked = judge_lock(file.try_lock())?;
         let mut input = BufReader::new(file.try_clone()?);
         let first_line = next_line(&mut input)?;
         let stored = Header::read(&first_line);
@@ -116,6 +126,7 @@ impl Journal {
             counts: vec![None; units],
             damaged_records: 0,
             is_torn: false,
+            is_locked,
             last_sync: Instant::now(),
         };
         journal.read_records(&mut input)?;
@@ -158,6 +169,11 @@ impl Journal {
         units.filter(|&(unit, _)| self.counts[unit].is_none())
     }
 
+    pub(crate) fn finished(&self) -> impl Iterator<Item = (usize, &Position, Stats)> {
+        let units = self.split.units.iter().zip(&self.counts).enumerate();
+        units.filter_map(|(index, (unit, count))| Some((index, unit.position(), (*count)?)))
+    }
+
     /// Records the nodes of a pending unit that was counted elsewhere, such as on another machine.
     /// Only a journal of [`Kind::Nodes`] takes them.
     pub fn record_nodes(&mut self, unit: usize, nodes: u128) -> Result<(), PerftError> {
@@ -194,26 +210,6 @@ impl Journal {
     fn error(&self, fault: Fault) -> PerftError {
         JournalError { path: self.path.clone(), fault }.into()
     }
-}
-
-fn open_locked(path: &Path) -> Result<File, Fault> {
-    // Reading a pipe or a device might never end.
-    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(Fault::Unreadable("is not a plain file".into()));
-    }
-    let file = File::options().read(true).append(true).create(true).open(path)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Fault::InUse),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
-}
-
-/// Empty at the end of the file. A line past the limit comes in pieces.
-fn next_line(input: &mut impl BufRead) -> io::Result<String> {
-    let mut line = Vec::new();
-    input.take(MAX_LINE).read_until(b'\n', &mut line)?;
-    Ok(String::from_utf8_lossy(&line).into())
 }
 
 fn check_same_count(stored: &Header, wanted: &Header) -> Result<(), Fault> {

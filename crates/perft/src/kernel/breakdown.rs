@@ -3,16 +3,35 @@
 
 use super::{
     board::Board,
-    children::Sieve,
+    children::{Sieve, SliderMoves},
     count,
     geometry::*,
     rules::{PawnTargets, Rules},
+    threats::Threats,
     union,
 };
-use crate::{Stats, lanes::Lanes};
+use crate::{
+    Stats,
+    lanes::{Lanes, when_any},
+};
 
-/// The figures of [`Stats`], in each lane.
-pub(super) type LaneStats<V> = [V; 9];
+/// The figures of [`Stats`], three to a word, so that three additions add them all.
+pub(crate) type Tallies<V = u64> = [V; 3];
+/// Two plies have at most 1,092 squared leaves, which fits.
+const FIGURE_BITS: u32 = 21;
+
+/// The figures of a count to depth 1 or 2.
+pub(crate) fn to_stats(tallies: Tallies) -> Stats {
+    Stats(std::array::from_fn(|figure| {
+        let shifted = tallies[figure / 3] >> (figure as u32 % 3 * FIGURE_BITS);
+        (shifted % (1 << FIGURE_BITS)).into()
+    }))
+}
+
+#[inline(always)]
+pub(super) fn add<V: Lanes>(tallies: &mut Tallies<V>, figure: usize, amount: V) {
+    tallies[figure / 3] = tallies[figure / 3] + amount.shift_left(figure as u32 % 3 * FIGURE_BITS);
+}
 
 /// Tallies captures, and keeps the moves that may give check.
 pub(super) struct CheckSieve<'a, V> {
@@ -28,13 +47,12 @@ pub(super) struct CheckSieve<'a, V> {
 impl<'a, V: Lanes> CheckSieve<'a, V> {
     #[inline(always)]
     pub(super) fn new(board: &'a Board<V>) -> Self {
-        let waiting = Rules::<V, false>::new(board);
-        let rays = &waiting.king_rays;
+        let rays = unroll!(8, |direction| board.paths.slide(board.them.king, direction));
         CheckSieve {
             board,
-            discoverers: union(waiting.shields) & board.us.all,
-            diagonal: along(rays, DIAGONAL) | along(rays, ANTI_DIAGONAL),
-            orthogonal: along(rays, FILE) | along(rays, RANK),
+            discoverers: union(Threats::new::<false>(board).shields) & board.us.all,
+            diagonal: diagonals(&rays),
+            orthogonal: orthogonals(&rays),
             captures: V::zero(),
         }
     }
@@ -69,11 +87,11 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
     }
 
     #[inline(always)]
-    fn slider(&mut self, from: V, _: Axis, targets: [V; 2]) -> V {
+    fn slider(&mut self, &SliderMoves { from, targets, .. }: &SliderMoves<V>) -> V {
         let us = &self.board.us;
         let checking =
             self.diagonal.if_any(from & us.diagonal) | self.orthogonal.if_any(from & us.orthogonal);
-        self.sift(from, union(targets), checking)
+        self.sift(from, targets, checking)
     }
 
     #[inline(always)]
@@ -82,41 +100,44 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
     }
 }
 
-/// Adds the number of all moves, and the figures of the special ones, which no sieve sees.
+/// The number of all moves, and the figures of the special ones, which no sieve sees.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, stats: &mut LaneStats<V>) {
-    let rules = Rules::<V, true>::new(board);
+pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) -> Tallies<V> {
+    let mut tallies = [V::zero(); 3];
+    add(&mut tallies, Stats::NODES, count::legal_moves_by(board, rules));
     let PawnTargets { steps, captures: [east, west], .. } = rules.pawn_targets();
-    let promoting_captures = east.masked(rank(8)).count() + west.masked(rank(8)).count();
-    let promotions = promoting_captures + steps.masked(rank(8)).count();
-    let en_passants = rules.en_passant_capturers().count();
-    add(
-        stats,
-        Stats::NODES,
-        count::without_en_passant(board, &rules, &rules.free_rays()) + en_passants,
-    );
-    add(stats, Stats::CAPTURES, promoting_captures.shift_left(2) + en_passants);
-    add(stats, Stats::EN_PASSANTS, en_passants);
-    add(stats, Stats::CASTLES, rules.legal_castling_rooks().count());
-    add(stats, Stats::PROMOTIONS, promotions.shift_left(2));
+    when_any!(union([steps, east, west]).masked(rank(8)), {
+        let captures = east.masked(rank(8)).count() + west.masked(rank(8)).count();
+        let promotions = captures + steps.masked(rank(8)).count();
+        add(&mut tallies, Stats::CAPTURES, captures.times(V::splat(4)));
+        add(&mut tallies, Stats::PROMOTIONS, promotions.times(V::splat(4)));
+    });
+    when_any!(board.skipped, {
+        let en_passants = rules.en_passant_capturers().count();
+        add(&mut tallies, Stats::CAPTURES, en_passants);
+        add(&mut tallies, Stats::EN_PASSANTS, en_passants);
+    });
+    when_any!(rules.unblocked_castling_rooks(), {
+        add(&mut tallies, Stats::CASTLES, rules.legal_castling_rooks().count());
+    });
+    tallies
 }
 
-/// Adds the figures about checks, for boards on which a piece has just `arrived`.
+/// The figures about checks, for boards on which a piece has just arrived on the square of that
+/// number.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrived: V, stats: &mut LaneStats<V>) {
-    let (checkers, moves) = (Rules::<V, true>::new(board).checkers(), count::legal_moves(board));
-    let (check, second_checker) = (V::splat(1).if_any(checkers), checkers.without_lowest());
-    add(stats, Stats::CHECKS, check);
-    add(
-        stats,
-        Stats::DISCOVERED_CHECKS,
-        check.if_any(moves).if_none(second_checker | checkers & arrived),
-    );
-    add(stats, Stats::DOUBLE_CHECKS, check.if_any(moves).if_any(second_checker));
-    add(stats, Stats::CHECKMATES, check.if_none(moves));
-}
+pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrival: V) -> Tallies<V> {
+    let rules = Rules::<V, true>::new(board);
+    let moves = count::legal_moves_by(board, &rules);
+    let check = V::splat(1).if_any(rules.checkers);
+    let second_checker = rules.checkers.without_lowest();
+    let is_by_other_piece = rules.checkers.below().count() ^ arrival;
+    let discovered = check.if_any(moves).if_none(second_checker).if_any(is_by_other_piece);
 
-#[inline(always)]
-pub(super) fn add<V: Lanes>(stats: &mut LaneStats<V>, field: usize, amount: V) {
-    stats[field] = stats[field] + amount;
+    let mut tallies = [V::zero(); 3];
+    add(&mut tallies, Stats::CHECKS, check);
+    add(&mut tallies, Stats::DISCOVERED_CHECKS, discovered);
+    add(&mut tallies, Stats::DOUBLE_CHECKS, check.if_any(moves).if_any(second_checker));
+    add(&mut tallies, Stats::CHECKMATES, check.if_none(moves));
+    tallies
 }

@@ -13,9 +13,25 @@ use crate::lanes::{Lanes, each_square, when_any};
 pub(super) trait Sieve<V> {
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V>;
     fn knight(&mut self, from: V, targets: V) -> V;
-    /// `targets` lie along `axis` and the next one.
-    fn slider(&mut self, from: V, axis: Axis, targets: [V; 2]) -> V;
+    fn slider(&mut self, slider: &SliderMoves<V>) -> V;
     fn king(&mut self, from: V, targets: V) -> V;
+}
+
+/// A bishop's or a rook's moves. A queen takes part twice, as each of them.
+pub(super) struct SliderMoves<V> {
+    pub(super) from: V,
+    pub(super) targets: V,
+    /// The piece moves along this axis and the next.
+    pub(super) axis: Axis,
+    /// What it attacks each of its four ways, unless a pin rules that way out.
+    pub(super) rays: [V; 4],
+}
+
+impl<V> SliderMoves<V> {
+    #[inline(always)]
+    pub(super) fn direction(&self, way: usize) -> Direction {
+        2 * self.axis + way
+    }
 }
 
 /// Has every move made.
@@ -33,8 +49,8 @@ impl<V: Lanes> Sieve<V> for KeepAll {
     }
 
     #[inline(always)]
-    fn slider(&mut self, _: V, _: Axis, targets: [V; 2]) -> V {
-        union(targets)
+    fn slider(&mut self, slider: &SliderMoves<V>) -> V {
+        slider.targets
     }
 
     #[inline(always)]
@@ -101,15 +117,18 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
         });
     }
 
-    /// A queen takes part twice: as a bishop, and as a rook.
     #[cfg_attr(optimised, inline(always))]
     fn slider_moves(&mut self, sieve: &mut impl Sieve<V>, axis: Axis) {
         let board = self.board;
         let rules = self.rules;
-        each_square!(board.us.sliders(2 * axis), |from| {
-            let first = board.paths.slide_both_ways(from & rules.free_along(axis), axis);
-            let second = board.paths.slide_both_ways(from & rules.free_along(axis + 1), axis + 1);
-            let targets = sieve.slider(from, axis, [first & rules.allowed, second & rules.allowed]);
+        // Siblings fill the lanes, and share our pieces. So one that is walled in often is in all.
+        let has_room = union(unroll!(4, |way| step(!board.us.all, 2 * axis + way)));
+        each_square!(board.us.sliders(2 * axis) & has_room, |from| {
+            let rays = unroll!(4, |way| {
+                board.paths.slide(from & rules.free_along(axis + way / 2), 2 * axis + way)
+            });
+            let targets = union(rays) & rules.allowed;
+            let targets = sieve.slider(&SliderMoves { from, targets, axis, rays });
             let mut piece = planes_of(if axis == DIAGONAL { BISHOP } else { ROOK });
             let queen_plane = usize::from(axis == DIAGONAL);
             piece[queen_plane] = V::splat(!0).if_any(from & board.kinds[queen_plane]);
@@ -120,9 +139,11 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
     #[cfg_attr(optimised, inline(always))]
     fn king_moves(&mut self, sieve: &mut impl Sieve<V>) {
         let us = &self.board.us;
-        let targets = sieve.king(us.king, self.rules.king_targets());
-        self.make(Origin::Square(us.king), targets, planes_of(KING), Some(Effect::LoseRights));
-        when_any!(us.castling_rooks, {
+        when_any!(self.rules.king_targets(), {
+            let targets = sieve.king(us.king, self.rules.king_targets());
+            self.make(Origin::Square(us.king), targets, planes_of(KING), Some(Effect::LoseRights));
+        });
+        when_any!(self.rules.unblocked_castling_rooks(), {
             self.castle(true);
             self.castle(false);
         });

@@ -1,67 +1,108 @@
 //! How many replies one of our pieces takes from the opponent by standing on each square.
 
 use super::{board::Board, digits::Digits, geometry::*, rules::Rules};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Variable, when_any};
+
+/// Costs are kept in this many binary digits. The few squares whose cost does not fit are hazards.
+pub(super) const COST_DIGITS: usize = 4;
+/// Added to every square, so that most costs are not negative. It cancels between a move's origin
+/// and its target.
+const BIAS: u64 = 4;
 
 /// On an empty square or one of ours, the cost is the slider moves and pawn pushes that a piece
-/// there screens off, less the pawn captures that it offers. On an enemy piece, it is that piece's
-/// own moves, less the recaptures.
-///
-/// Whatever is subtracted is added as its complement. That raises all squares alike, so it cancels
-/// between a move's origin and its target, and the total stays from 0 to 47.
-#[cfg_attr(optimised, inline(always))]
-pub(super) fn cost_map<V: Lanes>(
+/// there blocks, less the pawn captures that it offers. On an enemy piece, it is that piece's own
+/// moves, less the recaptures. The enemy king's moves are left out.
+pub(super) struct CostMap<V> {
+    pub(super) costs: Digits<V>,
+    pub(super) out_of_range: V,
+    /// What the opponent could play if we passed, the king's moves aside.
+    pub(super) replies_to_pass: V,
+}
+
+impl<V: Lanes> CostMap<V> {
+    /// `rays` are those of the opponent's sliders, as far as pins let them move.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn new(board: &Board<V>, waiting: &Rules<V, false>, rays: &[V; 8]) -> CostMap<V> {
+        let lost = lost_replies(board, waiting, rays);
+        let [ones, twos, fours, eights, high, sign] =
+            lost.subtract(offered_captures(board, waiting, rays)).0;
+        CostMap {
+            costs: Digits::new([ones, twos, fours, eights]),
+            out_of_range: high | sign,
+            replies_to_pass: replies_to_pass(board, &lost),
+        }
+    }
+}
+
+/// The replies that are blocked on a square, or lost with the piece on it, plus [`BIAS`].
+#[inline(always)]
+fn lost_replies<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>, rays: &[V; 8]) -> Digits<V> {
+    let theirs = board.them.all;
+    let knights = waiting.free_knights();
+    let by_direction = unroll!(8, |direction| {
+        let sliders = board.them.sliders(direction) & waiting.free_along(direction / 2);
+        let counted = rays[direction] & !theirs | sliders;
+        let [ones, twos, fours] = board.paths.mobility(!theirs, direction);
+        // No slider's move is counted on a knight or a pawn, so their moves can share the digit.
+        let mut leaps = knights & jump(!theirs, direction);
+        if matches!(direction, NORTH_EAST | NORTH_WEST) {
+            leaps = leaps | step(waiting.pawn_threats(direction / 2) & board.us.all, direction);
+        }
+        Digits::new([ones & counted | leaps, twos & counted, fours & counted])
+    },);
+    // Each of these four sums adds 1 of the bias.
+    let [file, rank, diagonal, anti_diagonal] =
+        unroll!(4, |axis| by_direction[2 * axis].add(by_direction[2 * axis + 1], V::splat(!0)));
+    let [pushes, double_pushes] = lost_pushes(board, waiting);
+    file.add(rank, pushes).add(diagonal.add(anti_diagonal, double_pushes), V::zero())
+}
+
+/// A push is lost on the square in front, or with the pawn. A double push is lost on either square
+/// of its path if the other is empty, or with the pawn.
+#[inline(always)]
+fn lost_pushes<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> [V; 2] {
+    let empty = board.empty;
+    let fronts = waiting.pawn_fronts() & !board.them.all;
+    let first = fronts.masked(rank(6));
+    let first_if_open = first & step(empty, NORTH);
+    let second_if_open = step(first & empty, SOUTH) & !board.them.all;
+    [
+        fronts | step(fronts & empty, NORTH),
+        first_if_open | second_if_open | step(first_if_open & empty, NORTH),
+    ]
+}
+
+/// The captures that become possible once a piece of ours stands on a square.
+#[inline(always)]
+fn offered_captures<V: Lanes>(
     board: &Board<V>,
     waiting: &Rules<V, false>,
     rays: &[V; 8],
 ) -> Digits<V> {
-    let them = &board.them;
-    let undefended = unroll!(8, |direction| !(rays[direction] & them.all),);
-    let slides = unroll!(8, |direction| {
-        let sliders = them.sliders(direction) & waiting.free_along(direction / 2);
-        let counted = rays[direction] & !them.all | sliders;
-        let [ones, twos, fours] = board.paths.mobility(!them.all, direction);
-        Digits::new([ones & counted, twos & counted, fours & counted])
-    },);
-    let [file, rank, diagonal, anti_diagonal] =
-        unroll!(4, |axis| slides[2 * axis].add(slides[2 * axis + 1], undefended[2 * axis]),);
-    let sliders = file
-        .add(rank, undefended[1])
-        .add(diagonal.add(anti_diagonal, undefended[3]), undefended[5]);
-    let others = knight_costs(board, waiting, pawn_costs(board, waiting));
-    sliders.add(others, undefended[7])
+    let knights = waiting.free_knights();
+    let [last_ray, rays @ ..] = *rays;
+    let [last_jump, jumps @ ..] = unroll!(8, |which| jump(knights, which));
+    // On an empty square, these were moves already.
+    let pieces = Digits::of_seven(rays).add(Digits::of_seven(jumps), last_ray);
+    let pieces = Digits(unroll!(6, |digit| pieces.0[digit] & board.them.all));
+    let pawns = Digits::new([waiting.pawn_threats(DIAGONAL)]);
+    let pawns = pawns.add(Digits::new([waiting.pawn_threats(ANTI_DIAGONAL)]), V::zero());
+    pieces.add(pawns, last_jump & board.them.all)
 }
 
+/// What is lost with a piece is its moves, so the pieces together have them all.
 #[inline(always)]
-fn knight_costs<V: Lanes>(
-    board: &Board<V>,
-    waiting: &Rules<V, false>,
-    rest: Digits<V>,
-) -> Digits<V> {
-    let (knights, theirs) = (waiting.free_knights(), board.them.all);
-    if knights.is_known_empty() {
-        return rest;
-    }
-    let [m0, m1, m2, m3, m4, m5, m6, m7] = unroll!(8, |which| knights & jump(!theirs, which),);
-    let [u0, u1, u2, u3, u4, u5, u6, u7] = unroll!(8, |which| !(theirs & jump(knights, which)),);
-    let moves = Digits::of_seven([m0, m1, m2, m3, m4, m5, m6]);
-    let undefended = Digits::of_seven([u0, u1, u2, u3, u4, u5, u6]);
-    moves.add(undefended, m7).add(rest, u7)
+fn replies_to_pass<V: Lanes>(board: &Board<V>, lost: &Digits<V>) -> V {
+    let mut replies = Variable::new(moves_of(lost, board.them.all));
+    let promoting = board.them.pawns.masked(rank(2));
+    when_any!(promoting, {
+        replies.set(replies.get() + moves_of(lost, promoting).times(V::splat(3)));
+    });
+    replies.get()
 }
 
+/// A piece has at most 27 moves, so with the bias its number is below 32.
 #[inline(always)]
-fn pawn_costs<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> Digits<V> {
-    let (empty, theirs, ours) = (board.empty, board.them.all, board.us.all);
-    let (west, east) = (waiting.pawn_threats(DIAGONAL), waiting.pawn_threats(ANTI_DIAGONAL));
-
-    // A push is lost on the square in front, or with the pawn. A double push is lost on either
-    // square of its path if the other is empty, or with the pawn.
-    let fronts = waiting.pawn_fronts() & !theirs;
-    let pushes = fronts | step(fronts & empty, NORTH);
-    let first = fronts.masked(rank(6));
-    let first_if_open = first & step(empty, NORTH);
-    let leaps =
-        first_if_open | step(first & empty, SOUTH) & !theirs | step(first_if_open & empty, NORTH);
-    let (takes_west, takes_east) = (step(west & ours, NORTH_EAST), step(east & ours, NORTH_WEST));
-    Digits::of_seven([pushes, leaps, takes_west, takes_east, !west, !east, V::zero()])
+fn moves_of<V: Lanes>(lost: &Digits<V>, pieces: V) -> V {
+    lost.sum_over(pieces) - pieces.count().times(V::splat(BIAS))
 }

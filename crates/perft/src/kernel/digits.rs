@@ -2,11 +2,9 @@
 
 use crate::lanes::Lanes;
 
-pub(super) const DIGITS: usize = 6;
-
 /// Lowest digit first. Digits that are constant zeros cost nothing once compiled.
 #[derive(Clone, Copy)]
-pub(super) struct Digits<V>(pub(super) [V; DIGITS]);
+pub(super) struct Digits<V>(pub(super) [V; 6]);
 
 impl<V: Lanes> Digits<V> {
     #[inline(always)]
@@ -30,9 +28,16 @@ impl<V: Lanes> Digits<V> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add(self, other: Digits<V>, mut carry: V) -> Digits<V> {
         Digits(unroll!(6, |digit| {
-            let (a, b, c) = (self.0[digit], other.0[digit], carry);
-            a ^ b ^ std::mem::replace(&mut carry, a & b | c & (a ^ b))
+            let differs = self.0[digit] ^ other.0[digit];
+            let next_carry = self.0[digit] & other.0[digit] | carry & differs;
+            differs ^ std::mem::replace(&mut carry, next_carry)
         },))
+    }
+
+    /// The difference, in two's complement.
+    #[inline(always)]
+    pub(super) fn subtract(self, other: Digits<V>) -> Digits<V> {
+        self.add(Digits(unroll!(6, |digit| !other.0[digit])), V::splat(!0))
     }
 
     /// The number on one square.
@@ -41,19 +46,18 @@ impl<V: Lanes> Digits<V> {
         super::union(unroll!(6, |digit| V::splat(1 << digit).if_any(self.0[digit] & square),))
     }
 
-    /// The sum over all squares of this number times a weight of three digits.
+    /// The sum over a set of squares, of a number below 32.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn sum_over(&self, squares: V) -> V {
+        let mut tally = V::zero();
+        unroll!([4 3 2 1 0], |digit| tally = tally + tally + (self.0[digit] & squares).tally());
+        tally.total()
+    }
+
+    /// The sum over all squares of a number below 16 times a weight below 8.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn dot(&self, weights: [V; 3]) -> V {
-        let mut sum = V::zero();
-        unroll!(8, |from_top| {
-            let (power, mut tally) = (7 - from_top, V::zero());
-            unroll!(4, |digit| {
-                if digit < 3 && digit <= power && power - digit < DIGITS {
-                    tally = tally + (weights[digit] & self.0[power - digit]).tally();
-                }
-            },);
-            sum = sum + sum + tally.total();
-        },);
-        sum
+        let [ones, twos, fours] = unroll!(3, |digit| self.sum_over(weights[digit]));
+        ones + twos.shift_left(1) + fours.shift_left(2)
     }
 }

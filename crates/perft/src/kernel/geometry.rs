@@ -26,6 +26,9 @@ const STEPS: [(i32, i32); 8] =
 const JUMPS: [(i32, i32); 8] =
     [(2, 1), (-2, -1), (2, -1), (-2, 1), (1, 2), (-1, -2), (1, -2), (-1, 2)];
 
+pub(super) const A_FILE: u64 = 0x0101_0101_0101_0101;
+pub(super) const H_FILE: u64 = A_FILE << 7;
+
 /// The squares of a rank, from 1 to 8.
 pub(super) const fn rank(number: u32) -> u64 {
     0xff << (8 * (number - 1))
@@ -35,7 +38,7 @@ pub(super) const fn rank(number: u32) -> u64 {
 #[inline(always)]
 const fn landing(columns: i32) -> u64 {
     let files = if columns >= 0 { 0xff_u8 << columns } else { 0xff >> -columns };
-    files as u64 * 0x0101_0101_0101_0101
+    files as u64 * A_FILE
 }
 
 /// Moves a set some steps, letting it wrap around the board's sides.
@@ -54,6 +57,12 @@ pub(super) const fn stride(direction: Direction) -> i32 {
 #[inline(always)]
 pub(super) fn step<V: Lanes>(set: V, direction: Direction) -> V {
     wrapping(set, STEPS[direction], 1).masked(landing(STEPS[direction].1))
+}
+
+/// A step that may come back in on the other side of the board.
+#[inline(always)]
+pub(super) fn wrapping_step<V: Lanes>(set: V, direction: Direction) -> V {
+    wrapping(set, STEPS[direction], 1)
 }
 
 /// One of a knight's eight jumps.
@@ -124,11 +133,6 @@ impl<V: Lanes> Paths<V> {
         step(self.spread(from, direction), direction)
     }
 
-    #[inline(always)]
-    pub(super) fn slide_both_ways(&self, pieces: V, axis: Axis) -> V {
-        self.slide(pieces, 2 * axis) | self.slide(pieces, 2 * axis + 1)
-    }
-
     /// For every square at once, as three binary digits: how many moves a slider standing there
     /// would have in one direction, if it may end on `available` squares.
     #[cfg_attr(optimised, inline(always))]
@@ -158,4 +162,16 @@ impl<V: Lanes> Paths<V> {
 #[inline(always)]
 pub(super) fn along<V: Lanes>(rays: &[V; 8], axis: Axis) -> V {
     union([rays[2 * axis], rays[2 * axis + 1]])
+}
+
+/// Joins a rook's four directions.
+#[inline(always)]
+pub(super) fn orthogonals<V: Lanes>(rays: &[V; 8]) -> V {
+    along(rays, FILE) | along(rays, RANK)
+}
+
+/// Joins a bishop's four directions.
+#[inline(always)]
+pub(super) fn diagonals<V: Lanes>(rays: &[V; 8]) -> V {
+    along(rays, DIAGONAL) | along(rays, ANTI_DIAGONAL)
 }

@@ -1,7 +1,15 @@
-//! The squares where a move does more than [`cost_map`](super::cost::cost_map) can tell: it may
-//! check, pin, unpin, or change where the enemy king can go. Such moves are made and counted.
+//! The squares where a move does more than the [costs](super::cost) and the king's
+//! [escapes](super::escapes) can tell, such as giving check or changing a pin. Those moves are made,
+//! and their replies are counted in full.
 
-use super::{board::Board, geometry::*, rules::Rules, union};
+use super::{
+    board::Board,
+    escapes::Escapes,
+    geometry::*,
+    rules::Rules,
+    threats::{exposure, is_frontal},
+    union,
+};
 use crate::lanes::{Lanes, Variable, when_any};
 
 pub(super) struct Hazards<V> {
@@ -9,77 +17,84 @@ pub(super) struct Hazards<V> {
     pub(super) from: V,
     /// For any piece that arrives.
     pub(super) to: V,
+    pub(super) pawn_from: V,
+    pub(super) pawn_to: V,
     /// For a piece of that kind, whether it leaves or arrives.
-    pub(super) pawn: V,
     pub(super) knight: V,
-    pub(super) diagonal: V,
-    pub(super) orthogonal: V,
-    pub(super) king: V,
-    /// By axis: for a piece that leaves along that axis, since origin and target then share an
-    /// enemy's path and their costs are not independent.
-    pub(super) along: [V; 4],
+    pub(super) bishop: V,
+    pub(super) rook: V,
+    pub(super) queen: V,
 }
 
 impl<V: Lanes> Hazards<V> {
+    /// `uncosted` are the squares whose cost is not known.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn new(board: &Board<V>, waiting: &Rules<V, false>, their_rays: &[V; 8]) -> Self {
-        let (us, them) = (&board.us, &board.them);
-        let ring = neighbourhood(them.king);
-        let (castling, walks) = castling_squares(board, waiting);
-        let zone = ring & !them.all | them.king | walks;
-        // A promotion is four replies, which the cost map does not know.
+    pub(super) fn new(
+        board: &Board<V>,
+        waiting: &Rules<V, false>,
+        escapes: &Escapes<V>,
+        uncosted: V,
+    ) -> Self {
+        let Board { us, them, paths, .. } = board;
+        // A promotion is four replies, which the costs do not know.
         let promoting = them.pawns.masked(rank(2));
         let promotions = promoting | step(promoting | sideways(promoting), SOUTH);
-        let (mut from, mut to) = (castling | promotions, ring | castling | promotions);
+        let either_way = uncosted | escapes.castling_paths | promotions;
+        // A capture there gives the king a new square to step to.
+        let beside_king = neighbourhood(them.king) & them.all;
 
-        // Looking out from the zone, and on through the king's first shield, shows where a slider
-        // would attack the one or pin the other.
-        let sights = unroll!(8, |direction| {
-            let (king_ray, our_ray) =
-                (waiting.king_rays[direction], waiting.enemy_rays[direction ^ 1]);
-            let sight = board.paths.flood(zone | king_ray, direction);
-            let screens = sight & our_ray;
-            // Our own shield may leave one of theirs pinned behind it.
-            from = from | screens & us.all | (king_ray & us.all).if_any(screens & them.all);
-            to = to | screens & board.empty | king_ray.if_any(king_ray & our_ray & them.all);
-            sight
-        },);
+        // A pin takes nothing from a pawn with no move, unless a piece comes within its reach.
+        let king_rays = unroll!(8, |direction| paths.slide(them.king, direction));
+        let stuck_pawns = them.pawns & step(them.all, NORTH) & !pawn_attacks(us.all, NORTH);
+        let freeing = pawn_attacks(stuck_pawns & union(king_rays), SOUTH);
+        // Where a slider gives check, or pins a piece.
+        let lines = unroll!(8, |direction| {
+            let pinnable = king_rays[direction] & them.all & !stuck_pawns;
+            king_rays[direction] | paths.slide(pinnable, direction)
+        });
 
-        let fronts = step(them.pawns, SOUTH);
-        let pawn_paths = fronts | step(fronts.masked(rank(6)) & board.empty, SOUTH);
-        let mut along = unroll!(4, |axis| along(their_rays, axis),);
-        along[FILE] = along[FILE] | pawn_paths;
+        let mut rays = RayHazards { from: Variable::new(V::zero()), to: Variable::new(V::zero()) };
+        unroll!(8, |direction| if is_frontal::<false>(direction ^ 1) {
+            let sight = lines[direction] | escapes.sights[direction];
+            rays.add(board, waiting.threats.rays[direction ^ 1], king_rays[direction], sight);
+        });
+        when_any!(exposure::<V, false>(board), {
+            unroll!(8, |direction| if !is_frontal::<false>(direction ^ 1) {
+                let sight = lines[direction] | escapes.sights[direction];
+                rays.add(board, waiting.threats.rays[direction ^ 1], king_rays[direction], sight);
+            });
+        });
+
+        let diagonal_sights = diagonals(&escapes.sights);
+        let orthogonal_sights = orthogonals(&escapes.sights);
         Hazards {
-            from,
-            to,
-            pawn: pawn_attacks(zone, SOUTH),
-            knight: knight_attacks(zone),
-            orthogonal: union([sights[NORTH], sights[SOUTH], sights[EAST], sights[WEST]]),
-            diagonal: union([
-                sights[NORTH_EAST],
-                sights[SOUTH_WEST],
-                sights[NORTH_WEST],
-                sights[SOUTH_EAST],
-            ]),
-            king: neighbourhood(zone),
-            along,
+            from: either_way | rays.from.get(),
+            to: either_way | beside_king | freeing | rays.to.get(),
+            pawn_from: pawn_attacks(escapes.squares, SOUTH),
+            pawn_to: pawn_attacks(escapes.squares & !waiting.danger | them.king, SOUTH),
+            knight: knight_attacks(them.king),
+            bishop: diagonals(&lines) | diagonal_sights.if_any(escapes.may_castle()),
+            rook: orthogonals(&lines) | orthogonal_sights.if_any(escapes.may_castle()),
+            queen: union(lines) | diagonal_sights | orthogonal_sights,
         }
     }
 }
 
-/// For the castling moves that the opponent's own pieces do not block: the squares where a piece
-/// matters, and those where an attack does.
-#[inline(always)]
-fn castling_squares<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> (V, V) {
-    let mut squares = Variable::new(V::zero());
-    let mut walks = Variable::new(V::zero());
-    when_any!(board.them.castling_rooks, {
-        for kingside in [true, false] {
-            let (right, walk, clear) = waiting.castling_right(kingside);
-            let is_open = right.rook.if_none(clear & board.them.all);
-            squares.set(squares.get() | (clear | right.rook).if_any(is_open));
-            walks.set(walks.get() | walk.if_any(is_open));
-        }
-    });
-    (squares.get(), walks.get())
+/// Where any piece uncovers or blocks one of our sliders' rays that matters.
+struct RayHazards<V> {
+    from: Variable<V>,
+    to: Variable<V>,
+}
+
+impl<V: Lanes> RayHazards<V> {
+    /// `our_ray` runs against the two others. `sight` is where a slider would check, pin or take an
+    /// escape away.
+    #[inline(always)]
+    fn add(&mut self, board: &Board<V>, our_ray: V, king_ray: V, sight: V) {
+        let screens = sight & our_ray;
+        // Our own piece in front of the king may leave one of theirs pinned behind it.
+        self.from.include(screens | king_ray.if_any(our_ray & board.them.all));
+        let pin_ray = king_ray.if_any(king_ray & our_ray & board.them.all);
+        self.to.include(screens & !board.us.all | pin_ray);
+    }
 }

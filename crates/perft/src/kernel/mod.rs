@@ -5,6 +5,7 @@
 /// The array of a body's values for each index. The body is written out that many times, since
 /// shifts are only fast by amounts known at compile time, and a closure might not be inlined.
 macro_rules! unroll {
+    (2, $($each:tt)*) => { unroll!([0 1], $($each)*) };
     (3, $($each:tt)*) => { unroll!([0 1 2], $($each)*) };
     (4, $($each:tt)*) => { unroll!([0 1 2 3], $($each)*) };
     (6, $($each:tt)*) => { unroll!([0 1 2 3 4 5], $($each)*) };
@@ -24,18 +25,21 @@ mod children;
 mod cost;
 mod count;
 mod digits;
+mod escapes;
 mod geometry;
 mod hazards;
 mod moves;
 mod node;
 mod replies;
 mod rules;
+mod threats;
 #[cfg(feature = "gpu")]
 pub(crate) mod traced;
 
 #[cfg(feature = "gpu")]
 pub(crate) use batch::MOST_MOVES;
 pub(crate) use batch::{Batch, CAPACITY, FULL};
+pub(crate) use breakdown::{Tallies, to_stats};
 pub(crate) use node::Node;
 
 use crate::{
@@ -46,7 +50,7 @@ use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckSieve;
 use children::{KeepAll, Maker, Sieve};
-use moves::Packer;
+use moves::{Packer, TARGET_SHIFT};
 use replies::ReplySum;
 use rules::Rules;
 
@@ -110,37 +114,48 @@ pub(crate) fn sum_replies<V: Vector>(
     start
 }
 
-/// Adds the statistics of the moves of some nodes from `start` on, and returns where to go on.
+/// Adds the statistics of the moves of some nodes from `start` on to their parents' totals, and
+/// returns where to go on.
 #[inline(always)]
 pub(crate) fn tally_leaves<V: Vector>(
     nodes: &Batch,
     mut start: usize,
     scratch: &mut Batch,
-    stats: &mut Stats,
+    totals: &mut [Tallies],
 ) -> usize {
     align_stack();
-    let (mut children, mut sums) = (scratch.writer(), [V::zero(); 9]);
+    let mut children = scratch.writer();
     while start < nodes.len() && children.len < FULL {
         let board = &Board::<V>::new(nodes.planes(start));
-        breakdown::tally_moves(board, &mut sums);
+        let rules = &Rules::new(board);
+        let mut tallies = breakdown::tally_moves(board, rules);
         let mut sieve = CheckSieve::new(board);
-        let sink = Packer { board, parents: None, children: &mut children };
-        Maker { board, rules: &Rules::new(board), sink }.make_moves(&mut sieve);
-        breakdown::add(&mut sums, Stats::CAPTURES, sieve.captures);
+        let parents = nodes.labels(start);
+        let sink = Packer { board, parents, notes_target: true, children: &mut children };
+        Maker { board, rules, sink }.make_moves(&mut sieve);
+        breakdown::add(&mut tallies, Stats::CAPTURES, sieve.captures);
+        add_tallies(totals, &nodes.parents()[start..], tallies);
         start += V::WIDTH;
     }
     let len = children.len;
     scratch.close(len);
     for child in (0..len).step_by(V::WIDTH) {
-        let arrived = scratch.labels::<V>(child).swap_bytes();
-        breakdown::tally_checks(&Board::new(scratch.planes(child)), arrived, &mut sums);
-    }
-    for (figure, sum) in stats.0.iter_mut().zip(sums) {
-        let mut lanes = [0; MAX_WIDTH];
-        sum.store(&mut lanes);
-        *figure += u128::from(lanes.iter().sum::<u64>());
+        // The child's board is turned round, and so are the ranks.
+        let arrival = scratch.labels::<V>(child).shift_right(TARGET_SHIFT) ^ V::splat(56);
+        let tallies = breakdown::tally_checks(&Board::new(scratch.planes(child)), arrival);
+        add_tallies(totals, &scratch.parents()[child..], tallies);
     }
     start
+}
+
+#[inline(always)]
+fn add_tallies<V: Vector>(totals: &mut [Tallies], labels: &[u64], tallies: Tallies<V>) {
+    let mut words = [[0; MAX_WIDTH]; 3];
+    unroll!(3, |word| tallies[word].store(&mut words[word]));
+    for (lane, &label) in labels.iter().take(V::WIDTH).enumerate() {
+        let total = &mut totals[(label % (1 << TARGET_SHIFT)) as usize];
+        unroll!(3, |word| total[word] += words[word][lane]);
+    }
 }
 
 #[cfg_attr(optimised, inline(always))]
@@ -158,7 +173,7 @@ fn make_moves<V: Vector>(
     sieve: &mut impl Sieve<V>,
 ) {
     let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
-    let sink = Packer { board, parents: Some(parents), children };
+    let sink = Packer { board, parents, notes_target: false, children };
     Maker { board, rules: &Rules::new(board), sink }.make_moves(sieve);
 }
 

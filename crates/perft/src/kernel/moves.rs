@@ -101,12 +101,16 @@ impl<V: Lanes> Child<V> {
     }
 }
 
+/// Where a label has the target. The parent's index lies below.
+pub(super) const TARGET_SHIFT: u32 = 32;
+
 /// A CPU's sink: each lane makes one move of its own, and the children are packed into a batch.
 pub(super) struct Packer<'a, 'b, V> {
     pub(super) board: &'a Board<V>,
-    /// The index of each lane's node in its batch. Without it, each child is labelled with the
-    /// square on which a piece arrived.
-    pub(super) parents: Option<V>,
+    /// For each lane, the index of the total that its children count towards.
+    pub(super) parents: V,
+    /// Whether a child's label also has the number of the square on which a piece arrived.
+    pub(super) notes_target: bool,
     pub(super) children: &'a mut Writer<'b>,
 }
 
@@ -124,7 +128,11 @@ impl<V: Vector> Sink<V> for Packer<'_, '_, V> {
             if let Some(effect) = effect {
                 child = child.after(effect, self.board, to);
             }
-            self.children.push(targets, child.with(piece, to).0, self.parents.unwrap_or(to));
+            let mut label = self.parents;
+            if self.notes_target {
+                label = label | to.below().count().shift_left(TARGET_SHIFT);
+            }
+            self.children.push(targets, child.with(piece, to).0, label);
             targets = targets.without_lowest();
         }
     }

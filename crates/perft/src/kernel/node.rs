@@ -1,5 +1,8 @@
 use bitply_core::{Bitboard, Color, PieceKind, Position, attacks};
 
+use super::{board::Board, rules::Rules};
+use crate::lanes::scalar::Scalar;
+
 /// A position in 32 bytes, as four bit planes, with the side that just moved playing upwards.
 ///
 /// | Piece | diagonal | orthogonal | special |
@@ -37,5 +40,23 @@ impl Node {
             Color::White => plane.bits(),
             Color::Black => plane.bits().swap_bytes(),
         }))
+    }
+
+    /// The same node, with an en passant square only if the capture is legal. Two such nodes of one
+    /// ply are equal exactly if their positions are.
+    #[inline]
+    pub(crate) fn canonical(self) -> Node {
+        let Node([diagonal, orthogonal, special, moved]) = self;
+        let occupied = diagonal | orthogonal | special;
+        if moved & !occupied == 0 || self.can_capture_en_passant() {
+            return self;
+        }
+        Node([diagonal, orthogonal, special, moved & occupied])
+    }
+
+    #[cold]
+    fn can_capture_en_passant(self) -> bool {
+        let board = Board::new(self.0.map(Scalar));
+        Rules::<_, true>::new(&board).en_passant_capturers().0 != 0
     }
 }

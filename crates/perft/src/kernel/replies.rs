@@ -1,48 +1,51 @@
 //! Summing the replies to most moves without making them.
 //!
-//! After a move that meets none of the [`Hazards`], the opponent has
-//! `replies to a pass + cost(origin) - cost(target)` replies. Whole sets of moves are summed so.
+//! After a move that meets none of the [`Hazards`], the opponent's replies are
+//! `replies to a pass + cost(origin) - cost(target)`, and the king's [`Escapes`]. Whole sets of moves
+//! are summed so.
 
 use super::{
     board::Board,
-    children::Sieve,
-    cost::cost_map,
-    count,
-    digits::{DIGITS, Digits},
+    children::{Sieve, SliderMoves},
+    cost::{COST_DIGITS, CostMap},
+    digits::Digits,
+    escapes::Escapes,
     geometry::*,
     hazards::Hazards,
     rules::{PawnTargets, Rules},
     union,
 };
-use crate::lanes::{Lanes, Variable};
+use crate::lanes::{Lanes, Variable, when_any};
 
-pub(super) struct ReplySum<V> {
-    ours: V,
-    our_diagonal: V,
-    our_orthogonal: V,
-    their_pawns: V,
+pub(super) struct ReplySum<'a, V> {
+    board: &'a Board<V>,
+    /// By direction: where their sliders may move.
+    their_rays: [V; 8],
     hazards: Hazards<V>,
-    cost: Digits<V>,
-    after_pass: V,
+    escapes: Escapes<'a, V>,
+    costs: Digits<V>,
+    /// The escapes included.
+    replies_to_pass: V,
     /// On each square, how many summed moves end there, or for our pawns start there.
     traffic: [Variable<V>; 3],
     /// All terms so far but those of `traffic`.
     sum: Variable<V>,
 }
 
-impl<V: Lanes> ReplySum<V> {
+impl<'a, V: Lanes> ReplySum<'a, V> {
     #[inline(always)]
-    pub(super) fn new(board: &Board<V>) -> ReplySum<V> {
+    pub(super) fn new(board: &'a Board<V>) -> Self {
         let waiting = Rules::<V, false>::new(board);
-        let rays = waiting.free_rays();
+        let their_rays = waiting.free_rays_reusing_attacks();
+        let cost_map = CostMap::new(board, &waiting, &their_rays);
+        let escapes = Escapes::new(board, &waiting);
         ReplySum {
-            ours: board.us.all,
-            our_diagonal: board.us.diagonal,
-            our_orthogonal: board.us.orthogonal,
-            their_pawns: board.them.pawns,
-            hazards: Hazards::new(board, &waiting, &rays),
-            cost: cost_map(board, &waiting, &rays),
-            after_pass: count::without_en_passant(board, &waiting, &rays),
+            board,
+            their_rays,
+            hazards: Hazards::new(board, &waiting, &escapes, cost_map.out_of_range),
+            costs: cost_map.costs,
+            replies_to_pass: cost_map.replies_to_pass + escapes.after_pass,
+            escapes,
             traffic: unroll!(3, |_digit| Variable::new(V::zero())),
             sum: Variable::new(V::zero()),
         }
@@ -52,7 +55,7 @@ impl<V: Lanes> ReplySum<V> {
     #[inline(always)]
     pub(super) fn total(&self) -> V {
         // Complementing the cost on our own squares turns the pawns' origins into gains.
-        let signed = Digits(unroll!(6, |digit| self.cost.0[digit] ^ self.ours,));
+        let signed = Digits::new(unroll!(4, |digit| self.costs.0[digit] ^ self.board.us.all));
         self.sum.get() - signed.dot(self.traffic())
     }
 
@@ -66,42 +69,94 @@ impl<V: Lanes> ReplySum<V> {
         unroll!(3, |digit| self.traffic[digit].set(traffic[digit]));
     }
 
-    /// Sums one piece's harmless moves and returns the others. `near` is the hazard of its kind.
-    #[cfg_attr(optimised, inline(always))]
-    fn sift(&mut self, from: V, targets: V, near: V, risky: V) -> V {
+    /// A piece's moves that meet no hazard. `own_hazard` is that of its kind.
+    #[inline(always)]
+    fn harmless(&self, from: V, targets: V, own_hazard: V) -> V {
         let [ones, twos, fours] = self.traffic();
         let crowded = ones & twos & fours;
-        let harmless = (targets & !(self.hazards.to | near | risky | crowded))
-            .if_none(from & (self.hazards.from | near));
-        let carry = ones & harmless;
-        self.set_traffic([ones ^ harmless, twos ^ carry, fours ^ twos & carry]);
-        self.sum.set(self.sum.get() + harmless.count().times(self.after_pass + self.cost.at(from)));
-        targets & !harmless
+        (targets & !(self.hazards.to | own_hazard | crowded))
+            .if_none(from & (self.hazards.from | own_hazard))
+    }
+
+    /// Sums one piece's harmless moves, as if the king's escapes stayed the same.
+    #[cfg_attr(optimised, inline(always))]
+    fn take(&mut self, from: V, targets: V) {
+        let [ones, twos, fours] = self.traffic();
+        let carry = ones & targets;
+        self.set_traffic([ones ^ targets, twos ^ carry, fours ^ twos & carry]);
+        self.sum.add(targets.count().times(self.replies_to_pass + self.costs.at(from)));
     }
 
     /// The pawns that attack a piece: capturing one would take that reply off twice.
     #[inline(always)]
     fn attacking_pawns(&self, from: V) -> V {
-        pawn_attacks(from, NORTH) & self.their_pawns
+        pawn_attacks(from, NORTH) & self.board.them.pawns
+    }
+
+    /// The squares that their pawns push to on an empty board.
+    #[inline(always)]
+    fn pawn_paths(&self) -> V {
+        let fronts = step(self.board.them.pawns, SOUTH);
+        fronts | step(fronts.masked(rank(6)), SOUTH)
+    }
+
+    /// The squares on a path of theirs along an axis. If a move runs along it, the costs of its
+    /// origin and its target overlap.
+    #[inline(always)]
+    fn their_paths(&self, axis: Axis) -> V {
+        let rays = along(&self.their_rays, axis);
+        if axis == FILE { rays | self.pawn_paths() } else { rays }
+    }
+
+    /// Corrects the sum for a slider's moves along the ray of an enemy slider that attacks it, and
+    /// returns the targets that it has done that for, with those off the ray.
+    ///
+    /// The cost of the origin has the moves that the enemy would gain if the piece left the line.
+    /// As it stays, the enemy gains none of them, but one for each square that the piece retreats.
+    #[cfg_attr(optimised, inline(always))]
+    fn correct_for_shared_line(&mut self, slider: &SliderMoves<V>, targets: V) -> V {
+        let hits = unroll!(4, |way| slider.from & self.their_rays[slider.direction(way)]);
+        let retreat = union(unroll!(4, |way| slider.rays[way].if_any(hits[way])));
+        let advance = union(unroll!(4, |way| slider.rays[way ^ 1].if_any(hits[way])));
+        let [a, b, c, d] = hits;
+        let has_many_hits = (a | b) & (c | d) | a & b | c & d;
+        // The distances of the retreats are summed as 1 + 2 + 3 and so on, so none may be missing.
+        let gaps = retreat & !self.board.us.all & !targets;
+        let taken = targets & !((retreat | advance).if_any(has_many_hits) | retreat.if_any(gaps));
+        let retreats = (taken & retreat).count();
+        let distances = retreats.times(retreats + V::splat(1)).shift_right(1);
+        let blocked = (retreat & !self.board.them.all).count();
+        self.sum.add(distances - blocked.times((taken & (retreat | advance)).count()));
+        taken
+    }
+
+    /// The targets of a slider whose cost overlaps that of its origin, on account of a pawn.
+    #[inline(always)]
+    fn shared_with_pawn(&self, slider: &SliderMoves<V>) -> V {
+        if slider.axis == DIAGONAL {
+            return self.attacking_pawns(slider.from);
+        }
+        let file = slider.rays[NORTH] | slider.rays[SOUTH];
+        (file & (self.pawn_paths() | self.board.them.pawns)).if_any(slider.from & self.pawn_paths())
     }
 }
 
-impl<V: Lanes> Sieve<V> for ReplySum<V> {
+impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
     /// Comes first, while there is no traffic yet.
     #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
-        let hazards = &self.hazards;
-        let (calm_from, calm_to) = (!(hazards.from | hazards.pawn), !(hazards.to | hazards.pawn));
-        let ahead = step(calm_from & !hazards.along[FILE], NORTH);
+        let their_pawns = self.board.them.pawns;
+        let calm_from = !(self.hazards.from | self.hazards.pawn_from);
+        let calm_to = !(self.hazards.to | self.hazards.pawn_to);
+        let ahead = step(calm_from & !self.their_paths(FILE), NORTH);
         let steps = targets.steps & calm_to & ahead;
-        let leaps = targets.leaps & calm_to & step(ahead, NORTH) & !sideways(self.their_pawns);
-        let east =
-            targets.captures[0] & calm_to & step(calm_from & !hazards.along[DIAGONAL], NORTH_EAST);
-        let west = targets.captures[1]
-            & calm_to
-            & step(calm_from & !hazards.along[ANTI_DIAGONAL], NORTH_WEST);
+        let leaps = targets.leaps & calm_to & step(ahead, NORTH) & !sideways(their_pawns);
+        let [east, west] = unroll!(2, |wing| {
+            let axis = DIAGONAL + wing;
+            targets.captures[wing] & calm_to & step(calm_from & !self.their_paths(axis), 2 * axis)
+        });
 
-        let (pushes, takes) = (steps | leaps, east & self.their_pawns);
+        let pushes = steps | leaps;
         let traffic = Digits::of_three(
             pushes | step(steps, SOUTH),
             east | step(east, SOUTH_WEST),
@@ -112,8 +167,9 @@ impl<V: Lanes> Sieve<V> for ReplySum<V> {
 
         let moves = ((pushes | east).tally() + west.tally()).total();
         // A captured pawn always attacked its captor, and both costs took that reply off.
-        let pawn_trades = (takes.tally() + (west & self.their_pawns).tally()).total();
-        self.sum.set(moves.times(self.after_pass + V::splat((1 << DIGITS) - 1)) + pawn_trades);
+        let pawn_trades = ((east & their_pawns).tally() + (west & their_pawns).tally()).total();
+        let complement = V::splat((1 << COST_DIGITS) - 1);
+        self.sum.add(moves.times(self.replies_to_pass + complement) + pawn_trades);
         PawnTargets {
             steps: targets.steps & !steps,
             leaps: targets.leaps & !leaps,
@@ -123,28 +179,41 @@ impl<V: Lanes> Sieve<V> for ReplySum<V> {
 
     #[inline(always)]
     fn knight(&mut self, from: V, targets: V) -> V {
-        self.sift(from, targets, self.hazards.knight, V::zero())
+        let harmless = self.harmless(from, targets, self.hazards.knight);
+        self.take(from, harmless);
+        self.escapes.add_knight_changes(&mut self.sum, from, harmless);
+        targets & !harmless
     }
 
     #[inline(always)]
-    fn slider(&mut self, from: V, axis: Axis, targets: [V; 2]) -> V {
+    fn slider(&mut self, slider: &SliderMoves<V>) -> V {
+        let SliderMoves { from, targets, axis, .. } = *slider;
+        let us = &self.board.us;
         let hazards = &self.hazards;
-        let mut risky = targets[0].if_any(from & hazards.along[axis])
-            | targets[1].if_any(from & hazards.along[axis + 1]);
-        if axis == DIAGONAL {
-            risky = risky | self.attacking_pawns(from);
-        }
-        let near = hazards.diagonal.if_any(from & self.our_diagonal)
-            | hazards.orthogonal.if_any(from & self.our_orthogonal);
-        self.sift(from, union(targets), near, risky)
+        let is_queen = from & us.diagonal & us.orthogonal;
+        let own_hazard = if axis == DIAGONAL { hazards.bishop } else { hazards.rook }
+            | hazards.queen.if_any(is_queen);
+        let overlapping = self.shared_with_pawn(slider);
+        let mut harmless = Variable::new(self.harmless(from, targets & !overlapping, own_hazard));
+        when_any!(from & (along(&self.their_rays, axis) | along(&self.their_rays, axis + 1)), {
+            harmless.set(self.correct_for_shared_line(slider, harmless.get()));
+        });
+        let harmless = harmless.get();
+        self.take(from, harmless);
+        self.escapes.add_slider_changes(&mut self.sum, slider, harmless);
+        targets & !harmless
     }
 
     #[inline(always)]
     fn king(&mut self, from: V, targets: V) -> V {
-        let along_rays = unroll!(4, |axis| {
-            let exposed = from & self.hazards.along[axis];
+        let along_paths = unroll!(4, |axis| {
+            let exposed = from & self.their_paths(axis);
             step(exposed, 2 * axis) | step(exposed, 2 * axis + 1)
         },);
-        self.sift(from, targets, self.hazards.king, union(along_rays) | self.attacking_pawns(from))
+        let overlapping = union(along_paths) | self.attacking_pawns(from);
+        let harmless = self.harmless(from, targets & !overlapping, V::zero());
+        self.take(from, harmless);
+        self.escapes.add_king_changes(&mut self.sum, from, harmless);
+        targets & !harmless
     }
 }

@@ -3,21 +3,18 @@
 use super::{
     board::{Board, Side},
     geometry::*,
+    threats::Threats,
     union,
 };
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Variable, when_any};
 
 /// The rules as they bind the mover if `UP`, or else the other side, were it given the move.
 pub(super) struct Rules<'a, V, const UP: bool> {
     board: &'a Board<V>,
     side: &'a Side<V>,
     enemy: &'a Side<V>,
-    /// By direction: what the enemy's sliders attack.
-    pub(super) enemy_rays: [V; 8],
-    /// By direction: what the king sees.
-    pub(super) king_rays: [V; 8],
-    /// By axis: the lone piece, of either colour, between the king and an enemy slider.
-    pub(super) shields: [V; 4],
+    pub(super) threats: Threats<V>,
+    pub(super) checkers: V,
     /// Where the king may not go.
     pub(super) danger: V,
     /// Where other pieces may go: not onto their own side, and in check only to answer it.
@@ -33,10 +30,15 @@ pub(super) struct PawnTargets<V> {
     pub(super) captures: [V; 2],
 }
 
-/// One way of castling. `rook` is empty in the lanes where it is not legal.
+/// One wing's right to castle, wherever king and rook start.
 pub(super) struct Castling<V> {
+    /// Empty in the lanes that lack the right.
     pub(super) rook: V,
     pub(super) rook_to: V,
+    /// The squares that must not be attacked: the king's own, its target and those between.
+    pub(super) walk: V,
+    /// The squares that must be empty.
+    pub(super) clear: V,
 }
 
 impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
@@ -45,61 +47,36 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(board: &'a Board<V>) -> Self {
         let (side, enemy) = board.sides::<UP>();
-        let enemy_rays =
-            unroll!(8, |direction| board.paths.slide(enemy.sliders(direction), direction),);
-        let king_rays = unroll!(8, |direction| board.paths.slide(side.king, direction),);
-        let shields = unroll!(4, |axis| {
-            let (out, back) = (2 * axis, 2 * axis + 1);
-            king_rays[out] & enemy_rays[back] | king_rays[back] & enemy_rays[out]
-        },);
-        let danger = union(enemy_rays)
+        let threats = Threats::new::<UP>(board);
+        let danger = threats.attacked
             | knight_attacks(enemy.knights)
             | pawn_attacks(enemy.pawns, Self::FORWARD ^ 1)
             | neighbourhood(enemy.king);
-        let allowed = !side.all;
-        let mut rules =
-            Rules { board, side, enemy, enemy_rays, king_rays, shields, danger, allowed };
-        // The side that waits is never in check.
-        if UP {
-            rules.answer_checks();
-        }
-        rules
-    }
-
-    #[inline(always)]
-    fn answer_checks(&mut self) {
-        let (enemy, leapers) = (self.enemy, self.leaping_checkers());
-        let mut forbidden = (!leapers.if_none(leapers.without_lowest())).if_any(leapers);
-        unroll!(8, |direction| {
-            let checker = self.king_rays[direction] & enemy.sliders(direction);
-            forbidden = forbidden | (!self.king_rays[direction]).if_any(checker);
-            self.danger = self.danger | self.king_rays[direction ^ 1].if_any(checker);
-        },);
-        self.allowed = self.allowed & !forbidden;
-    }
-
-    #[inline(always)]
-    fn leaping_checkers(&self) -> V {
-        let (king, enemy) = (self.side.king, self.enemy);
-        knight_attacks(king) & enemy.knights | pawn_attacks(king, Self::FORWARD) & enemy.pawns
-    }
-
-    #[inline(always)]
-    pub(super) fn checkers(&self) -> V {
-        let sliders =
-            unroll!(8, |direction| self.king_rays[direction] & self.enemy.sliders(direction));
-        union(sliders) | self.leaping_checkers()
+        let checkers = match UP {
+            true => {
+                threats.checkers
+                    | knight_attacks(side.king) & enemy.knights
+                    | pawn_attacks(side.king, NORTH) & enemy.pawns
+            }
+            false => V::zero(),
+        };
+        let blocks = union(threats.shields) & board.empty;
+        let check_mask = (checkers | blocks).if_none(checkers.without_lowest());
+        let allowed = !(side.all | (!check_mask).if_any(checkers));
+        Rules { board, side, enemy, threats, checkers, danger, allowed }
     }
 
     /// The squares from which a piece may move along an axis, as far as pins go.
     #[inline(always)]
     pub(super) fn free_along(&self, axis: Axis) -> V {
-        !(self.shields[axis ^ 1] | self.shields[axis ^ 2] | self.shields[axis ^ 3])
+        !(self.threats.shields[axis ^ 1]
+            | self.threats.shields[axis ^ 2]
+            | self.threats.shields[axis ^ 3])
     }
 
     #[inline(always)]
     pub(super) fn free_knights(&self) -> V {
-        self.side.knights & !union(self.shields)
+        self.side.knights & !union(self.threats.shields)
     }
 
     /// By direction: what the side's sliders attack, without the rays that pins rule out.
@@ -109,6 +86,19 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
             let sliders = self.side.sliders(direction) & self.free_along(direction / 2);
             self.board.paths.slide(sliders, direction)
         },)
+    }
+
+    /// The same, for a caller that needs the sliders' attacks anyway: few of them are ever pinned.
+    #[inline(always)]
+    pub(super) fn free_rays_reusing_attacks(&self) -> [V; 8] {
+        let mut rays = unroll!(8, |direction| {
+            Variable::new(self.board.paths.slide(self.side.sliders(direction), direction))
+        });
+        when_any!((self.side.diagonal | self.side.orthogonal) & union(self.threats.shields), {
+            let free_rays = self.free_rays();
+            unroll!(8, |direction| rays[direction].set(free_rays[direction]));
+        });
+        unroll!(8, |direction| rays[direction].get())
     }
 
     /// Where the pawns that are free to would capture, along one of the two diagonal axes.
@@ -141,10 +131,18 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         neighbourhood(self.side.king) & !self.side.all & !self.danger
     }
 
-    /// One wing's right to castle, wherever king and rook start: the move, and the squares that
-    /// the king walks and that must be clear.
+    /// The rooks that have the right to castle, less most of those whose own pieces are in the way.
+    #[inline(always)]
+    pub(super) fn unblocked_castling_rooks(&self) -> V {
+        // A rook in a corner always crosses the two squares beside it.
+        let others = self.side.all & !self.side.king & !self.side.castling_rooks;
+        let blocked_east = (others.shift_left(1) | others.shift_left(2)).masked(H_FILE);
+        let blocked_west = (others.shift_right(1) | others.shift_right(2)).masked(A_FILE);
+        self.side.castling_rooks & !(blocked_east | blocked_west)
+    }
+
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn castling_right(&self, kingside: bool) -> (Castling<V>, V, V) {
+    pub(super) fn castling_right(&self, kingside: bool) -> Castling<V> {
         let king = self.side.king;
         let wing = if kingside { !king.below() } else { king.below() };
         let rook = self.side.castling_rooks & wing;
@@ -152,16 +150,22 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         let king_to = V::splat(castled_king(kingside) << home);
         let rook_to = V::splat(1 << (home + if kingside { 5 } else { 3 }));
         let walk = span(king, king_to);
-        (Castling { rook, rook_to }, walk, (walk | span(rook, rook_to)) & !king & !rook)
+        Castling { rook, rook_to, walk, clear: (walk | span(rook, rook_to)) & !king & !rook }
     }
 
+    /// What prevents castling, attacks on the king's walk aside.
+    #[inline(always)]
+    pub(super) fn obstacles(&self, castling: &Castling<V>) -> V {
+        // A rook that shields its king along the rank would uncover the king's target.
+        castling.clear & !self.board.empty | castling.rook & self.threats.shields[RANK]
+    }
+
+    /// The right, with its rook only in the lanes where castling is legal.
     #[inline(always)]
     pub(super) fn castling(&self, kingside: bool) -> Castling<V> {
-        let (right, walk, clear) = self.castling_right(kingside);
-        // A rook that shields its king along the rank would uncover the king's target.
-        let obstacles =
-            clear & !self.board.empty | walk & self.danger | right.rook & self.shields[RANK];
-        Castling { rook: right.rook.if_none(obstacles), ..right }
+        let right = self.castling_right(kingside);
+        let rook = right.rook.if_none(self.obstacles(&right) | right.walk & self.danger);
+        Castling { rook, ..right }
     }
 
     #[inline(always)]
@@ -183,9 +187,13 @@ impl<V: Lanes> Rules<'_, V, true> {
         let from = step(to & self.pawn_threats(axis), 2 * axis + SOUTH);
         // Both pawns leave their rank at once, and the victim leaves its diagonals.
         let pair = from | victim;
-        let opens_rank =
-            (pair & along(&self.king_rays, RANK)).if_any(pair & along(&self.enemy_rays, RANK));
-        let opens_diagonal = victim & (self.shields[DIAGONAL] | self.shields[ANTI_DIAGONAL]);
+        let paths = &self.board.paths;
+        let king_sees = paths.slide(self.side.king, EAST) | paths.slide(self.side.king, WEST);
+        let rooks_see =
+            paths.slide(self.enemy.orthogonal, EAST) | paths.slide(self.enemy.orthogonal, WEST);
+        let opens_rank = (pair & king_sees).if_any(pair & rooks_see);
+        let opens_diagonal =
+            victim & (self.threats.shields[DIAGONAL] | self.threats.shields[ANTI_DIAGONAL]);
         from.if_any((to | victim) & self.allowed).if_none(opens_rank | opens_diagonal)
     }
 }

@@ -1,6 +1,6 @@
 //! The safe way into code that needs CPU features.
 
-use crate::{Stats, kernel::Batch};
+use crate::kernel::{Batch, Tallies};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
 #[derive(Clone, Copy, Debug)]
@@ -8,7 +8,7 @@ pub(crate) struct Kernel {
     pub(super) count_moves: unsafe fn(&Batch, &mut [u64]),
     pub(super) expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
     pub(super) sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
-    pub(super) tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut Stats) -> usize,
+    pub(super) tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut [Tallies]) -> usize,
 }
 
 impl Kernel {
@@ -42,17 +42,17 @@ impl Kernel {
         nodes: &Batch,
         start: usize,
         scratch: &mut Batch,
-        stats: &mut Stats,
+        totals: &mut [Tallies],
     ) -> usize {
         // SAFETY: `kernel_if!` checked the CPU.
-        unsafe { (self.tally_leaves)(nodes, start, scratch, stats) }
+        unsafe { (self.tally_leaves)(nodes, start, scratch, totals) }
     }
 }
 
 /// Compiles the kernel for a vector type and CPU features, and gives it only if the CPU has them.
 macro_rules! kernel_if {
     ($Type:ident $(, $feature:tt)*) => {{
-        use crate::{Stats, kernel::{self, Batch}};
+        use crate::kernel::{self, Batch, Tallies};
 
         $(#[target_feature(enable = $feature)])*
         fn count_moves(nodes: &Batch, totals: &mut [u64]) {
@@ -70,8 +70,8 @@ macro_rules! kernel_if {
         }
 
         $(#[target_feature(enable = $feature)])*
-        fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, stats: &mut Stats) -> usize {
-            kernel::tally_leaves::<$Type>(nodes, start, scratch, stats)
+        fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, totals: &mut [Tallies]) -> usize {
+            kernel::tally_leaves::<$Type>(nodes, start, scratch, totals)
         }
 
         let detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;

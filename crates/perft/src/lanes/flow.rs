@@ -1,6 +1,6 @@
 //! Branches, loops and variables, in a form that a CPU runs and the GPU's tracer records.
 
-use super::Vector;
+use super::{Lanes, Vector};
 
 /// What [`when_any`], [`each_square`] and [`Variable`] are made of. The tracer enters each block
 /// once, whatever the values.
@@ -84,6 +84,20 @@ impl<V: Flow> Variable<V> {
     #[inline(always)]
     pub(crate) fn open_loop(&self) -> bool {
         V::open_loop(self.0)
+    }
+}
+
+impl<V: Lanes> Variable<V> {
+    /// Adds squares to the set.
+    #[inline(always)]
+    pub(crate) fn include(&mut self, squares: V) {
+        self.set(self.get() | squares);
+    }
+
+    /// Adds to the number.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, amount: V) {
+        self.set(self.get() + amount);
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) fn kernel() -> Option<Kernel> {
 }
 
 #[derive(Clone, Copy)]
-struct Scalar(u64);
+pub(crate) struct Scalar(pub(crate) u64);
 
 operators!(Scalar: BitAnd bitand u64::bitand, BitOr bitor u64::bitor, BitXor bitxor u64::bitxor,
     Add add u64::wrapping_add, Sub sub u64::wrapping_sub);

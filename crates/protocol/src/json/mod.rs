@@ -3,7 +3,7 @@
 mod state;
 
 use bitply_core::Position;
-use bitply_perft::{Counter, Tally};
+use bitply_perft::{Counter, Stats, Tally};
 use serde_json::{Value, json};
 pub use state::StateWriter;
 
@@ -38,11 +38,21 @@ impl Count<'_> {
                 .collect();
         }
         if let Some(stats) = tally.stats() {
-            object["stats"] =
-                stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect();
+            object["stats"] = stats_object(stats);
+        }
+        if let Some(by_move) = tally.stats_by_move().filter(|_| divide) {
+            let by_move = by_move.iter();
+            object["divide_stats"] = by_move
+                .map(|&(mv, stats)| (position.uci(mv).to_string(), stats_object(stats)))
+                .collect();
         }
         object
     }
+}
+
+/// Every figure but the nodes.
+pub fn stats_object(stats: Stats) -> Value {
+    stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect()
 }
 
 /// Adds the fields that say which adapter counted, if one did.

@@ -4,10 +4,12 @@
 """
 
 from ._errors import BitplyError, FenError, MoveError, PerftError, PgnError
-from ._native import Game, Move, Position, Record, __version__, divide, perft, read_pgn
+from ._native import Game, Move, Position, Record, __version__, read_pgn
+from ._perft import Estimate, divide, estimate, perft, perft_each, unique_positions
 
 __all__ = [
     "BitplyError",
+    "Estimate",
     "FenError",
     "Game",
     "Move",
@@ -18,6 +20,9 @@ __all__ = [
     "Record",
     "__version__",
     "divide",
+    "estimate",
     "perft",
+    "perft_each",
     "read_pgn",
+    "unique_positions",
 ]

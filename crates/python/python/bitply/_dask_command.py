@@ -3,10 +3,13 @@
 import argparse
 import json
 import logging
+import signal
 import sys
 import time
 import warnings
 from datetime import timedelta
+from types import FrameType
+from typing import NoReturn
 
 from . import BitplyError, Position
 
@@ -22,8 +25,21 @@ def _number(text: str) -> int:
     return int(text)
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BitplyError(f"{message}; see --help", "usage")
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which a batch system sends before it kills."""
+
+
+def _terminate(signal_number: int, frame: FrameType | None) -> NoReturn:
+    raise _Terminated
+
+
 def _arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="bitply-dask",
         description="Count the move sequences of a given length on a Dask cluster.",
         epilog=_EXAMPLES,
@@ -42,6 +58,7 @@ def _arguments() -> argparse.Namespace:
         choices=["auto", "avx512", "avx2", "neon", "scalar", "gpu"],
         help="what the workers count on; with gpu, each takes a card of its own",
     )
+    add("--seed", type=int, default=0, metavar="N", help="chooses the caches' keys")
     add("--progress", action="store_true", help="report progress in plain lines, for logs")
     add("--json", action="store_true", help="print one JSON object instead of text")
     return parser.parse_args()
@@ -83,9 +100,10 @@ def _count(args: argparse.Namespace) -> str:
     except ModuleNotFoundError as error:
         raise BitplyError(f'{error}; run pip install "bitply[dask]"', "usage") from error
     # A failure is reported once, by us.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable(logging.CRITICAL)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
-    position, progress = Position(args.fen, chess960=args.chess960), _Progress(args.progress)
+    position = Position(args.fen, chess960=args.chess960)
+    progress = _Progress(args.progress)
     try:
         nodes = perft(
             args.depth,
@@ -95,6 +113,7 @@ def _count(args: argparse.Namespace) -> str:
             hash_mib=args.hash,
             progress=progress,
             backend=args.backend,
+            seed=args.seed,
         )
     finally:
         progress.clear()
@@ -117,16 +136,23 @@ def _count(args: argparse.Namespace) -> str:
     )
 
 
+def _refuse(code: str, message: str) -> int:
+    # The arguments may be what failed.
+    if "--json" in sys.argv:
+        print(json.dumps({"error": {"code": code, "message": message}}))
+    else:
+        print(f"error: {message}", file=sys.stderr)
+    return 2
+
+
 def main() -> int:
-    args = _arguments()
+    signal.signal(signal.SIGTERM, _terminate)
     try:
-        print(_count(args))
+        print(_count(_arguments()))
     except BitplyError as error:
-        if args.json:
-            print(json.dumps({"error": {"code": error.code, "message": str(error)}}))
-        else:
-            print(f"error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+        return _refuse(error.code, str(error))
+    except (UnicodeError, OverflowError) as error:
+        return _refuse("usage", f"an argument cannot be used: {error}")
+    except KeyboardInterrupt as stop:
+        return 128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
     return 0

@@ -12,6 +12,8 @@ from ._errors import PerftError
 from ._native import Counter, card_count
 
 _MIB = 1 << 20
+# What a worker may grow by beside its cache: its threads' stacks and batches, and Dask's own logs.
+_HEADROOM = 64 * _MIB
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Job:
     unit_depth: int
     hash_mib: int | None
     backend: str
+    seed: int
 
 
 _lock = threading.Lock()
@@ -67,17 +70,29 @@ def _counter(worker: Worker, job: Job, seat: int) -> Counter:
 
 
 def _new_counter(worker: Worker, job: Job, seat: int) -> Counter:
-    threads, limit = worker.state.nthreads, worker.memory_manager.memory_limit
+    def counter(hash_mib: int | None, card: int | None = None) -> Counter:
+        threads = worker.state.nthreads
+        return Counter(job.depth, job.fen, True, threads, hash_mib, job.backend, card, job.seed)
+
     if job.backend == "gpu":
-        card = seat % max(card_count(), 1)
-        return Counter(job.fen, job.depth, threads, job.hash_mib, job.backend, card)
-    counter = Counter(job.fen, job.depth, threads, job.hash_mib, job.backend, None)
-    # Dask pauses a worker that nears its memory limit, and it would never go on.
-    if not limit or counter.hash_mib * _MIB <= limit * (0.5 if job.hash_mib is None else 0.75):
-        return counter
+        return counter(job.hash_mib, seat % max(card_count(), 1))
+    limit = worker.memory_manager.memory_limit
+    if not limit:
+        return counter(job.hash_mib)
+    room_mib = _room_for_cache(worker, limit) // _MIB
     if job.hash_mib is None:
-        return Counter(job.fen, job.depth, threads, limit // 2 // _MIB, job.backend, None)
-    raise PerftError(
-        f"a cache of {job.hash_mib} MiB is over 75% of a worker's limit of {limit // _MIB} MiB",
-        "cache_too_large",
-    )
+        return counter(min(counter(None).hash_mib, room_mib, limit // 2 // _MIB))
+    if job.hash_mib > room_mib:
+        raise PerftError(
+            f"a cache of {job.hash_mib} MiB would make Dask pause a worker with a limit of "
+            f"{limit // _MIB} MiB; at most {room_mib} MiB fit",
+            "cache_too_large",
+        )
+    return counter(job.hash_mib)
+
+
+def _room_for_cache(worker: Worker, limit: int) -> int:
+    """Dask pauses a worker at a share of its limit, and one with a full cache would never go on."""
+    pause = worker.memory_manager.memory_pause_fraction or 0.8
+    in_use = worker.monitor.get_process_memory()
+    return max(int(limit * pause) - in_use - _HEADROOM, 0)

@@ -15,12 +15,10 @@ __all__ = [
     "Record",
     "__version__",
     "card_count",
-    "divide",
     "legal_move_counts",
     "legal_move_masks",
     "move_at",
     "move_index",
-    "perft",
     "planes",
     "read_pgn",
 ]
@@ -183,26 +181,6 @@ def read_pgn(
     strict: bool = False,
     lenient: bool = False,
 ) -> Iterator[Record]: ...
-def perft(
-    depth: int,
-    fen: Position | str | None = None,
-    *,
-    chess960: bool = False,
-    threads: int | None = None,
-    hash_mib: int | None = None,
-    backend: str = "auto",
-    adapter: int | str | None = None,
-) -> int: ...
-def divide(
-    depth: int,
-    fen: Position | str | None = None,
-    *,
-    chess960: bool = False,
-    threads: int | None = None,
-    hash_mib: int | None = None,
-    backend: str = "auto",
-    adapter: int | str | None = None,
-) -> dict[str, int]: ...
 def move_index(mv: Move, /) -> int: ...
 def move_at(position: Position, index: int) -> Move | None: ...
 
@@ -222,23 +200,33 @@ class PgnReader:
 class Counter:
     def __new__(
         cls,
-        fen: str,
         depth: int,
-        threads: int,
+        fen: Position | str | None,
+        chess960: bool,
+        threads: int | None,
         hash_mib: int | None,
         backend: str,
         adapter: int | str | None,
+        seed: int,
     ) -> Counter: ...
+    @property
+    def is_on_software(self) -> bool: ...
     @property
     def adapter(self) -> str | None: ...
     @property
     def hash_mib(self) -> int: ...
+    def count(self) -> int: ...
+    def divide(self, stats: bool) -> list[tuple[str, list[tuple[str, int]]]]: ...
+    def each_depth(self, stats: bool) -> list[list[tuple[str, int]]]: ...
+    def unique_positions(self) -> list[int]: ...
+    def estimate(self, samples: int) -> tuple[float, float]: ...
     def count_each(self, fens: list[str], depth: int, poll: Callable[[], None]) -> list[int]: ...
 
 @final
 class Journal:
     def __new__(cls, path: str | PathLike[str], root: Position, depth: int) -> Journal: ...
     def units(self) -> int: ...
+    def is_locked(self) -> bool: ...
     def unit_depth(self) -> int: ...
     def pending(self) -> list[tuple[int, str]]: ...
     def record(self, unit: int, nodes: int) -> None: ...

@@ -1,38 +1,26 @@
+//! The counter and its jobs.
+
+mod estimate;
+mod recheck;
+mod run;
+mod unique;
+
 use std::{
-    fmt, io, slice,
+    fmt, slice,
     sync::{Mutex, OnceLock, PoisonError},
 };
 
 use bitply_core::{Move, Position};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+pub use estimate::Estimate;
+use rayon::ThreadPool;
+pub use recheck::Recount;
+pub(crate) use run::Work;
 
 use crate::{
     Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress,
-    Stats, Tally,
-    backend::best_kernel,
-    breakdown::Breakdown,
-    cache::Cache,
-    fast::{self, Fast},
-    gpu::Gpu,
-    gpu_error::Fault,
-    lanes::Kernel,
-    library::{self, Library},
-    tree::{Sink, Tree, Walk},
-    units::Split,
+    Stats, Tally, backend::best_kernel, cache::Cache, fast, gpu::Gpu, gpu_error::Fault,
+    lanes::Kernel, units::Split,
 };
-
-/// Positions to count, and how deep.
-pub(crate) struct Work<'a> {
-    pub(crate) roots: &'a [Position],
-    pub(crate) depth: u32,
-    pub(crate) progress: &'a Progress,
-    /// Whether counts are wanted as they come, and not only at the end.
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
-    pub(crate) is_journalled: bool,
-}
-
-/// A thread that waits for a subtree steals others meanwhile, on top of its own stack.
-const STACK_BYTES: usize = 16 << 20;
 
 /// Counts positions, keeping its threads and its cache from one count to the next.
 ///
@@ -73,7 +61,9 @@ impl Counter {
         if options.method != Method::Fast {
             options.hash_mib = 0;
         }
-        let cache = (options.hash_mib > 0).then(|| Cache::new(options.hash_mib)).transpose()?;
+        let cache = (options.hash_mib > 0)
+            .then(|| Cache::new(options.hash_mib, options.seed))
+            .transpose()?;
         Ok(Counter { options, kernel, cache, gpu: None, pool: OnceLock::new() })
     }
 
@@ -144,6 +134,19 @@ impl Counter {
         split.tally(kind, depth, counts.into_iter())
     }
 
+    /// [`Counter::tally`] for every depth from 1 to `depth`. They share the cache, and the progress
+    /// starts again with each.
+    pub fn tally_each_depth(
+        &self,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+        progress: &Progress,
+    ) -> Result<Vec<Tally>, PerftError> {
+        check_depth(depth)?;
+        (1..=depth).map(|depth| self.tally(position, depth, kind, progress)).collect()
+    }
+
     /// Counts the units that a journal lacks, records each as it ends, and returns the whole count.
     /// The progress is that of the remaining work. Any counter may go on where another stopped.
     pub fn complete(
@@ -192,62 +195,6 @@ impl Counter {
     /// The method.
     pub fn method(&self) -> Method {
         self.options.method
-    }
-
-    fn collect(
-        &self,
-        kind: Kind,
-        roots: &[Position],
-        depth: u32,
-        progress: &Progress,
-    ) -> Result<Vec<Stats>, PerftError> {
-        let counts = Mutex::new(vec![Stats::default(); roots.len()]);
-        let work = Work { roots, depth, progress, is_journalled: false };
-        self.run(kind, &work, &|index, count| {
-            counts.lock().unwrap_or_else(PoisonError::into_inner)[index] = count;
-            Ok(())
-        })?;
-        Ok(counts.into_inner().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    fn run(&self, kind: Kind, work: &Work, sink: Sink) -> Result<(), PerftError> {
-        match (&self.gpu, kind) {
-            (Some(gpu), Kind::Nodes) => return gpu.count_all(work, sink),
-            (Some(_), Kind::Stats) => return Err(Fault::Unsupported("count statistics").into()),
-            (None, _) => {}
-        }
-        let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
-        let library: Library<u128> = Library(match (kind, self.options.method) {
-            (Kind::Nodes, Method::Fast) => return self.walk(&fast, work, sink),
-            (Kind::Stats, Method::Fast) => return self.walk(&Breakdown(fast), work, sink),
-            (Kind::Stats, _) => return self.walk(&Library(library::stats), work, sink),
-            (Kind::Nodes, Method::List) => |position, depth| library::list(position, depth).into(),
-            (Kind::Nodes, Method::Full) => |position, depth| library::full(position, depth).into(),
-            (Kind::Nodes, Method::Reference) => {
-                |position, depth| library::reference(position, depth).into()
-            }
-        });
-        self.walk(&library, work, sink)
-    }
-
-    fn walk<T: Tree>(&self, tree: &T, work: &Work, sink: Sink) -> Result<(), PerftError> {
-        let Work { roots, depth, progress, .. } = *work;
-        let is_parallel =
-            self.options.threads > 1 && depth + u32::from(roots.len() > 1) > T::SERIAL_DEPTH;
-        let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth, sink);
-        if is_parallel { self.pool()?.install(count) } else { count() }
-    }
-
-    fn pool(&self) -> Result<&ThreadPool, PerftError> {
-        if let Some(pool) = self.pool.get() {
-            return Ok(pool);
-        }
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(self.options.threads)
-            .stack_size(STACK_BYTES)
-            .build()
-            .map_err(|error| PerftError::Resources("a thread", io::Error::other(error)))?;
-        Ok(self.pool.get_or_init(|| pool))
     }
 }
 
