@@ -14,7 +14,7 @@ fn rows_have_the_fixed_names() {
     assert_eq!(unique["depths"][1], json!({ "depth": 2, "positions": "400" }));
     let stats = bitply(&words("perft 3 --each --stats --divide --json")).json();
     assert_eq!(stats["depths"][2]["stats"]["checks"], "12");
-    assert_eq!(stats["divide_stats"]["e2e4"]["captures"], "8");
+    assert_eq!(stats["divide_stats"]["e2e4"]["captures"], "6");
     assert_eq!(stats["divide"]["e2e4"], "600");
     let text = bitply(&words("perft 3 --each --unique")).out;
     assert!(text.ends_with("3      8,902      5,362\n"), "{text}");

@@ -142,13 +142,20 @@ impl Census<'_> {
         hashes: RangeInclusive<u64>,
         set: &mut NodeSet,
     ) -> Result<usize, Stop> {
+        let first = *hashes.start();
+        let span = hashes.end() - first;
         let shards = set.shards();
         let gather = |batch: &Batch, chosen: &mut Vec<(u64, Node)>| {
-            chosen.clear();
-            let nodes = (0..batch.len()).map(|index| batch.node(index).canonical());
-            let hashed = nodes.map(|node| (self.salts.hash(&node), node));
-            chosen.extend(hashed.filter(|(hash, _)| hashes.contains(hash)));
-            shards.insert_all(chosen).map_err(|Full| Stop::Full)
+            chosen.resize(batch.len(), (0, Node([0; 4])));
+            let mut len = 0;
+            // Whether a hash is in the range cannot be predicted, so no branch depends on it.
+            for index in 0..batch.len() {
+                let node = batch.node(index).canonical();
+                let hash = self.salts.hash(&node);
+                chosen[len] = (hash, node);
+                len += usize::from(hash.wrapping_sub(first) <= span);
+            }
+            shards.insert_all(&chosen[..len]).map_err(|Full| Stop::Full)
         };
         let task_size = (self.kept.len() / 256).clamp(1, FULL);
         let done = AtomicUsize::new(0);
@@ -160,8 +167,7 @@ impl Census<'_> {
                 self.descend(batches, &mut |batch| gather(batch, chosen))?;
                 let share = (done.fetch_add(roots.len(), Relaxed) + roots.len()) as f64
                     / self.kept.len() as f64;
-                let span = (hashes.end() - hashes.start()) as f64;
-                self.progress.reach((*hashes.start() as f64 + share * span) / HASHES);
+                self.progress.reach((first as f64 + share * span as f64) / HASHES);
                 Ok(())
             },
         )?;
