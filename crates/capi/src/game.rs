@@ -1,9 +1,9 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
 use bitply_core::Color;
+use bitply_game::json::StateWriter;
 use bitply_game::{Game, GameError};
 use bitply_pgn::Record;
-use bitply_protocol::json::StateWriter;
 
 use crate::{
     boundary::{Buffer, given, read, store},

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn bitply_position_new(
         let text = unsafe { read(fen, "fen") }?;
         let bad_fen =
             |error| Failure::new(BitplyResult::BadFen, "bad_fen", format_args!("bad FEN: {error}"));
-        let parsed = bitply_perft::read_position(text, chess960).map_err(bad_fen)?;
+        let parsed = bitply_core::read_position(text, chess960).map_err(bad_fen)?;
         store(position, "position", || Ok(BitplyPosition::boxed(parsed)))
     })
 }

@@ -47,8 +47,8 @@ Examples:
 
 Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
 
-const SERVE_HELP: &str = r#"One message a line. The methods are new, state, move, undo, redo, resign, agree_draw, claim_draw,
-pgn, perft and cancel.
+const SERVE_HELP: &str = r#"One message a line. The methods are new, state, move, undo, redo, resign, time_out, agree_draw,
+claim_draw, pgn, perft and cancel.
 
 Example:
   echo '{"jsonrpc":"2.0","id":1,"method":"move","params":{"move":"e4"}}' | bitply serve"#;

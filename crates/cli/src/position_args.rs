@@ -66,7 +66,7 @@ impl PositionArgs {
 
 /// Reads a FEN or a name.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
-    bitply_perft::read_position(text, chess960)
+    bitply_core::read_position(text, chess960)
         .map_err(|error| Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(text, error))))
 }
 

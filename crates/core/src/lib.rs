@@ -59,7 +59,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use direction::Direction;
-pub use engine::IgnoringClocks;
+pub use engine::{Book, BookError, IgnoringClocks};
 pub use fen::{Fen, FenError, NAMED_POSITIONS, read_position};
 #[doc(hidden)]
 pub use fen::{epd, split_moves};

@@ -2,13 +2,16 @@ use std::fmt;
 
 use bitply_core::{Color, Move, MoveList, PieceKind, PieceSet, Position, Reason, Square, Standard};
 
-use crate::{DrawClaim, GameError, Status, timeline::Timeline};
+use crate::{GameError, Status, timeline::Timeline};
 
 /// An end that the players chose, and that the board does not show.
 #[derive(Clone, Copy, Debug)]
-struct Decision {
-    status: Status,
-    winner: Option<Color>,
+pub(crate) struct Decision {
+    pub(crate) status: Status,
+    pub(crate) winner: Option<Color>,
+    /// The side that resigned, or ran out of time.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    pub(crate) player: Option<Color>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +23,7 @@ enum Event {
 /// A refereed game. It refuses illegal moves, and any move once it is over.
 pub struct Game<S = Standard> {
     timeline: Timeline<S>,
-    decision: Option<Decision>,
+    pub(crate) decision: Option<Decision>,
     /// The next one to redo is last.
     undone: Vec<Event>,
     players: [String; 2],
@@ -122,7 +125,7 @@ impl<S: PieceSet> Game<S> {
         }
     }
 
-    /// The side that mated, or whose opponent resigned.
+    /// The side that mated, or whose opponent resigned or lost on time.
     pub fn winner(&self) -> Option<Color> {
         match self.decision {
             Some(decision) => decision.winner,
@@ -134,15 +137,6 @@ impl<S: PieceSet> Game<S> {
     /// however long the game is.
     pub fn occurrences(&self) -> u32 {
         self.timeline.occurrences()
-    }
-
-    /// The grounds for a draw that the position on the board meets, unless the game is over.
-    pub fn claimable_draws(&self) -> Vec<DrawClaim> {
-        let claims = [
-            (self.occurrences() >= 3).then_some(DrawClaim::ThreefoldRepetition),
-            (self.position().halfmove_clock() >= 100).then_some(DrawClaim::FiftyMoves),
-        ];
-        claims.into_iter().flatten().filter(|_| !self.status().is_over()).collect()
     }
 
     /// Refuses a player who may not move now, and otherwise returns the game to move in.
@@ -202,25 +196,8 @@ impl<S: PieceSet> Game<S> {
         self.play_legal(found?)
     }
 
-    /// Ends the game with that player's resignation, on either side's turn.
-    pub fn resign(&mut self, player: Color) -> Result<(), GameError> {
-        self.decide(Status::Resigned, Some(!player))
-    }
-
-    /// Ends the game in a draw that both players want.
-    pub fn agree_draw(&mut self) -> Result<(), GameError> {
-        self.decide(Status::DrawAgreed, None)
-    }
-
-    /// Ends the game on the first of the [`Game::claimable_draws`], and returns that ground.
-    pub fn claim_draw(&mut self) -> Result<DrawClaim, GameError> {
-        self.refuse_if_over()?;
-        let claim = *self.claimable_draws().first().ok_or(GameError::NoDrawToClaim)?;
-        self.decide(Status::DrawClaimed, None).map(|()| claim)
-    }
-
-    /// Takes back the last thing that happened: a move, which it returns, or else a resignation or
-    /// a draw that was agreed or claimed.
+    /// Takes back the last thing that happened: a move, which it returns, or else a resignation,
+    /// a timeout, or a draw that was agreed or claimed.
     pub fn undo(&mut self) -> Result<Option<Move>, GameError> {
         if let Some(decision) = self.decision.take() {
             self.undone.push(Event::Decision(decision));
@@ -252,7 +229,7 @@ impl<S: PieceSet> Game<S> {
         }
     }
 
-    fn refuse_if_over(&self) -> Result<(), GameError> {
+    pub(crate) fn refuse_if_over(&self) -> Result<(), GameError> {
         let status = self.status();
         if status.is_over() { Err(GameError::GameOver(status)) } else { Ok(()) }
     }
@@ -266,10 +243,10 @@ impl<S: PieceSet> Game<S> {
         Ok(mv)
     }
 
-    fn decide(&mut self, status: Status, winner: Option<Color>) -> Result<(), GameError> {
+    pub(crate) fn decide(&mut self, decision: Decision) -> Result<(), GameError> {
         self.refuse_if_over()?;
         self.undone.clear();
-        self.apply(Event::Decision(Decision { status, winner }));
+        self.apply(Event::Decision(decision));
         Ok(())
     }
 
@@ -283,7 +260,8 @@ impl<S: PieceSet> Game<S> {
 
 impl<S: PieceSet> Clone for Game<S> {
     fn clone(&self) -> Game<S> {
-        let (undone, players) = (self.undone.clone(), self.players.clone());
+        let undone = self.undone.clone();
+        let players = self.players.clone();
         Game { timeline: self.timeline.clone(), undone, players, ..*self }
     }
 }

@@ -18,8 +18,12 @@
 //!
 //! The feature `serde` saves and loads a whole [`Game`], in a format that carries a version.
 
+mod endings;
 mod error;
 mod game;
+#[cfg(feature = "json")]
+#[doc(hidden)]
+pub mod json;
 #[cfg(feature = "serde")]
 mod saved;
 mod status;

@@ -7,6 +7,7 @@ use crate::{Game, GameError, Status};
 
 const VERSION: u32 = 1;
 const RESIGNATIONS: [&str; 2] = ["white_resigns", "black_resigns"];
+const TIMEOUTS: [&str; 2] = ["white_times_out", "black_times_out"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Game", bound = "S: PieceSet")]
@@ -37,11 +38,11 @@ impl<S: PieceSet> Serialize for Game<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let mut whole = self.clone();
         let undone = std::iter::from_fn(|| whole.redo().ok()).count();
-        let decision = match (whole.status(), whole.winner()) {
-            (Status::Resigned, Some(winner)) => Some(RESIGNATIONS[(!winner).index()]),
-            (status @ (Status::DrawAgreed | Status::DrawClaimed), _) => Some(status.code()),
-            _ => None,
-        };
+        let decision = whole.decision.map(|decision| match (decision.status, decision.player) {
+            (Status::Resigned, Some(player)) => RESIGNATIONS[player.index()],
+            (_, Some(player)) => TIMEOUTS[player.index()],
+            (draw, None) => draw.code(),
+        });
         let moves = whole.history().iter().map(|&mv| self.start().uci(mv).to_string());
         let saved = Saved {
             version: VERSION,
@@ -77,10 +78,13 @@ impl<'de, S: PieceSet> Deserialize<'de> for Game<S> {
 }
 
 fn replay<S: PieceSet>(game: &mut Game<S>, event: &str) -> Result<(), GameError> {
-    match RESIGNATIONS.iter().position(|&name| name == event) {
-        Some(player) => game.resign(Color::ALL[player]),
-        None if event == Status::DrawAgreed.code() => game.agree_draw(),
-        None if event == Status::DrawClaimed.code() => game.claim_draw().map(drop),
-        None => game.play_text(event).map(drop),
+    let player_in =
+        |names: [&str; 2]| Color::ALL.into_iter().find(|color| names[color.index()] == event);
+    match (player_in(RESIGNATIONS), player_in(TIMEOUTS)) {
+        (Some(player), _) => game.resign(player),
+        (_, Some(player)) => game.time_out(player),
+        _ if event == Status::DrawAgreed.code() => game.agree_draw(),
+        _ if event == Status::DrawClaimed.code() => game.claim_draw().map(drop),
+        _ => game.play_text(event).map(drop),
     }
 }

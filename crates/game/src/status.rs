@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// How a game stands. Where several hold, the one listed first is given.
+/// How a game stands. Where several hold, a timeout is given, or else the one listed first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -24,6 +24,8 @@ pub enum Status {
     Check,
     /// The game goes on.
     Ongoing,
+    /// A player ran out of time, and lost unless the other could not have mated.
+    Timeout,
 }
 
 impl Status {
@@ -49,6 +51,7 @@ impl Status {
             }
             Status::SeventyFiveMoves => ("seventy_five_moves", "draw by the 75-move rule"),
             Status::FivefoldRepetition => ("fivefold_repetition", "draw by fivefold repetition"),
+            Status::Timeout => ("timeout", "timeout"),
             Status::Check => ("check", "check"),
             Status::Ongoing => ("ongoing", "ongoing"),
         }

@@ -1,40 +1,21 @@
 //! The moves of a game, and how often each position has stood.
 
-use std::{
-    collections::{HashMap, hash_map::Entry},
-    hash::{Hash, Hasher},
-};
+use std::collections::{HashMap, hash_map::Entry};
 
-use bitply_core::{Move, PieceSet, Position, Undo};
-
-/// A position as the rules on repetition see it. Whole ones are compared, so keys cannot collide.
-struct Occurrence<S>(Position<S>);
-
-impl<S: PieceSet> PartialEq for Occurrence<S> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.repeats(&other.0)
-    }
-}
-
-impl<S: PieceSet> Eq for Occurrence<S> {}
-
-impl<S: PieceSet> Hash for Occurrence<S> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.key());
-    }
-}
+use bitply_core::{IgnoringClocks, Move, PieceSet, Position, Undo};
 
 pub(crate) struct Timeline<S> {
     pub(crate) start: Position<S>,
     pub(crate) position: Position<S>,
     pub(crate) moves: Vec<Move>,
     undos: Vec<Undo>,
-    occurrences: HashMap<Occurrence<S>, u32>,
+    /// Whole positions are compared, so keys cannot collide.
+    occurrences: HashMap<IgnoringClocks<S>, u32>,
 }
 
 impl<S: PieceSet> Timeline<S> {
     pub(crate) fn new(start: Position<S>) -> Timeline<S> {
-        let occurrences = HashMap::from([(Occurrence(start.clone()), 1)]);
+        let occurrences = HashMap::from([(start.ignoring_clocks(), 1)]);
         Timeline {
             position: start.clone(),
             start,
@@ -66,8 +47,8 @@ impl<S: PieceSet> Timeline<S> {
         self.occurrences.get(&self.current()).copied().unwrap_or(0)
     }
 
-    fn current(&self) -> Occurrence<S> {
-        Occurrence(self.position.clone())
+    fn current(&self) -> IgnoringClocks<S> {
+        self.position.ignoring_clocks()
     }
 }
 

@@ -50,10 +50,12 @@ impl Cursor {
         }
     }
 
+    /// Whether one more variation stays within the limit, which bounds a reader's memory.
+    pub(crate) fn check_nesting(&self) -> Result<(), Fault> {
+        if self.depth() >= DEEPEST { Err(Fault::TooDeep) } else { Ok(()) }
+    }
+
     pub(crate) fn open_variation(&mut self) -> Result<(), Fault> {
-        if self.depth() == DEEPEST {
-            return Err(Fault::TooDeep);
-        }
         let last = self.last.take().ok_or(Fault::VariationWithoutMove)?;
         self.parents.push((self.position.clone(), last));
         self.position.unmake(last);
@@ -62,7 +64,8 @@ impl Cursor {
 
     pub(crate) fn close_variation(&mut self) -> Result<(), Fault> {
         let (position, last) = self.parents.pop().ok_or(Fault::NoVariationToClose)?;
-        (self.position, self.last) = (position, Some(last));
+        self.position = position;
+        self.last = Some(last);
         Ok(())
     }
 }

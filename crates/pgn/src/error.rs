@@ -26,7 +26,7 @@ pub(crate) enum Fault {
     Tag(String),
     #[error("{0} is no name for a tag: that takes letters, digits and _+#=:-")]
     TagName(String),
-    #[error("the {0} tag follows from the start position, and cannot be set")]
+    #[error("the {0} tag follows from the start position, and cannot be changed")]
     FixedTag(String),
     #[error("bad FEN tag: {0}{hint}", hint = hint(.0))]
     Fen(FenError),
@@ -44,6 +44,8 @@ pub(crate) enum Fault {
     TooDeep,
     #[error("the game is longer than the limit of 16 MiB")]
     TooLarge,
+    #[error("the root has no move, so it cannot be removed")]
+    RootRemoved,
     #[error("cannot be read: {0}")]
     Read(io::Error),
 }
@@ -81,6 +83,11 @@ impl PgnError {
         if let Fault::Read(error) = &self.0.1 { Some(error) } else { None }
     }
 
+    /// Why a move was refused, if that is the cause.
+    pub fn move_error(&self) -> Option<MoveError> {
+        if let Fault::Move(_, refusal) = self.0.1 { Some(refusal) } else { None }
+    }
+
     /// Whether a move seems to be in another language, which [`Reader::pieces`](crate::Reader::pieces) reads.
     pub fn needs_pieces(&self) -> bool {
         matches!(self.0.1, Fault::ForeignLetter(..))
@@ -99,9 +106,10 @@ impl PgnError {
             Fault::Fen(_) => "bad_fen",
             Fault::Variant(_) => "unsupported_variant",
             Fault::UnclosedComment => "bad_comment",
-            Fault::UnclosedVariation | Fault::VariationWithoutMove | Fault::NoVariationToClose => {
-                "bad_variation"
-            }
+            Fault::UnclosedVariation
+            | Fault::VariationWithoutMove
+            | Fault::NoVariationToClose
+            | Fault::RootRemoved => "bad_variation",
             Fault::TooDeep => "too_deep",
             Fault::TooLarge => "too_large",
             Fault::Read(_) => "read_failed",

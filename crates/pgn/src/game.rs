@@ -56,6 +56,9 @@ impl Record {
             }
         }
         record.set_result(result);
+        if game.status() == Status::Timeout {
+            record.put_tag("Termination", "time forfeit");
+        }
 
         let mut played = game.history().iter().map(|&mv| Element::Move(mv)).peekable();
         let shared = self.elements_with_depth().take_while(|found| match found {
@@ -67,7 +70,7 @@ impl Record {
             - elements.iter().filter(|&&element| element == Element::VariationEnd).count();
         elements.extend(std::iter::repeat_n(Element::VariationEnd, open).chain(played));
         for element in elements {
-            record.push_legal(element).expect("a record and a game both hold legal lines");
+            record.flat.push_legal(element).expect("a record and a game both hold legal lines");
         }
         record
     }
@@ -76,8 +79,25 @@ impl Record {
     ///
     /// A result that the board does not show becomes a resignation, or a draw that is claimed if
     /// it can be and otherwise agreed. [`Game::undo`] takes that back.
+    ///
+    /// # Errors
+    /// The main line has a null move, or goes on after the game is over.
     pub fn to_game(&self) -> Result<Game, GameError> {
+        self.replayed(true)
+    }
+
+    /// As [`Record::to_game`], for a game that goes on past an
+    /// [automatic draw](Game::set_automatic_draws).
+    ///
+    /// # Errors
+    /// The main line has a null move.
+    pub fn to_game_without_automatic_draws(&self) -> Result<Game, GameError> {
+        self.replayed(false)
+    }
+
+    fn replayed(&self, automatic_draws: bool) -> Result<Game, GameError> {
         let mut game = Game::from_position(self.start().clone());
+        game.set_automatic_draws(automatic_draws);
         for (color, name) in PLAYER_TAGS {
             game.set_player(color, self.player(name).unwrap_or(name));
         }

@@ -84,6 +84,10 @@ impl<R: Read> Lexer<R> {
         self.line
     }
 
+    pub(crate) fn set_line(&mut self, line: u64) {
+        self.line = line;
+    }
+
     pub(crate) fn starts_line(&self) -> bool {
         self.starts_line
     }

@@ -34,6 +34,7 @@ pub struct Reader<R> {
     /// A failure of the input that came right after a whole game.
     failure: Option<PgnError>,
     latin_1_line: Option<u64>,
+    game_line: u64,
 }
 
 /// How far a bad game had come.
@@ -53,6 +54,7 @@ impl<R: Read> Reader<R> {
             abandoned: None,
             failure: None,
             latin_1_line: None,
+            game_line: 1,
         }
     }
 
@@ -86,7 +88,47 @@ impl<R: Read> Reader<R> {
         self.latin_1_line
     }
 
-    fn read_game(&mut self) -> Result<Option<Record>, PgnError> {
+    /// Reads a part of a longer text, and counts its lines from this one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn starting_at_line(mut self, line: u64) -> Reader<R> {
+        self.lexer.set_line(line);
+        self
+    }
+
+    /// The line on which the latest game began.
+    #[doc(hidden)]
+    pub fn game_line(&self) -> u64 {
+        self.game_line
+    }
+
+    /// Lifts the limits on a game, for text that a record wrote.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn trusting(mut self) -> Reader<R> {
+        self.settings.is_trusted = true;
+        self
+    }
+
+    /// As `next`, but gives `Ok(None)` for a game whose tags are not wanted. Its moves are not read.
+    #[doc(hidden)]
+    pub fn next_if(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> Option<Result<Option<Record>, PgnError>> {
+        let mut is_passed_over = false;
+        let game = self.read_game(&mut |tags| {
+            is_passed_over = !is_wanted(tags);
+            !is_passed_over
+        });
+        if is_passed_over { Some(Ok(None)) } else { game.transpose().map(|game| game.map(Some)) }
+    }
+
+    /// `None` at the end of the input, or for a game that is not wanted.
+    fn read_game(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> Result<Option<Record>, PgnError> {
         self.failure.take().map_or(Ok(()), Err)?;
         let lexer = &mut self.lexer;
         if let Some(game) = self.abandoned.take() {
@@ -95,7 +137,12 @@ impl<R: Read> Reader<R> {
         let mut draft = Draft::new(self.usual_start.clone(), &self.settings);
         peek(lexer)?;
         let first_line = lexer.line();
-        let limit = lexer.offset() + MAX_GAME_BYTES as u64;
+        self.game_line = first_line;
+        let limit = if self.settings.is_trusted {
+            u64::MAX
+        } else {
+            lexer.offset() + MAX_GAME_BYTES as u64
+        };
         let outcome = loop {
             let (kind, length) = match peek(lexer) {
                 Ok(token) => token,
@@ -107,6 +154,14 @@ impl<R: Read> Reader<R> {
             };
             if ends_before(lexer, kind, length, &draft) {
                 break Ok(());
+            }
+            if draft.is_first_of_movetext(kind) && !is_wanted(&draft.record) {
+                self.abandoned = Some(Abandoned {
+                    section: Section::Moves,
+                    depth: 0,
+                    has_tags: draft.has_tags(),
+                });
+                return Ok(None);
             }
             let depth = draft.depth();
             let taken = if lexer.offset() + length as u64 > limit {
@@ -123,7 +178,11 @@ impl<R: Read> Reader<R> {
             lexer.advance(kind, length);
         };
         self.latin_1_line = self.latin_1_line.or(draft.latin_1_line);
-        outcome.and_then(|()| draft.finish())
+        outcome?;
+        if draft.section == Section::Tags && !is_wanted(&draft.record) {
+            return Ok(None);
+        }
+        draft.finish()
     }
 }
 
@@ -189,7 +248,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_game().transpose()
+        self.read_game(&mut |_| true).transpose()
     }
 }
 

@@ -39,10 +39,10 @@ pub(crate) fn write_tags<'a>(
 impl Record {
     /// `is_export` keeps to the standard where it would otherwise lose something.
     pub(crate) fn write_movetext(&self, out: &mut impl Write, is_export: bool) -> fmt::Result {
-        let mut text = Movetext { out, column: 0, pending: String::new() };
+        let mut text = Words { out, column: 0, pending: String::new() };
         let mut cursor = Cursor::new(self.start().clone());
         let mut follows_move = false;
-        let closing = std::iter::repeat_n(Element::VariationEnd, self.cursor.depth());
+        let closing = std::iter::repeat_n(Element::VariationEnd, self.movetext().cursor.depth());
         let elements = self.elements().chain(closing);
         let elements: Box<dyn Iterator<Item = Element>> =
             if is_export { Box::new(export::standard(self, elements)) } else { Box::new(elements) };
@@ -78,14 +78,14 @@ impl Record {
 }
 
 /// Words, wrapped into lines.
-struct Movetext<W> {
+struct Words<W> {
     out: W,
     column: usize,
     /// The latest word, held back since parentheses cling to it.
     pending: String,
 }
 
-impl<W: Write> Movetext<W> {
+impl<W: Write> Words<W> {
     fn word(&mut self, word: impl fmt::Display) -> fmt::Result {
         if self.pending != "(" {
             self.flush()?;

@@ -44,7 +44,7 @@ pub fn color(name: &str) -> PyResult<Color> {
 
 /// A FEN, or a name such as `kiwipete`.
 pub fn read_fen(text: &str, chess960: bool) -> PyResult<bitply_core::Position> {
-    bitply_perft::read_position(text, chess960).map_err(errors::fen)
+    bitply_core::read_position(text, chess960).map_err(errors::fen)
 }
 
 /// A `Position`, a FEN, or `None` for the start position.

@@ -1,10 +1,10 @@
 //! Refusals as the exceptions of `bitply._errors`.
 
-use std::fmt::Display;
+use std::{fmt::Display, io};
 
 use bitply_core::MoveError;
 use bitply_game::GameError;
-use pyo3::prelude::*;
+use pyo3::{exceptions::PyOSError, prelude::*};
 
 pub mod class {
     pyo3::import_exception!(bitply._errors, BitplyError);
@@ -39,6 +39,20 @@ pub fn perft(error: bitply_perft::PerftError) -> PyErr {
     class::PerftError::new_err((error.to_string(), error.code()))
 }
 
+pub fn batch(error: bitply_batch::Error) -> PyErr {
+    match error {
+        bitply_batch::Error::IllegalAction { .. } => {
+            class::MoveError::new_err((error.to_string(), error.code()))
+        }
+        _ => other(error.code(), error),
+    }
+}
+
+/// The `OSError` that `open` would raise.
+pub fn of_file(error: io::Error, path: &Bound<PyAny>) -> PyErr {
+    PyOSError::new_err((error.raw_os_error(), error.to_string(), path.clone().unbind()))
+}
+
 /// A failure of the file stays the exception that it was.
 pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
     match error.io_error() {
@@ -52,7 +66,7 @@ pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
         }
         Some(failure) => match failure.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
             Some(raised) => raised.clone_ref(py),
-            None => std::io::Error::new(failure.kind(), error.to_string()).into(),
+            None => io::Error::new(failure.kind(), error.to_string()).into(),
         },
     }
 }

@@ -58,7 +58,7 @@ impl Game {
         self.0.status().code()
     }
 
-    /// The side that mated, or whose opponent resigned.
+    /// The side that mated, or whose opponent resigned or lost on time.
     #[getter]
     fn winner(&self) -> Option<&'static str> {
         self.0.winner().map(Color::name)
@@ -104,7 +104,7 @@ impl Game {
         Ok(self.wrap(mv))
     }
 
-    /// Takes back the last move and returns it, or else a resignation or an agreed or claimed draw.
+    /// Takes back the last move and returns it, or else an end that the board does not show.
     fn undo(&mut self) -> PyResult<Option<Move>> {
         Ok(self.0.undo().map_err(errors::game)?.map(|mv| self.wrap(mv)))
     }
@@ -129,9 +129,20 @@ impl Game {
         self.0.agree_draw().map_err(errors::game)
     }
 
-    /// Ends the game on the first of its `claimable_draws`, and returns that ground.
-    fn claim_draw(&mut self) -> PyResult<&'static str> {
-        self.0.claim_draw().map(DrawClaim::code).map_err(errors::game)
+    /// Ends the game as that side has run out of time. It is a draw if the other side cannot mate.
+    fn time_out(&mut self, player: &str) -> PyResult<()> {
+        self.0.time_out(convert::color(player)?).map_err(errors::game)
+    }
+
+    /// Ends the game on the first of its `claimable_draws`, and returns that ground. Given a move,
+    /// it plays that and claims the draw that it brings about, or else does neither.
+    #[pyo3(signature = (mv=None, /))]
+    fn claim_draw(&mut self, mv: Option<&Bound<PyAny>>) -> PyResult<&'static str> {
+        let claim = match mv {
+            Some(mv) => self.0.claim_draw_with(Move::resolve(mv, self.0.position())?),
+            None => self.0.claim_draw(),
+        };
+        claim.map(DrawClaim::code).map_err(errors::game)
     }
 
     /// The game as PGN.

@@ -3,6 +3,7 @@
 #![cfg(feature = "python")]
 
 mod batch;
+mod book;
 mod convert;
 mod errors;
 mod game;
@@ -12,6 +13,7 @@ mod moves;
 mod perft;
 mod pgn;
 mod position;
+mod setup;
 
 #[pyo3::pymodule]
 mod _native {
@@ -24,12 +26,17 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::{legal_move_counts, legal_move_masks, move_at, move_index, planes},
+        batch::{
+            Env, Memory, RowReader, legal_move_counts, legal_move_masks, move_at, move_index,
+            planes,
+        },
+        book::Book,
         game::Game,
         journal::Journal,
         moves::Move,
         perft::{Counter, card_count},
-        pgn::{PgnReader, Record, read_pgn},
+        pgn::{Node, PgnReader, Record, read_pgn},
         position::Position,
+        setup::Setup,
     };
 }

@@ -15,7 +15,7 @@ pub struct Move {
     // Plain facts rather than the core's move, which could not be pickled without its position.
     pub(crate) from: Square,
     to: Square,
-    piece: Piece,
+    pub(crate) piece: Piece,
     pub(crate) promotion: Option<PieceKind>,
     captured: Option<(Piece, Square)>,
     rook: Option<(Square, Square)>,

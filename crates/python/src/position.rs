@@ -18,7 +18,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Position {
     pub(crate) inner: bitply_core::Position,
-    undos: Vec<Undo>,
+    pub(crate) undos: Vec<Undo>,
 }
 
 /// The first FEN, whether it is Chess960, and the moves made since.

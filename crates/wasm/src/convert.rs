@@ -77,6 +77,6 @@ pub fn option(options: &JsValue, key: &str) -> Outcome<JsValue> {
 
 pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
-    bitply_perft::read_position(&fen, option(options, "chess960")?.is_truthy())
+    bitply_core::read_position(&fen, option(options, "chess960")?.is_truthy())
         .map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
 }

@@ -1,6 +1,6 @@
 use bitply_core::Color;
+use bitply_game::json::StateWriter;
 use bitply_pgn::Record;
-use bitply_protocol::json::StateWriter;
 use wasm_bindgen::prelude::*;
 
 use crate::{

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use bitply_core::{Color, Move};
 use bitply_game::Game;
-use bitply_protocol::json::StateWriter;
+use bitply_game::json::StateWriter;
 
 use crate::{
     diagram,

@@ -1,9 +1,11 @@
 //! What a searching engine needs beyond generation and make.
 
+mod book;
 mod code;
 mod exchange;
 mod ignoring_clocks;
 mod keys;
 mod polyglot_numbers;
 
+pub use book::{Book, BookError};
 pub use ignoring_clocks::IgnoringClocks;

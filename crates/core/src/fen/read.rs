@@ -114,7 +114,7 @@ fn read_castling_right(setup: &mut Setup, symbol: char) -> Result<(), Fault> {
 }
 
 /// Falls back on the corner, where validation then reports what is missing.
-fn outermost_rook(setup: &Setup, color: Color, side: CastlingSide) -> Square {
+pub(super) fn outermost_rook(setup: &Setup, color: Color, side: CastlingSide) -> Square {
     let row = color.row(0);
     let king = setup.squares_of(PieceKind::KING.of(color)).first().filter(|king| king.row() == row);
     king.and_then(|king| side.outermost(king, setup.squares_of(PieceKind::ROOK.of(color))))

@@ -2,7 +2,8 @@ use core::fmt::{self, Write};
 
 use arrayvec::ArrayString;
 
-use crate::{CastlingSide, Color, PieceKind, PieceSet, Position, Square, Standard};
+use super::read::outermost_rook;
+use crate::{CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Standard};
 
 /// A position's FEN, to be displayed. See [`Position::fen`].
 pub struct Fen<'a, S = Standard> {
@@ -42,20 +43,6 @@ impl<S: PieceSet> Fen<'_, S> {
         Fen { castling_files: true, ..self }
     }
 
-    fn write_rank(&self, text: &mut impl Write, row: u8) -> fmt::Result {
-        let mut gap = 0;
-        for column in 0..8 {
-            let piece = self.position.piece_at(Square::at(row, column));
-            gap += u8::from(piece.is_none());
-            if gap > 0 && (piece.is_some() || column == 7) {
-                text.write_char((b'0' + gap).into())?;
-                gap = 0;
-            }
-            piece.map_or(Ok(()), |piece| text.write_char(piece.letter()))?;
-        }
-        Ok(())
-    }
-
     fn castling_letter(&self, color: Color, side: CastlingSide) -> Option<char> {
         let position = self.position;
         let rook = position.castling_rook(color, side)?;
@@ -74,11 +61,7 @@ impl<S: PieceSet> fmt::Display for Fen<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.position;
         let mut text = ArrayString::<112>::new();
-        for row in (0..8).rev() {
-            self.write_rank(&mut text, row)?;
-            text.write_char(if row > 0 { '/' } else { ' ' })?;
-        }
-        text.write_str(if position.turn() == Color::White { "w " } else { "b " })?;
+        write_board_and_turn(&mut text, |square| position.piece_at(square), position.turn())?;
         if position.castling_rooks().is_empty() {
             text.write_char('-')?;
         }
@@ -99,4 +82,60 @@ impl<S: PieceSet> fmt::Debug for Fen<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+impl Setup {
+    /// The setup as X-FEN, whether or not it can be played. A castling right off the back ranks
+    /// cannot be written, and is left out.
+    pub fn fen(&self) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            write_board_and_turn(f, |square| self.piece_at(square), self.turn())?;
+            let mut letters = ArrayString::<16>::new();
+            for color in Color::ALL {
+                let squares = (0..8).rev().map(|column| Square::at(color.row(0), column));
+                for rook in squares.filter(|&square| self.castling_rooks().contains(square)) {
+                    let letter = match CastlingSide::ALL
+                        .map(|side| outermost_rook(self, color, side) == rook)
+                    {
+                        [true, _] => 'k',
+                        [_, true] => 'q',
+                        _ => rook.file(),
+                    };
+                    letters.push(if color == Color::White {
+                        letter.to_ascii_uppercase()
+                    } else {
+                        letter
+                    });
+                }
+            }
+            f.write_str(if letters.is_empty() { "-" } else { &letters })?;
+            match self.skipped_square() {
+                Some(square) => write!(f, " {square}")?,
+                None => f.write_str(" -")?,
+            }
+            write!(f, " {} {}", self.halfmove_clock(), self.fullmove_number())
+        })
+    }
+}
+
+/// The first two fields, each with a space after it.
+fn write_board_and_turn(
+    text: &mut impl Write,
+    piece_at: impl Fn(Square) -> Option<Piece>,
+    turn: Color,
+) -> fmt::Result {
+    for row in (0..8).rev() {
+        let mut gap = 0;
+        for column in 0..8 {
+            let piece = piece_at(Square::at(row, column));
+            gap += u8::from(piece.is_none());
+            if gap > 0 && (piece.is_some() || column == 7) {
+                text.write_char((b'0' + gap).into())?;
+                gap = 0;
+            }
+            piece.map_or(Ok(()), |piece| text.write_char(piece.letter()))?;
+        }
+        text.write_char(if row > 0 { '/' } else { ' ' })?;
+    }
+    text.write_str(if turn == Color::White { "w " } else { "b " })
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod make;
+mod setup_error;
 mod threats;
 mod validate;
 
@@ -13,7 +14,7 @@ use core::{
 
 pub(crate) use board::Board;
 pub use make::Undo;
-pub use validate::SetupError;
+pub use setup_error::SetupError;
 
 use crate::{
     Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Setup, Square, Standard,

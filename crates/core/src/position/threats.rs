@@ -66,6 +66,22 @@ impl<S: PieceSet> Position<S> {
             || others == self.by_kind(PieceKind::KNIGHT) && !others.has_many()
     }
 
+    /// Whether one side lacks the material to mate, even with the other's help. It has a bare king;
+    /// or one knight, against nothing but queens; or bishops, with every bishop on squares of one
+    /// colour and no pawn or knight on the board. A timeout is then a draw.
+    pub fn has_insufficient_material(&self, color: Color) -> bool {
+        let kings = self.by_kind(PieceKind::KING);
+        let own = self.by_color(color) - kings;
+        let theirs = self.by_color(!color) - kings - self.by_kind(PieceKind::QUEEN);
+        let bishops = self.by_kind(PieceKind::BISHOP);
+        let is_lone_knight = own.meets(self.by_kind(PieceKind::KNIGHT)) && !own.has_many();
+        let is_one_colour = !bishops.meets(Bitboard::DARK) || !bishops.meets(!Bitboard::DARK);
+        let blockers = theirs - bishops - self.by_kind(PieceKind::ROOK);
+        own.is_empty()
+            || is_lone_knight && theirs.is_empty()
+            || (own - bishops).is_empty() && is_one_colour && blockers.is_empty()
+    }
+
     /// The pieces of one side that shield their king: each would uncover an attack on it if it
     /// were lifted off the board.
     pub fn pinned(&self, color: Color) -> Bitboard {

@@ -2,59 +2,48 @@
 
 use core::marker::PhantomData;
 
-use super::Board;
+use arrayvec::ArrayVec;
+
+use super::{Board, SetupError};
 use crate::{
-    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Position, Setup, Square,
+    Bitboard, CastlingSide, Color, Move, PieceKind, PieceSet, Position, Setup, Square, Standard,
     piece_set,
 };
 
-/// Why a [`Setup`] cannot be played. The message gives the fix where there is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// The piece on that square is not in the piece set.
-    #[error("the letter '{letter}' on {1} is not a piece of this game", letter = .0.letter())]
-    UnknownPiece(Piece, Square),
-    /// That side has no king.
-    #[error("{0} has no king")]
-    NoKing(Color),
-    /// That side has several kings, of which this square holds one.
-    #[error("{0} has more than one king; there is one too many on {1}")]
-    ExtraKing(Color, Square),
-    /// A pawn stands on that square of the first or last rank.
-    #[error("a pawn stands on {0}, but no pawn can be on rank 1 or 8")]
-    PawnOnBackRank(Square),
-    /// That side is not to move, yet the piece on that square gives it check.
-    #[error("{0} is in check from {1} but is not to move; is the side to move right?")]
-    OppositeCheck(Color, Square),
-    /// A castling right names that square, where its owner has no rook on the back rank.
-    #[error("there is no rook to castle with on {0}; drop that castling right")]
-    CastlingWithoutRook(Square),
-    /// That side has a castling right, but its king has left the back rank.
-    #[error("{0}'s king has left its back rank; drop {0}'s castling rights")]
-    CastlingWithoutKing(Color),
-    /// The king and the rook on these squares can castle in Chess960 only.
-    #[error(
-        "a king on {0} and a rook on {1} cannot castle in standard chess; \
-         drop that castling right, or read the position as Chess960"
-    )]
-    CastlingNeedsChess960(Square, Square),
-    /// That side has two castling rights on one wing.
-    #[error("{0} has two {1} castling rights; drop one")]
-    CastlingTwice(Color, CastlingSide),
-    /// The en passant square is on the wrong rank for that side to move.
-    #[error("with {1} to move it must be on rank {rank}, so not {0}; write - for none", rank = .1.row(5) + 1)]
-    EnPassantRank(Square, Color),
-    /// No pawn stands where the double push over that square would have left it.
-    #[error("no pawn has just passed {0} with a double push; write - for none")]
-    EnPassantWithoutPawn(Square),
-    /// The double push over the first square would have left the second one empty.
-    #[error("no double push passed {0}, since {1} is occupied; write - for none")]
-    EnPassantBlocked(Square, Square),
+/// Each fault is handed to this as it is found.
+type Report<'a> = &'a mut dyn FnMut(SetupError);
+
+impl Setup {
+    /// All the reasons why this cannot be played with the standard pieces. The first is the error of
+    /// [`Setup::to_position`].
+    ///
+    /// ```
+    /// let setup = bitply_core::Setup::from_fen("P7/8/8/8/8/8/8/K7 w")?;
+    /// assert!(setup.faults().map(|fault| fault.code()).eq(["no_king", "pawn_on_back_rank"]));
+    /// # Ok::<(), bitply_core::FenError>(())
+    /// ```
+    pub fn faults(&self) -> impl Iterator<Item = SetupError> + use<> {
+        // A square has at most one fault for its piece and one for a castling right. The rest are few.
+        let mut faults = ArrayVec::<SetupError, { 2 * 64 + 4 }>::new();
+        Position::<Standard>::examined(self, &mut |fault| {
+            if !faults.contains(&fault) {
+                faults.push(fault);
+            }
+        });
+        faults.into_iter()
+    }
 }
 
 impl<S: PieceSet> Position<S> {
     pub(crate) fn validated(setup: &Setup) -> Result<Position<S>, SetupError> {
+        let mut first_fault = None;
+        let position =
+            Position::examined(setup, &mut |fault| first_fault = first_fault.or(Some(fault)));
+        first_fault.map_or(Ok(position), Err)
+    }
+
+    /// The position means nothing if a fault is reported.
+    fn examined(setup: &Setup, report: Report) -> Position<S> {
         const { piece_set::assert_well_formed::<S>() };
         let ply = (u64::from(setup.fullmove_number()) - 1) * 2 + setup.turn() as u64;
         let mut position = Position {
@@ -68,57 +57,65 @@ impl<S: PieceSet> Position<S> {
             piece_set: PhantomData,
         };
         for square in Square::ALL {
-            let Some(piece) = setup.piece_at(square) else { continue };
-            if !piece.kind().is_standard() && S::definition(piece.kind()).is_none() {
-                return Err(SetupError::UnknownPiece(piece, square));
+            match setup.piece_at(square) {
+                Some(piece)
+                    if piece.kind().is_standard() || S::definition(piece.kind()).is_some() =>
+                {
+                    position.place(piece, square);
+                }
+                Some(piece) => report(SetupError::UnknownPiece(piece, square)),
+                None => {}
             }
-            position.place(piece, square);
         }
-        position.validate_pieces()?;
-        position.validate_castling()?;
-        if let Some(skipped) = setup.skipped_square() {
-            position.last_move = position.double_push_over(skipped)?;
+        position.examine_pieces(report);
+        position
+            .castling_rooks()
+            .into_iter()
+            .filter_map(|rook| position.castling_fault(rook))
+            .for_each(&mut *report);
+        match setup.skipped_square().map(|skipped| position.double_push_over(skipped)) {
+            Some(Ok(double_push)) => position.last_move = double_push,
+            Some(Err(fault)) => report(fault),
+            None => {}
         }
-        Ok(position)
+        position
     }
 
-    fn validate_pieces(&self) -> Result<(), SetupError> {
+    fn examine_pieces(&self, report: Report) {
         for color in Color::ALL {
             let mut kings = self.by_piece(PieceKind::KING.of(color)).into_iter();
-            kings.next().ok_or(SetupError::NoKing(color))?;
-            if let Some(square) = kings.next() {
-                return Err(SetupError::ExtraKing(color, square));
+            if kings.next().is_none() {
+                report(SetupError::NoKing(color));
             }
+            kings.for_each(|square| report(SetupError::ExtraKing(color, square)));
         }
-        if let Some(square) = (self.by_kind(PieceKind::PAWN) & Bitboard::BACK_RANKS).first() {
-            return Err(SetupError::PawnOnBackRank(square));
+        for square in self.by_kind(PieceKind::PAWN) & Bitboard::BACK_RANKS {
+            report(SetupError::PawnOnBackRank(square));
         }
         let waiting = !self.turn();
-        match self.attackers(self.king(waiting), self.turn()).first() {
-            Some(attacker) => Err(SetupError::OppositeCheck(waiting, attacker)),
-            None => Ok(()),
+        let king = self.by_piece(PieceKind::KING.of(waiting)).first();
+        if let Some(attacker) = king.and_then(|king| self.attackers(king, self.turn()).first()) {
+            report(SetupError::OppositeCheck(waiting, attacker));
         }
     }
 
-    fn validate_castling(&self) -> Result<(), SetupError> {
-        for rook in self.castling_rooks() {
-            let color = if rook.row() == 0 { Color::White } else { Color::Black };
-            let (king, row) = (self.king(color), color.row(0));
-            let side = CastlingSide::of(king, rook);
-            if rook.row() != row || self.piece_at(rook) != Some(PieceKind::ROOK.of(color)) {
-                return Err(SetupError::CastlingWithoutRook(rook));
-            }
-            if king.row() != row {
-                return Err(SetupError::CastlingWithoutKing(color));
-            }
-            if (self.castling_rooks() & side.wing(king)).has_many() {
-                return Err(SetupError::CastlingTwice(color, side));
-            }
-            if !self.chess960 && (king.file() != 'e' || rook != side.corner(row)) {
-                return Err(SetupError::CastlingNeedsChess960(king, rook));
-            }
+    fn castling_fault(&self, rook: Square) -> Option<SetupError> {
+        let color = if rook.row() == 0 { Color::White } else { Color::Black };
+        let row = color.row(0);
+        if rook.row() != row || self.piece_at(rook) != Some(PieceKind::ROOK.of(color)) {
+            return Some(SetupError::CastlingWithoutRook(rook));
         }
-        Ok(())
+        // A missing king is a fault of its own.
+        let king = self.by_piece(PieceKind::KING.of(color)).first()?;
+        let side = CastlingSide::of(king, rook);
+        if king.row() != row {
+            return Some(SetupError::CastlingWithoutKing(color));
+        }
+        if (self.castling_rooks() & side.wing(king)).has_many() {
+            return Some(SetupError::CastlingTwice(color, side));
+        }
+        let is_standard = king.file() == 'e' && rook == side.corner(row);
+        (!self.chess960 && !is_standard).then_some(SetupError::CastlingNeedsChess960(king, rook))
     }
 
     fn double_push_over(&self, skipped: Square) -> Result<Move, SetupError> {

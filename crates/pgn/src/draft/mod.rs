@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub(crate) letters: Option<Letters>,
     pub(crate) is_strict: bool,
     pub(crate) is_lenient: bool,
+    /// The text is our own, so the limits on a game's size and nesting do not apply.
+    pub(crate) is_trusted: bool,
 }
 
 /// What the last token was, comments aside.
@@ -50,7 +52,7 @@ enum Latest {
 
 pub(crate) struct Draft<'a> {
     settings: &'a Settings,
-    record: Record,
+    pub(crate) record: Record,
     pub(crate) section: Section,
     pub(crate) latin_1_line: Option<u64>,
     latest: Latest,
@@ -59,6 +61,8 @@ pub(crate) struct Draft<'a> {
     last_word_line: u64,
     fen_line: Option<u64>,
     variant: Variant,
+    /// An unknown variant is refused only once the tags have all been seen, and the game is wanted.
+    unknown_variant: Option<PgnError>,
     /// Of every open variation, also those that are being left out.
     variation_lines: Vec<u64>,
     /// How many of them are being left out.
@@ -67,8 +71,7 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(start: Position, settings: &'a Settings) -> Draft<'a> {
-        let mut record = Record::untagged(start);
-        record.reserve();
+        let record = Record::untagged(start);
         Draft {
             settings,
             record,
@@ -79,6 +82,7 @@ impl<'a> Draft<'a> {
             last_word_line: 0,
             fen_line: None,
             variant: Variant::Unsaid,
+            unknown_variant: None,
             variation_lines: Vec::new(),
             skipped_depth: 0,
         }
@@ -89,12 +93,17 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn depth(&self) -> usize {
-        self.record.cursor.depth() + self.skipped_depth
+        self.record.flat.cursor.depth() + self.skipped_depth
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_first_of_movetext(&self, kind: Kind) -> bool {
+        self.section < Section::Moves && matches!(kind, Kind::Word | Kind::Open | Kind::Close)
     }
 
     #[inline(always)]
     pub(crate) fn take(&mut self, kind: Kind, bytes: &[u8], line: u64) -> Result<(), PgnError> {
-        if self.section < Section::Moves && matches!(kind, Kind::Word | Kind::Open | Kind::Close) {
+        if self.is_first_of_movetext(kind) {
             self.begin_moves()?;
         }
         let taken = match kind {
@@ -113,12 +122,17 @@ impl<'a> Draft<'a> {
             Kind::Open => {
                 self.latest = Latest::Other;
                 self.variation_lines.push(line);
-                self.record.push_legal(Element::VariationStart)
+                let nesting = if self.settings.is_trusted {
+                    Ok(())
+                } else {
+                    self.record.flat.cursor.check_nesting()
+                };
+                nesting.and_then(|()| self.record.flat.push_legal(Element::VariationStart))
             }
             Kind::Close => {
                 self.latest = Latest::Other;
                 self.variation_lines.pop();
-                self.record.push_legal(Element::VariationEnd)
+                self.record.flat.push_legal(Element::VariationEnd)
             }
             Kind::BadTag => Err(Fault::Tag(excerpt(&decode(bytes)))),
             Kind::Blank | Kind::End => Ok(()),
@@ -134,7 +148,7 @@ impl<'a> Draft<'a> {
             return Err(fault.at(line));
         }
         if kind == Kind::Word {
-            self.record.cut_variation().map_err(|fault| fault.at(line))?;
+            self.record.flat.cut_variation().map_err(|fault| fault.at(line))?;
         }
         self.skipped_depth = 1;
         self.warn(Flaw::BadVariation(fault.to_string()), line);
@@ -162,7 +176,10 @@ impl<'a> Draft<'a> {
         if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
         } else if name.eq_ignore_ascii_case(b"Variant") {
-            self.variant = self.variant.max(tags::read_variant(&decode(value))?);
+            match tags::read_variant(&decode(value)) {
+                Ok(variant) => self.variant = self.variant.max(variant),
+                Err(fault) => self.unknown_variant = Some(fault.at(line)),
+            }
         }
         Ok(())
     }
@@ -170,7 +187,7 @@ impl<'a> Draft<'a> {
     #[inline]
     fn take_comment(&mut self, text: &[u8], line: u64) -> Result<(), Fault> {
         let utf8 = self.decode_and_warn(text, line);
-        self.record.add_utf8_comment(&utf8);
+        self.record.flat.add_utf8_comment(&utf8);
         Ok(())
     }
 
@@ -185,6 +202,9 @@ impl<'a> Draft<'a> {
 
     fn begin_moves(&mut self) -> Result<(), PgnError> {
         self.section = Section::Moves;
+        if let Some(refusal) = self.unknown_variant.take() {
+            return Err(refusal);
+        }
         if self.fen_line.is_some() || self.variant == Variant::Chess960 {
             let line = self.fen_line.unwrap_or(1);
             let (start, repair) = start::read(self.record.tag("FEN"), self.variant)
@@ -220,7 +240,7 @@ impl<'a> Draft<'a> {
                 return Err(Fault::UnclosedVariation.at(line));
             }
             if self.latest == Latest::Announced {
-                self.record.take_back();
+                self.record.flat.take_back();
             }
             self.take_result_of_tag();
         }

@@ -29,9 +29,9 @@ impl Draft<'_> {
         );
         if word::is_plain_move(bytes)
             && self.settings.letters.is_none()
-            && let Ok(mv) = self.record.cursor.position().parse_move_bytes(bytes)
+            && let Ok(mv) = self.record.flat.cursor.position().parse_move_bytes(bytes)
         {
-            return self.record.push_legal(Element::Move(mv));
+            return self.record.flat.push_legal(Element::Move(mv));
         }
         self.take_unusual_word(bytes, is_numbered, line)
     }
@@ -51,7 +51,7 @@ impl Draft<'_> {
         for part in text.split(',') {
             let word = match self.section {
                 Section::AfterResult if !part.is_empty() => Err(Fault::Word(excerpt(&text))),
-                _ => Word::read(part, &self.record.cursor, self.settings.letters.as_ref()),
+                _ => Word::read(part, &self.record.flat.cursor, self.settings.letters.as_ref()),
             };
             if self.is_announced(part) {
                 match &word {
@@ -70,7 +70,7 @@ impl Draft<'_> {
                 .map(Element::Move)
                 .into_iter()
                 .chain(nags)
-                .try_for_each(|element| self.record.push_legal(element))?;
+                .try_for_each(|element| self.record.flat.push_legal(element))?;
             if let Some((score, text)) = word.result {
                 self.take_result(score, &text)?;
             }
@@ -89,7 +89,7 @@ impl Draft<'_> {
 
     fn take_result(&mut self, score: Score, text: &str) -> Result<(), Fault> {
         if self.depth() > 0 {
-            return self.record.push_legal(Element::Comment(text));
+            return self.record.flat.push_legal(Element::Comment(text));
         }
         self.record.result = score.result();
         self.section = Section::AfterResult;

@@ -1,17 +1,16 @@
 //! The methods that read and change the game.
 
 use bitply_core::{Color, Position};
-use bitply_game::{Game, GameError};
+use bitply_game::{Game, GameError, json::StateWriter};
 use bitply_pgn::{Reader, Record};
 use bitply_text::excerpt;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::message::{Error, Request};
-use crate::json::StateWriter;
 
 const METHODS: &str =
-    "new, state, move, undo, redo, resign, agree_draw, claim_draw, pgn, perft and cancel";
+    "new, state, move, undo, redo, resign, time_out, agree_draw, claim_draw, pgn, perft and cancel";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "no parameters")]
@@ -38,8 +37,15 @@ struct Play {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a player")]
-struct Resign {
+struct Loser {
     player: Player,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a move, or no parameters")]
+struct Claim {
+    #[serde(rename = "move")]
+    text: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -88,9 +94,17 @@ impl Referee {
             "state" => no_params()?,
             "undo" => no_params().and_then(|()| Ok(game.undo().map(drop)?))?,
             "redo" => no_params().and_then(|()| Ok(game.redo().map(drop)?))?,
-            "resign" => game.resign(request.params::<Resign>()?.player.color())?,
+            "resign" => game.resign(request.params::<Loser>()?.player.color())?,
+            "time_out" => game.time_out(request.params::<Loser>()?.player.color())?,
             "agree_draw" => no_params().and_then(|()| Ok(game.agree_draw()?))?,
-            "claim_draw" => no_params().and_then(|()| Ok(game.claim_draw().map(drop)?))?,
+            "claim_draw" => {
+                match request.params::<Claim>()?.text {
+                    Some(text) => game.claim_draw_with(
+                        game.position().parse_move(&text).map_err(GameError::from)?,
+                    )?,
+                    None => game.claim_draw()?,
+                };
+            }
             "pgn" => {
                 no_params()?;
                 let record = self
@@ -129,7 +143,9 @@ impl Referee {
             }
         };
         for (color, name) in Color::ALL.into_iter().zip([white, black]) {
-            name.map(|name| game.set_player(color, name));
+            if let Some(name) = name {
+                game.set_player(color, name);
+            }
         }
         (self.game, self.source) = (game, source);
         Ok(())
@@ -137,7 +153,7 @@ impl Referee {
 }
 
 fn read_fen(text: Option<&str>, chess960: bool) -> Result<Position, Error> {
-    bitply_perft::read_position(text.unwrap_or("startpos"), chess960)
+    bitply_core::read_position(text.unwrap_or("startpos"), chess960)
         .map_err(|error| Error::refusal("bad_fen", format_args!("bad FEN: {error}")))
 }
 

@@ -63,7 +63,7 @@ impl Session {
                 );
             }
         };
-        let mut position = bitply_perft::read_position(fen, self.chess960)
+        let mut position = bitply_core::read_position(fen, self.chess960)
             .map_err(|error| format!("bad FEN: {error}"))?;
         for (number, text) in (1..).zip(moves.split_whitespace()) {
             let mv = position.parse_move(text);

@@ -4,20 +4,26 @@
 """
 
 from ._errors import BitplyError, FenError, MoveError, PerftError, PgnError
-from ._native import Game, Move, Position, Record, __version__, read_pgn
+from ._native import Book, Game, Move, Node, Position, Record, Setup, __version__, read_pgn
 from ._perft import Estimate, divide, estimate, perft, perft_each, unique_positions
+from ._records import Evaluation, Fault
 
 __all__ = [
     "BitplyError",
+    "Book",
     "Estimate",
+    "Evaluation",
+    "Fault",
     "FenError",
     "Game",
     "Move",
     "MoveError",
+    "Node",
     "PerftError",
     "PgnError",
     "Position",
     "Record",
+    "Setup",
     "__version__",
     "divide",
     "estimate",

@@ -34,7 +34,9 @@ class MoveError(BitplyError):
 
 
 class PgnError(BitplyError):
-    """A bad game of PGN, at `line` of its file."""
+    """A bad game of PGN, at `line` of its file. `batch.read_pgn` also gives its `game` number."""
+
+    game: int | None = None
 
     def __init__(self, message: str, code: str, line: int | None = None) -> None:
         super().__init__(message, code)

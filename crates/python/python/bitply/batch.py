@@ -1,45 +1,96 @@
 """Many positions at once, as NumPy arrays for machine learning.
 
-Each call takes an iterable of `Position`s or FENs. Nothing is turned round for Black: squares are
-always numbered from a1 = 0 and b1 = 1 to h8 = 63.
+In the default layout, `"absolute"`, nothing is turned round for Black: squares are always numbered
+from a1 = 0 and b1 = 1 to h8 = 63. `layout="alphazero"` has the planes and the actions of pgx.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
+from typing import IO, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._native import MOVE_SLOTS, Position, move_at, move_index
+from ._env import Env, Layout
+from ._errors import PgnError
+from ._native import MOVE_SLOTS, Game, Position, move_at, move_index
 
-__all__ = ["MOVE_SLOTS", "legal_move_counts", "legal_move_masks", "move_at", "move_index", "planes"]
+__all__ = [
+    "MOVE_SLOTS",
+    "Env",
+    "legal_move_counts",
+    "legal_move_masks",
+    "move_at",
+    "move_index",
+    "planes",
+    "read_pgn",
+]
+
+_Positions = Iterable[Game | Position | str]
+_Extra = Literal["mask", "result", "ratings", "clocks", "ply", "game", "packed"]
 
 
-def planes(positions: Iterable[Position | str]) -> NDArray[np.uint8]:
+@overload
+def planes(positions: _Positions, *, layout: Literal["absolute"] = ...) -> NDArray[np.uint8]: ...
+@overload
+def planes(positions: _Positions, *, layout: Literal["alphazero"]) -> NDArray[np.float32]: ...
+def planes(positions: _Positions, *, layout: Layout = "absolute") -> NDArray[Any]:
     """Ones where pieces stand, as `[position, piece, row, column]` with a1 at row 0, column 0.
 
-    The twelve pieces are in the order `PNBRQKpnbrqk`.
+    The twelve pieces are in the order `PNBRQKpnbrqk`. With `"alphazero"` the array is
+    `[position, row, column, plane]`, and its history is the moves of each `Game` or `Position`.
     """
-    return np.frombuffer(_native.planes(_many(positions)), np.uint8).reshape(-1, 12, 8, 8)
+    return np.asarray(_native.planes(_many(positions), layout))
 
 
-def legal_move_counts(positions: Iterable[Position | str]) -> NDArray[np.int32]:
+def legal_move_counts(positions: _Positions) -> NDArray[np.int32]:
     """The number of legal moves of each position, counted in vector lanes."""
     return np.frombuffer(_native.legal_move_counts(_many(positions)), np.int32)
 
 
-def legal_move_masks(positions: Iterable[Position | str]) -> NDArray[np.bool_]:
-    """True for each legal move, as `[position, index]` with `MOVE_SLOTS` indices.
+def legal_move_masks(positions: _Positions, *, layout: Layout = "absolute") -> NDArray[np.bool_]:
+    """True for each legal move, as `[position, index]` with `MOVE_SLOTS` indices, or AlphaZero's.
 
     A move's index is `64 * from + to`, with the squares of its UCI text. A promotion to a knight,
     bishop or rook is instead at `4096 + 9 * file + 3 * direction + piece`: the pawn's file from 0,
     then 0, 1 or 2 for towards a, straight or towards h, then 0, 1 or 2 for the piece.
     """
-    masks = np.frombuffer(_native.legal_move_masks(_many(positions)), np.bool_)
-    return masks.reshape(-1, MOVE_SLOTS)
+    return np.asarray(_native.legal_move_masks(_many(positions), layout))
 
 
-def _many(positions: Iterable[Position | str]) -> Iterable[Position | str]:
+def read_pgn(
+    path: str | PathLike[str] | IO[str] | IO[bytes],
+    *,
+    threads: int | None = None,
+    batch_size: int = 4096,
+    extras: Iterable[_Extra] = (),
+    layout: Layout = "absolute",
+    where: Callable[[dict[str, str]], object] | None = None,
+    on_error: Callable[[PgnError], Any] | None = None,
+    pieces: str | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    lenient: bool = False,
+) -> Iterator[dict[str, NDArray[Any]]]:
+    """Yields up to `batch_size` rows at a time, one for each main-line move, in the file's order.
+
+    Each dict has the `planes` before the move, the `move`'s index, and the `extras`. `where` is
+    given each game's tags, on any thread and in any order, and says whether to read its moves. A
+    bad game raises `PgnError`, or is handed to `on_error` and skipped. The other arguments are those
+    of `bitply.read_pgn`.
+    """
+    if isinstance(extras, str):
+        raise TypeError("expected the names of extras; put a single one in a list")
+    keys = list(dict.fromkeys(["planes", "move", *extras]))
+    batches = _native.RowReader(
+        path, keys, layout, batch_size, threads, where, on_error, pieces, encoding, strict, lenient
+    )
+    # Unlike a generator, this can go on after an exception.
+    return map(lambda arrays: dict(zip(keys, map(np.asarray, arrays), strict=True)), batches)
+
+
+def _many(positions: _Positions) -> _Positions:
     if isinstance(positions, str):
         raise TypeError("expected many positions; put a single FEN in a list")
     return positions

@@ -1,11 +1,8 @@
 //! The objects that `serve` shares with the other commands. The JSON is stable; this API is not.
 
-mod state;
-
 use bitply_core::Position;
 use bitply_perft::{Counter, Stats, Tally};
 use serde_json::{Value, json};
-pub use state::StateWriter;
 
 /// A finished count.
 pub struct Count<'a> {

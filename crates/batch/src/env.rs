@@ -1,0 +1,266 @@
+//! Many games that are played in step.
+
+use std::sync::Arc;
+
+use bitply_core::{Move, Position};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+
+use crate::{
+    Array, Error, History, Layout,
+    array::{Column, Rows},
+    workers::Workers,
+};
+
+const MOST_GAMES: usize = 1 << 20;
+/// Fewer games than this take less time than waking a thread does.
+const GAMES_IN_PART: usize = 128;
+const CHESS960_STARTS: u16 = 960;
+
+/// How games start and end.
+pub struct EnvOptions {
+    /// Of the observations and the actions.
+    pub layout: Layout,
+    /// If there are none, each game has a random start of Chess960.
+    pub starts: Vec<Position>,
+    /// A game that is this long ends as a draw.
+    pub max_plies: Option<usize>,
+    /// Whether threefold repetition and 50 moves end a game, and not only fivefold and 75.
+    pub claim_draws: bool,
+    /// Chooses the starts.
+    pub seed: u64,
+    /// The default is every core.
+    pub threads: Option<usize>,
+}
+
+impl EnvOptions {
+    /// Why a game is over, by the name of its status or claim.
+    fn ending(&self, game: &History, moves: &[Move]) -> Option<&'static str> {
+        let position = &game.position;
+        let (most_occurrences, repetition) =
+            if self.claim_draws { (3, "threefold_repetition") } else { (5, "fivefold_repetition") };
+        let (longest_clock, move_rule) =
+            if self.claim_draws { (100, "fifty_moves") } else { (150, "seventy_five_moves") };
+        match moves {
+            [] if position.is_check() => Some("checkmate"),
+            [] => Some("stalemate"),
+            _ if position.is_insufficient_material() => Some("insufficient_material"),
+            _ if game.occurrences >= most_occurrences => Some(repetition),
+            _ if position.halfmove_clock() >= longest_clock => Some(move_rule),
+            _ => self.max_plies.is_some_and(|most| game.plies >= most).then_some("max_plies"),
+        }
+    }
+
+    fn random_start(&self, random: &mut Xoshiro256PlusPlus) -> History {
+        let start = self.starts.choose(random).cloned();
+        let chess960 = || Position::chess960(random.random_range(..CHESS960_STARTS));
+        History::new(start.or_else(chess960).expect("the number is in range"))
+    }
+}
+
+/// What an environment shares with its copies.
+struct Shared {
+    options: EnvOptions,
+    workers: Workers,
+    planes: Column,
+    masks: Column,
+}
+
+#[derive(Clone)]
+struct Slot {
+    game: History,
+    /// Each game has its own, so that its starts do not depend on the threads.
+    random: Xoshiro256PlusPlus,
+    /// Why the game before this one ended, if it did so in the last step.
+    ending: Option<&'static str>,
+}
+
+/// The arrays of one step: planes, masks, rewards, and whether each game ended.
+pub type Transition = [Array; 4];
+
+/// Games that start again as soon as they end.
+pub struct Env {
+    shared: Arc<Shared>,
+    slots: Vec<Slot>,
+}
+
+impl Env {
+    /// Games that have just begun.
+    ///
+    /// # Errors
+    /// The number of games or threads is out of range, or a start is a finished game.
+    pub fn new(games: usize, options: EnvOptions) -> Result<Env, Error> {
+        if !(1..=MOST_GAMES).contains(&games) {
+            return Err(Error::Argument(format!(
+                "there must be from 1 to {MOST_GAMES} games, not {games}"
+            )));
+        }
+        if options.max_plies == Some(0) {
+            return Err(Error::Argument("max_plies must be at least 1".into()));
+        }
+        for (index, start) in options.starts.iter().enumerate() {
+            if let Some(ending) = options.ending(&History::new(start.clone()), &start.legal_moves())
+            {
+                return Err(Error::Argument(format!("start {index} is a finished game: {ending}")));
+            }
+        }
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(options.seed);
+        let unbegun = History::new(Position::startpos());
+        let slot = |_| Slot {
+            game: unbegun.clone(),
+            random: Xoshiro256PlusPlus::from_rng(&mut seeds),
+            ending: None,
+        };
+        let slots = (0..games).map(slot).collect();
+        let shared = Shared {
+            workers: Workers::new(options.threads)?,
+            planes: options.layout.plane_column(),
+            masks: options.layout.mask_column(),
+            options,
+        };
+        let mut env = Env { shared: Arc::new(shared), slots };
+        env.reset();
+        Ok(env)
+    }
+
+    /// Starts all games again. They take the starts in turn.
+    pub fn reset(&mut self) {
+        let options = &self.shared.options;
+        let mut starts = options.starts.iter().cycle();
+        for slot in &mut self.slots {
+            slot.game = match starts.next() {
+                Some(start) => History::new(start.clone()),
+                None => options.random_start(&mut slot.random),
+            };
+            slot.ending = None;
+        }
+    }
+
+    /// The planes and the masks of the games as they stand.
+    ///
+    /// # Errors
+    /// The memory is refused.
+    pub fn observe(&mut self) -> Result<[Array; 2], Error> {
+        self.advance(&vec![None; self.slots.len()])
+    }
+
+    /// Makes one move in each game. The reward is the mover's: 1 for mate, and otherwise 0.
+    ///
+    /// # Errors
+    /// An action is missing or illegal, or the memory is refused. No game has changed.
+    pub fn step(&mut self, actions: &[i64]) -> Result<Transition, Error> {
+        let games = self.slots.len();
+        if actions.len() != games {
+            return Err(Error::Argument(format!(
+                "there are {games} games, but {} actions",
+                actions.len()
+            )));
+        }
+        let mut moves = Vec::with_capacity(games);
+        for (index, (slot, &action)) in self.slots.iter().zip(actions).enumerate() {
+            let position = &slot.game.position;
+            let Some(mv) = self.shared.options.layout.move_at(position, action) else {
+                return Err(Error::IllegalAction {
+                    index,
+                    action,
+                    fen: position.fen().to_string(),
+                });
+            };
+            moves.push(Some(mv));
+        }
+        let mut rewards = Column::new("f4", &[]).array(games)?;
+        let mut done = Column::new("b1", &[]).array(games)?;
+        let [planes, masks] = self.advance(&moves)?;
+        let rows = rewards.parts(games).flatten().zip(done.parts(games).flatten());
+        for ((reward, is_done), ending) in rows.zip(self.endings()) {
+            reward.copy_from_slice(&f32::from(ending == Some("checkmate")).to_ne_bytes());
+            is_done[0] = ending.is_some().into();
+        }
+        Ok([planes, masks, rewards, done])
+    }
+
+    /// For each game, why it ended in the last step, if it did.
+    pub fn endings(&self) -> impl ExactSizeIterator<Item = Option<&'static str>> {
+        self.slots.iter().map(|slot| slot.ending)
+    }
+
+    /// Each game's position.
+    pub fn positions(&self) -> impl Iterator<Item = &Position> {
+        self.slots.iter().map(|slot| &slot.game.position)
+    }
+
+    /// An environment with copies of some games, their history and their random numbers included.
+    ///
+    /// # Errors
+    /// There is no index, or one is out of range.
+    pub fn copy(&self, indices: &[i64]) -> Result<Env, Error> {
+        let slots = self.places(indices)?.into_iter().map(|index| self.slots[index].clone());
+        Ok(Env { shared: self.shared.clone(), slots: slots.collect() })
+    }
+
+    /// Puts the games of a copy in some places, in their order.
+    ///
+    /// # Errors
+    /// An index is out of range, or their number is not that of the copy's games.
+    pub fn restore(&mut self, saved: &Env, indices: &[i64]) -> Result<(), Error> {
+        if indices.len() != saved.slots.len() {
+            let message = format!(
+                "the copy has {} games, but there are {} indices",
+                saved.slots.len(),
+                indices.len()
+            );
+            return Err(Error::Argument(message));
+        }
+        for (index, slot) in self.places(indices)?.into_iter().zip(&saved.slots) {
+            self.slots[index].clone_from(slot);
+        }
+        Ok(())
+    }
+
+    fn places(&self, indices: &[i64]) -> Result<Vec<usize>, Error> {
+        if !(1..=MOST_GAMES).contains(&indices.len()) {
+            return Err(Error::Argument(format!("there must be from 1 to {MOST_GAMES} indices")));
+        }
+        let games = self.slots.len();
+        let place = |&index: &i64| {
+            let place = usize::try_from(index).ok().filter(|&place| place < games);
+            place.ok_or_else(|| {
+                Error::Argument(format!("index {index} is not one of the {games} games"))
+            })
+        };
+        indices.iter().map(place).collect()
+    }
+
+    fn advance(&mut self, moves: &[Option<Move>]) -> Result<[Array; 2], Error> {
+        let Shared { options, workers, .. } = &*self.shared;
+        let mut planes = self.shared.planes.array(moves.len())?;
+        let mut masks = self.shared.masks.array(moves.len())?;
+        let games = self.slots.chunks_mut(GAMES_IN_PART).zip(moves.chunks(GAMES_IN_PART));
+        let rows = planes.parts(GAMES_IN_PART).zip(masks.parts(GAMES_IN_PART));
+        workers.map(games.zip(rows), |((slots, moves), (planes, masks)): (_, (Rows, Rows))| {
+            for ((slot, &mv), (planes, mask)) in slots.iter_mut().zip(moves).zip(planes.zip(masks))
+            {
+                slot.advance(mv, options, mask);
+                options.layout.write_planes(&slot.game, planes);
+            }
+        });
+        Ok([planes, masks])
+    }
+}
+
+impl Slot {
+    /// Makes the move if there is one, starts again if that ends the game, and writes the mask.
+    fn advance(&mut self, mv: Option<Move>, options: &EnvOptions, mask: &mut [u8]) {
+        if let Some(mv) = mv {
+            self.game.push(mv);
+        }
+        let mut moves = self.game.position.legal_moves();
+        if mv.is_some() {
+            self.ending = options.ending(&self.game, &moves);
+            if self.ending.is_some() {
+                self.game = options.random_start(&mut self.random);
+                moves = self.game.position.legal_moves();
+            }
+        }
+        options.layout.write_mask(&self.game.position, &moves, mask);
+    }
+}

@@ -1,0 +1,113 @@
+//! What a row can hold.
+
+use bitply_core::Color;
+use bitply_pgn::GameResult;
+
+use super::{PgnOptions, games::Game};
+use crate::{
+    History, Layout,
+    array::{Column, Rows},
+};
+
+/// One array of a batch. `docs/python.md` describes each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Field {
+    Planes,
+    Move,
+    Mask,
+    Result,
+    Ratings,
+    Clocks,
+    Ply,
+    Game,
+    Packed,
+}
+
+impl Field {
+    /// Each under its key in a batch.
+    pub const ALL: [(&str, Field); 9] = [
+        ("planes", Field::Planes),
+        ("move", Field::Move),
+        ("mask", Field::Mask),
+        ("result", Field::Result),
+        ("ratings", Field::Ratings),
+        ("clocks", Field::Clocks),
+        ("ply", Field::Ply),
+        ("game", Field::Game),
+        ("packed", Field::Packed),
+    ];
+
+    pub(super) fn column(self, layout: Layout) -> Column {
+        match self {
+            Field::Planes => layout.plane_column(),
+            Field::Mask => layout.mask_column(),
+            Field::Move | Field::Game => Column::new("i8", &[]),
+            Field::Result => Column::new("f4", &[]),
+            Field::Ratings => Column::new("i4", &[2]),
+            Field::Clocks => Column::new("f4", &[2]),
+            Field::Ply => Column::new("i4", &[]),
+            Field::Packed => Column::new("u1", &[32]),
+        }
+    }
+
+    #[inline]
+    fn write(self, layout: Layout, game: &Game, ply: usize, board: &History, row: &mut [u8]) {
+        let position = &board.position;
+        let mover = position.turn();
+        match self {
+            Field::Planes => layout.write_planes(board, row),
+            Field::Move => put(row, layout.index_of(position, game.moves[ply]) as i64),
+            Field::Mask => layout.write_mask(position, &position.legal_moves(), row),
+            Field::Result => put(row, score(game.result, mover)),
+            Field::Ratings => put(row, [mover, !mover].map(|side| game.ratings[side.index()])),
+            Field::Clocks => put(
+                row,
+                [game.clocks[ply], ply.checked_sub(1).map_or(f32::NAN, |last| game.clocks[last])],
+            ),
+            Field::Ply => put(row, ply as i32),
+            Field::Game => put(row, game.number),
+            Field::Packed => put(row, position.pack().expect("that was checked in parsing")),
+        }
+    }
+}
+
+#[inline]
+fn put(row: &mut [u8], value: impl bytemuck::Pod) {
+    row.copy_from_slice(bytemuck::bytes_of(&value));
+}
+
+fn score(result: GameResult, side: Color) -> f32 {
+    match result {
+        GameResult::Won(winner) if winner == side => 1.0,
+        GameResult::Won(_) => -1.0,
+        GameResult::Drawn => 0.0,
+        GameResult::Unknown => f32::NAN,
+    }
+}
+
+/// Fills the rows of each field, beginning at a ply of the first game.
+pub(super) fn write_rows(
+    options: &PgnOptions,
+    games: &[Game],
+    mut first_ply: usize,
+    columns: &mut [Rows],
+) {
+    for game in games {
+        let mut board = History::new(game.start.clone());
+        for (ply, &mv) in game.moves.iter().enumerate() {
+            if ply >= first_ply {
+                for (field, rows) in options.fields.iter().zip(&mut *columns) {
+                    let Some(row) = rows.next() else { return };
+                    field.write(options.layout, game, ply, &board, row);
+                }
+            }
+            match options.layout {
+                Layout::AlphaZero => board.push(mv),
+                // No other field looks at the past.
+                Layout::Absolute => _ = board.position.make(mv),
+            }
+        }
+        first_ply = 0;
+    }
+}

@@ -1,0 +1,75 @@
+//! Threads that share out the parts of one call.
+
+use std::{
+    num::NonZero,
+    process,
+    sync::{Mutex, PoisonError},
+    thread,
+};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Error;
+
+const MOST_THREADS: usize = 1024;
+
+pub(crate) struct Workers {
+    /// The calling thread works too, so one thread needs no pool.
+    helpers: Option<ThreadPool>,
+    /// A forked process has none of the pool's threads.
+    process: u32,
+}
+
+impl Workers {
+    /// The default is every core.
+    pub(crate) fn new(threads: Option<usize>) -> Result<Workers, Error> {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+        let helpers = match threads.unwrap_or_else(cores) {
+            1 => None,
+            threads @ 2..=MOST_THREADS => {
+                let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+                Some(pool.map_err(|error| Error::Resources(format!("a thread: {error}")))?)
+            }
+            other => {
+                return Err(Error::Argument(format!(
+                    "threads must be from 1 to {MOST_THREADS}, not {other}"
+                )));
+            }
+        };
+        Ok(Workers { helpers, process: process::id() })
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
+    /// Each thread takes the next part when it is free. The results keep the parts' order.
+    pub(crate) fn map<T, R: Send>(
+        &self,
+        parts: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let is_single = parts.size_hint().1.is_some_and(|most| most <= 1);
+        let Some(helpers) =
+            self.helpers.as_ref().filter(|_| !is_single && self.process == process::id())
+        else {
+            return parts.map(work).collect();
+        };
+        let parts = Mutex::new(parts.fuse().enumerate());
+        let results = Mutex::new(Vec::new());
+        let next_part = || parts.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = || {
+            while let Some((index, part)) = next_part() {
+                let result = work(part);
+                results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+            }
+        };
+        helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| drain());
+            drain();
+        });
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}

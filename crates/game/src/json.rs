@@ -1,0 +1,144 @@
+//! The state object: all that a frontend needs to draw a game, knowing no rules. The JSON is
+//! stable; this API is not.
+
+use std::fmt::Display;
+
+use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square};
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::{DrawClaim, Game};
+
+#[derive(Serialize)]
+struct State<'a> {
+    fen: String,
+    turn: &'static str,
+    status: &'static str,
+    winner: Option<&'static str>,
+    claimable: Vec<&'static str>,
+    checkers: Vec<Name>,
+    chess960: bool,
+    #[serde(serialize_with = "board")]
+    board: &'a Position,
+    white: &'a str,
+    black: &'a str,
+    can_redo: bool,
+    legal: Vec<MoveObject>,
+    history: &'a [Box<RawValue>],
+}
+
+/// All that a move does.
+#[derive(Serialize)]
+pub struct MoveObject {
+    #[serde(serialize_with = "text")]
+    uci: MoveText,
+    #[serde(serialize_with = "text")]
+    san: MoveText,
+    from: Name,
+    to: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captured: Option<Shown<PieceKind>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captured_on: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    promotion: Option<Shown<PieceKind>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rook_from: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rook_to: Option<Name>,
+}
+
+impl MoveObject {
+    /// For a move that is legal in the position.
+    pub fn new(position: &Position, mv: Move) -> MoveObject {
+        MoveObject {
+            uci: position.uci(mv),
+            san: position.san(mv),
+            from: Name(mv.from()),
+            to: Name(mv.to()),
+            captured: mv.captured().map(|piece| Shown(piece.kind())),
+            captured_on: mv.captured_on().map(Name),
+            promotion: mv.promotion().map(Shown),
+            rook_from: mv.castling_rook().map(|(from, _)| Name(from)),
+            rook_to: mv.castling_rook().map(|(_, to)| Name(to)),
+        }
+    }
+}
+
+/// Writes states. One is sent after each move, so the text of the history is kept for the next.
+#[derive(Default)]
+pub struct StateWriter {
+    start: Position,
+    /// Each move, and the position after it.
+    steps: Vec<(Move, Position)>,
+    history: Vec<Box<RawValue>>,
+}
+
+impl StateWriter {
+    /// `legal` is the position's moves, which a caller may list even though a draw is reported.
+    pub fn write(&mut self, out: &mut Vec<u8>, game: &Game, legal: &mut [Move]) {
+        self.follow(game);
+        let position = game.position();
+        legal.sort_by_key(|&mv| u16::from_be_bytes([mv.from() as u8, mv.to() as u8]));
+        let state = State {
+            fen: position.fen().to_string(),
+            turn: game.turn().name(),
+            status: game.status().code(),
+            winner: game.winner().map(Color::name),
+            claimable: game.claimable_draws().into_iter().map(DrawClaim::code).collect(),
+            checkers: position.checkers().into_iter().map(Name).collect(),
+            chess960: position.is_chess960(),
+            board: position,
+            white: game.player(Color::White),
+            black: game.player(Color::Black),
+            can_redo: game.can_redo(),
+            legal: legal.iter().map(|&mv| MoveObject::new(position, mv)).collect(),
+            history: &self.history,
+        };
+        serde_json::to_writer(out, &state).expect("a state is plain data, and goes to memory");
+    }
+
+    fn follow(&mut self, game: &Game) {
+        let pairs = self.steps.iter().zip(game.history());
+        let shared = pairs.take_while(|((ours, _), theirs)| ours == *theirs).count();
+        let kept = if self.start == *game.start() { shared } else { 0 };
+        self.start = game.start().clone();
+        self.steps.truncate(kept);
+        self.history.truncate(kept);
+        for &mv in &game.history()[kept..] {
+            let before = self.steps.last().map_or(&self.start, |(_, position)| position);
+            self.history
+                .push(to_raw_value(&MoveObject::new(before, mv)).expect("a move is plain data"));
+            self.steps.push((mv, before.after(mv)));
+        }
+    }
+}
+
+/// A square. There are many in a state, so their names come from a text and not from a formatter.
+struct Name(Square);
+
+impl Serialize for Name {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const NAMES: &str = "a1b1c1d1e1f1g1h1a2b2c2d2e2f2g2h2a3b3c3d3e3f3g3h3a4b4c4d4e4f4g4h4\
+                             a5b5c5d5e5f5g5h5a6b6c6d6e6f6g6h6a7b7c7d7e7f7g7h7a8b8c8d8e8f8g8h8";
+        serializer.serialize_str(&NAMES[2 * self.0.index()..][..2])
+    }
+}
+
+struct Shown<T>(T);
+
+impl<T: Display> Serialize for Shown<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+fn text<S: Serializer>(text: &MoveText, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
+}
+
+fn board<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
+    let pieces = Color::ALL.into_iter().flat_map(|color| position.pieces(color));
+    serializer.collect_map(pieces.map(|(piece, square)| (Name(square), piece.letter())))
+}

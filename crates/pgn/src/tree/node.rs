@@ -1,0 +1,73 @@
+//! Reading a node.
+
+use std::{fmt, time::Duration};
+
+use bitply_core::{Move, Position};
+
+use super::{Evaluation, NodeId, Tree, commands};
+
+/// A position in a game's tree, with the move that led to it and its annotations.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    /// What finds this node again, through [`Record::node_mut`](crate::Record::node_mut).
+    pub fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// The node before this one's move. The root has none.
+    pub fn parent(&self) -> Option<Node<'a>> {
+        self.tree.entry(self.id).origin.map(|(id, _)| Node { id, ..*self })
+    }
+
+    /// The nodes after one more move: the main line first, and then the variations.
+    pub fn children(&self) -> impl ExactSizeIterator<Item = Node<'a>> + use<'a> {
+        let tree = self.tree;
+        tree.entry(self.id).children.iter().map(move |&id| Node { tree, id })
+    }
+
+    /// The move that led here. The root has none.
+    pub fn played(&self) -> Option<Move> {
+        self.tree.entry(self.id).origin.map(|(_, mv)| mv)
+    }
+
+    /// The position after the move.
+    pub fn position(&self) -> &'a Position {
+        &self.tree.entry(self.id).position
+    }
+
+    /// The comments after the move as one text, commands such as `[%clk 0:03:00]` included.
+    pub fn comment(&self) -> &'a str {
+        self.tree.entry(self.id).comment.trim()
+    }
+
+    /// The comment before the move, which only the first move of a variation can have.
+    pub fn starting_comment(&self) -> &'a str {
+        self.tree.entry(self.id).starting_comment.trim()
+    }
+
+    /// The numeric annotation glyphs: 1 for `!`, 2 for `?` and so on.
+    pub fn nags(&self) -> &'a [u8] {
+        &self.tree.entry(self.id).nags
+    }
+
+    /// The mover's time left, from `[%clk 0:03:00]` in the comment.
+    pub fn clock(&self) -> Option<Duration> {
+        commands::clock(self.comment())
+    }
+
+    /// An engine's view, from `[%eval 0.17]` or `[%eval #-3]` in the comment.
+    pub fn evaluation(&self) -> Option<Evaluation> {
+        commands::evaluation(self.comment())
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Node").field(&self.played()).field(self.position()).finish()
+    }
+}

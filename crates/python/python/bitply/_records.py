@@ -1,0 +1,75 @@
+"""The small values that records and setups give out."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from ._native import Record
+
+_REQUIRED: Any = object()
+
+
+class Evaluation(NamedTuple):
+    """An engine's view: one of the two is set. Positive numbers favour White."""
+
+    centipawns: int | None
+    mate: int | None
+
+
+class Fault(NamedTuple):
+    """One reason why a `Setup` cannot be played."""
+
+    code: str
+    message: str
+    square: str | None
+
+
+class Tags(dict[str, str]):
+    """A record's tags. Every change is made in the record, which may refuse it with `PgnError`."""
+
+    __slots__ = ("__weakref__", "_record")
+    _record: "Record"
+
+    def __setitem__(self, name: str, value: str) -> None:
+        if not isinstance(value, str):
+            raise TypeError(f"a tag's value must be a str, not {type(value).__name__}")
+        self._record._put_tag(self, name, value)
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self:
+            raise KeyError(name)
+        self._record._put_tag(self, name, None)
+
+    def update(self, other: Any = (), /, **more: str) -> None:
+        for name, value in dict(other, **more).items():
+            self[name] = value
+
+    def __ior__(self, other: Mapping[str, str] | Iterable[tuple[str, str]]) -> "Tags":  # type: ignore[override,misc]
+        self.update(other)
+        return self
+
+    def setdefault(self, name: str, value: str = "?", /) -> str:
+        if name not in self:
+            self[name] = value
+        return self.get(name, value)
+
+    def pop(self, name: str, default: Any = _REQUIRED, /) -> Any:
+        if name not in self and default is not _REQUIRED:
+            return default
+        value = self[name]
+        del self[name]
+        return value
+
+    def popitem(self) -> tuple[str, str]:
+        name, value = dict(self).popitem()
+        del self[name]
+        return name, value
+
+    def clear(self) -> None:
+        """Removes all but the tags that describe the start position."""
+        for name in list(self):
+            if name.lower() not in ("fen", "setup", "variant"):
+                self.pop(name, None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

@@ -1,0 +1,149 @@
+//! The native half of `bitply.batch`.
+
+mod env;
+mod rows;
+
+use bitply_batch::{Action, History, Layout};
+pub use env::Env;
+use pyo3::{
+    prelude::*,
+    types::{PyByteArray, PyDict, PyTuple},
+};
+pub use rows::RowReader;
+
+use crate::{convert, errors, game::Game, moves::Move, position::Position};
+
+pub const MOVE_SLOTS: usize = Layout::Absolute.actions();
+
+/// Memory that `numpy.asarray` takes over without a copy. The array keeps this object alive.
+#[pyclass(module = "bitply._native", frozen)]
+pub struct Memory {
+    array: bitply_batch::Array,
+    address: usize,
+}
+
+impl From<bitply_batch::Array> for Memory {
+    fn from(mut array: bitply_batch::Array) -> Memory {
+        Memory { address: array.address(), array }
+    }
+}
+
+#[pymethods]
+impl Memory {
+    #[getter]
+    fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let byte_order = if cfg!(target_endian = "little") { '<' } else { '>' };
+        let is_read_only = false;
+        let interface = PyDict::new(py);
+        interface.set_item("version", 3)?;
+        interface.set_item("shape", PyTuple::new(py, self.array.shape())?)?;
+        interface.set_item("typestr", format!("{byte_order}{}", self.array.dtype()))?;
+        interface.set_item("data", (self.address, is_read_only))?;
+        Ok(interface)
+    }
+}
+
+fn read_layout(name: &str) -> PyResult<Layout> {
+    match name {
+        "absolute" => Ok(Layout::Absolute),
+        "alphazero" => Ok(Layout::AlphaZero),
+        _ => Err(errors::other(
+            "bad_argument",
+            format!("layout cannot be {name:?}; there are absolute and alphazero"),
+        )),
+    }
+}
+
+fn read_all<T>(
+    items: &Bound<PyAny>,
+    read: impl Fn(&Bound<PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    let read_one = |(index, item): (usize, PyResult<Bound<PyAny>>)| {
+        read(&item?).inspect_err(|error| {
+            let exception = error.value(items.py());
+            let _ = exception.setattr("args", (format!("position {index}: {exception}"),));
+        })
+    };
+    items.try_iter()?.enumerate().map(read_one).collect()
+}
+
+fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
+    match item.cast::<Game>() {
+        Ok(game) => Ok(game.try_borrow()?.0.position().clone()),
+        Err(_) => convert::position(Some(item), false),
+    }
+}
+
+/// A `Game` has a past, and so has a `Position` on which moves were made.
+fn read_history(item: &Bound<PyAny>) -> PyResult<History> {
+    let mut start = read_position(item)?;
+    let mut moves = Vec::new();
+    if let Ok(game) = item.cast::<Game>() {
+        let game = &game.try_borrow()?.0;
+        start = game.start().clone();
+        moves.extend(game.history());
+    } else if let Ok(position) = item.cast::<Position>() {
+        let undos = &position.try_borrow()?.undos;
+        undos.iter().rev().for_each(|&undo| start.unmake(undo));
+        moves.extend(undos.iter().map(|undo| undo.played()));
+    }
+    let mut history = History::new(start);
+    moves.into_iter().for_each(|mv| history.push(mv));
+    Ok(history)
+}
+
+#[pyfunction]
+pub fn planes(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
+    let py = positions.py();
+    let planes = match read_layout(layout)? {
+        Layout::Absolute => {
+            let positions = read_all(positions, read_position)?;
+            py.detach(|| Layout::Absolute.planes(positions.into_iter().map(History::new)))
+        }
+        layout => {
+            let games = read_all(positions, read_history)?;
+            py.detach(|| layout.planes(games.into_iter()))
+        }
+    };
+    planes.map(Memory::from).map_err(errors::batch)
+}
+
+#[pyfunction]
+pub fn legal_move_masks(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
+    let py = positions.py();
+    let layout = read_layout(layout)?;
+    let positions = read_all(positions, read_position)?;
+    py.detach(|| layout.masks(&positions)).map(Memory::from).map_err(errors::batch)
+}
+
+#[pyfunction]
+pub fn legal_move_counts<'py>(positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyByteArray>> {
+    let py = positions.py();
+    let positions = read_all(positions, read_position)?;
+    let counts = py.detach(|| bitply_perft::count_legal_moves(&positions));
+    Ok(PyByteArray::new(py, bytemuck::cast_slice(&counts)))
+}
+
+/// A move's place in a row of `legal_move_masks`. A null move has none.
+#[pyfunction]
+#[pyo3(signature = (mv, /, *, layout="absolute"))]
+pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
+    if mv.is_null() {
+        return Err(errors::other("bad_argument", "a null move has no index"));
+    }
+    let action = Action {
+        mover: mv.piece.color(),
+        from: mv.from,
+        to: mv.written_to,
+        promotion: mv.promotion,
+    };
+    Ok(read_layout(layout)?.index(action))
+}
+
+/// The legal move at this place in the position's row of `legal_move_masks`, if there is one.
+#[pyfunction]
+#[pyo3(signature = (position, index, *, layout="absolute"))]
+pub fn move_at(position: PyRef<Position>, index: i64, layout: &str) -> PyResult<Option<Move>> {
+    let found = read_layout(layout)?.move_at(&position.inner, index);
+    Ok(found.map(|mv| Move::new(mv, &position.inner)))
+}

@@ -1,0 +1,123 @@
+use std::sync::OnceLock;
+
+use bitply_batch::{BadGame, Cause, Field, PgnOptions, Step};
+use pyo3::{prelude::*, types::PyDict};
+
+use super::{Memory, read_layout};
+use crate::{
+    convert::whole,
+    errors,
+    pgn::{fill_tags, source},
+};
+
+#[pyclass(module = "bitply._native")]
+pub struct RowReader {
+    /// Gone once `where` has raised, since the games around that one were not chosen.
+    rows: Option<bitply_batch::RowReader>,
+    is_wanted: Option<Py<PyAny>>,
+    on_error: Option<Py<PyAny>>,
+}
+
+fn read_field(name: &str) -> PyResult<Field> {
+    let found = Field::ALL.into_iter().find(|&(key, _)| key == name);
+    found.map(|(_, field)| field).ok_or_else(|| {
+        let keys = Field::ALL.map(|(key, _)| key).join(", ");
+        errors::other("bad_argument", format!("there is no field {name:?}; there are {keys}"))
+    })
+}
+
+fn exception(py: Python, bad: BadGame) -> PyResult<PyErr> {
+    let line = bad.line;
+    let error = match bad.cause {
+        Cause::Unreadable(error) if error.io_error().is_some() => {
+            return Err(errors::pgn(py, error));
+        }
+        Cause::Unreadable(error) => errors::pgn(py, error),
+        Cause::Unfit(code, words) => {
+            errors::class::PgnError::new_err((format!("line {line}: {words}"), code, line))
+        }
+    };
+    error.value(py).setattr("game", bad.number)?;
+    Ok(error)
+}
+
+/// Works without the GIL, which a thread takes only to ask `where` about a game.
+fn step(
+    py: Python,
+    rows: &mut bitply_batch::RowReader,
+    is_wanted: Option<&Py<PyAny>>,
+) -> PyResult<Step> {
+    let raised = OnceLock::new();
+    let ask = |record: &bitply_pgn::Record| {
+        let Some(is_wanted) = is_wanted else { return true };
+        let answer = |py: Python| {
+            let tags = PyDict::new(py);
+            fill_tags(&tags, record)?;
+            is_wanted.bind(py).call1((tags,))?.is_truthy()
+        };
+        raised.get().is_none()
+            && Python::attach(answer).map_err(|error| raised.set(error)).unwrap_or(false)
+    };
+    let step = py.detach(|| rows.step(&ask));
+    raised.into_inner().map_or(step.map_err(errors::batch), Err)
+}
+
+#[pymethods]
+impl RowReader {
+    #[new]
+    #[allow(clippy::too_many_arguments)]
+    fn new(
+        source: Bound<PyAny>,
+        fields: Vec<String>,
+        layout: &str,
+        batch_size: i64,
+        threads: Option<i64>,
+        is_wanted: Option<Py<PyAny>>,
+        on_error: Option<Py<PyAny>>,
+        pieces: Option<String>,
+        encoding: Option<&str>,
+        strict: bool,
+        lenient: bool,
+    ) -> PyResult<RowReader> {
+        let options = PgnOptions {
+            fields: fields.iter().map(|name| read_field(name)).collect::<PyResult<_>>()?,
+            layout: read_layout(layout)?,
+            batch_size: whole("batch_size", batch_size)?,
+            threads: threads.map(|threads| whole("threads", threads)).transpose()?,
+            skips_bad_games: on_error.is_some(),
+            pieces,
+            strict,
+            lenient,
+        };
+        let rows = bitply_batch::RowReader::new(source::open(source, encoding)?, options);
+        Ok(RowReader { rows: Some(rows.map_err(errors::batch)?), is_wanted, on_error })
+    }
+
+    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+        this
+    }
+
+    /// An array for each field.
+    fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<Memory>>> {
+        while let Some(rows) = &mut self.rows {
+            py.check_signals()?;
+            let had_latin_1 = rows.latin_1_line().is_some();
+            let outcome = step(py, rows, self.is_wanted.as_ref());
+            if let Some(line) = rows.latin_1_line().filter(|_| !had_latin_1) {
+                source::warn_of_latin_1(py, line)?;
+            }
+            match (outcome.inspect_err(|_| self.rows = None)?, &self.on_error) {
+                (Step::Batch(arrays), _) => {
+                    return Ok(Some(arrays.into_iter().map(Memory::from).collect()));
+                }
+                (Step::Bad(bad), Some(on_error)) => {
+                    drop(on_error.call1(py, (exception(py, bad)?,))?)
+                }
+                (Step::Bad(bad), None) => return Err(exception(py, bad)?),
+                (Step::Busy, _) => {}
+                (Step::End, _) => self.rows = None,
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,39 @@
+use std::{fs::File, io::Read, path::PathBuf};
+
+use pyo3::{prelude::*, types::PyBytes};
+
+use crate::{convert, errors, moves::Move};
+
+const MOST_BYTES: u64 = 1 << 30;
+
+/// A Polyglot opening book, from a path or from bytes. A damaged one raises `BitplyError`.
+#[pyclass(module = "bitply", frozen)]
+pub struct Book(bitply_core::Book<Vec<u8>>);
+
+#[pymethods]
+impl Book {
+    #[new]
+    fn new(source: &Bound<PyAny>) -> PyResult<Book> {
+        if let Ok(bytes) = source.cast::<PyBytes>() {
+            let book = bitply_core::Book::new(bytes.as_bytes().to_vec());
+            return book.map(Book).map_err(|fault| errors::other("bad_book", fault));
+        }
+        let path: PathBuf = source.extract()?;
+        let mut bytes = Vec::new();
+        let read =
+            source.py().detach(|| File::open(&path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes));
+        let name = path.display();
+        if read.map_err(|error| errors::of_file(error, source))? as u64 > MOST_BYTES {
+            return Err(errors::other("too_large", format!("{name} is past the limit of 1 GiB")));
+        }
+        bitply_core::Book::new(bytes)
+            .map(Book)
+            .map_err(|fault| errors::other("bad_book", format!("{name}: {fault}")))
+    }
+
+    /// The legal moves that the book has for a `Position` or a FEN, each with its weight.
+    fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(Move, u16)>> {
+        let position = convert::position(Some(position), false)?;
+        Ok(self.0.moves(&position).map(|(mv, weight)| (Move::new(mv, &position), weight)).collect())
+    }
+}

@@ -1,0 +1,192 @@
+use bitply_pgn::{Element, Reader};
+use pyo3::{
+    IntoPyObjectExt, intern,
+    prelude::*,
+    sync::PyOnceLock,
+    types::{PyDict, PyType, PyWeakrefReference},
+};
+
+use super::Node;
+use crate::{
+    convert::{self, PICKLE_VERSION},
+    errors,
+    game::Game,
+    moves::Move,
+    position::Position,
+};
+
+/// One game of PGN, or a new one from a `Position` or a FEN. `str(record)` writes it with nothing lost.
+#[pyclass(module = "bitply")]
+pub struct Record {
+    pub(super) inner: bitply_pgn::Record,
+    /// The `Tags` that Python still holds, so that all who ask share one.
+    tags: Option<Py<PyWeakrefReference>>,
+}
+
+impl From<bitply_pgn::Record> for Record {
+    fn from(inner: bitply_pgn::Record) -> Record {
+        Record { inner, tags: None }
+    }
+}
+
+/// Of tags with one name, the first counts.
+pub fn fill_tags(tags: &Bound<PyDict>, record: &bitply_pgn::Record) -> PyResult<()> {
+    for (name, value) in record.tags() {
+        if !tags.contains(name)? {
+            tags.set_item(name, value)?;
+        }
+    }
+    Ok(())
+}
+
+#[pymethods]
+impl Record {
+    #[new]
+    #[pyo3(signature = (start=None, *, chess960=false))]
+    fn new(start: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<Record> {
+        Ok(bitply_pgn::Record::new(convert::position(start, chess960)?).into())
+    }
+
+    /// A game's players, moves and result.
+    #[staticmethod]
+    fn from_game(game: PyRef<Game>) -> Record {
+        bitply_pgn::Record::from_game(&game.0).into()
+    }
+
+    /// Each tag's name and value, in their order. Changing this dict changes the record.
+    #[getter]
+    fn tags<'py>(this: &Bound<'py, Record>) -> PyResult<Bound<'py, PyAny>> {
+        static TAGS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let py = this.py();
+        if let Some(tags) =
+            this.try_borrow()?.tags.as_ref().and_then(|tags| tags.bind(py).upgrade())
+        {
+            return Ok(tags);
+        }
+        let tags = TAGS.import(py, "bitply._records", "Tags")?.call0()?;
+        tags.setattr(intern!(py, "_record"), this)?;
+        fill_tags(tags.cast()?, &this.try_borrow()?.inner)?;
+        this.try_borrow_mut()?.tags = Some(PyWeakrefReference::new(&tags)?.unbind());
+        Ok(tags)
+    }
+
+    /// Sets or removes a tag for `Tags`, and brings that up to date.
+    fn _put_tag(&mut self, tags: &Bound<PyDict>, name: &str, value: Option<&str>) -> PyResult<()> {
+        let outcome = match value {
+            Some(value) => self.inner.set_tag(name, value),
+            None => self.inner.remove_tag(name),
+        };
+        outcome.map_err(|error| errors::pgn(tags.py(), error))?;
+        tags.clear();
+        fill_tags(tags, &self.inner)
+    }
+
+    /// The node before the first move.
+    #[getter]
+    fn root(this: Bound<Record>) -> PyResult<Node> {
+        let id = this.try_borrow()?.inner.root().id();
+        Ok(Node { record: this.unbind(), id })
+    }
+
+    /// `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
+    #[getter]
+    fn result(&self) -> String {
+        self.inner.result().to_string()
+    }
+
+    /// How the board stands after the main line, whatever the result says.
+    #[getter]
+    fn status(&self) -> &'static str {
+        self.inner.status().code()
+    }
+
+    /// What was wrong with the game although it could be read, each with its line.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.inner.warnings().iter().map(ToString::to_string).collect()
+    }
+
+    /// The game in the standard's strict export format.
+    fn export(&self) -> String {
+        self.inner.export().to_string()
+    }
+
+    /// The moves that were played, without variations.
+    fn main_line(&self) -> Vec<Move> {
+        self.inner.main_line().map(|mv| Move::new(mv, self.inner.start())).collect()
+    }
+
+    /// The whole movetext: moves, comments as `str`, NAGs as `int`, and variations as lists of those.
+    fn elements<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let mut line = Vec::new();
+        let mut parents = Vec::new();
+        for element in self.inner.elements() {
+            match element {
+                Element::Move(mv) => {
+                    line.push(Move::new(mv, self.inner.start()).into_bound_py_any(py)?)
+                }
+                Element::Nag(nag) => line.push(nag.into_bound_py_any(py)?),
+                Element::Comment(text) => line.push(text.into_bound_py_any(py)?),
+                Element::VariationStart => parents.push(std::mem::take(&mut line)),
+                Element::VariationEnd => {
+                    let variation = std::mem::replace(&mut line, parents.pop().unwrap_or_default());
+                    line.push(variation.into_bound_py_any(py)?);
+                }
+                _ => {}
+            }
+        }
+        Ok(line)
+    }
+
+    /// The position before the first move.
+    fn start(&self) -> Position {
+        self.inner.start().clone().into()
+    }
+
+    /// The position after the main line.
+    fn end(&self) -> Position {
+        self.inner.end().clone().into()
+    }
+
+    /// The main line as a refereed game, which refuses null moves. It also refuses moves after a
+    /// draw by rule, unless `automatic_draws` is off.
+    #[pyo3(signature = (*, automatic_draws=true))]
+    fn to_game(&self, automatic_draws: bool) -> PyResult<Game> {
+        let game = match automatic_draws {
+            true => self.inner.to_game(),
+            false => self.inner.to_game_without_automatic_draws(),
+        };
+        game.map(Game).map_err(errors::game)
+    }
+
+    fn __eq__(&self, other: PyRef<Record>) -> bool {
+        self.inner == other.inner
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.inner.end().svg(self.inner.main_line().last()).to_string()
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let [white, black] = ["White", "Black"].map(|tag| self.inner.tag(tag).unwrap_or("?"));
+        format!("<Record {white:?} - {black:?} {}>", self.inner.result())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
+        Ok((py.get_type::<Record>().getattr("_restore")?, (PICKLE_VERSION, self.inner.to_string())))
+    }
+
+    #[staticmethod]
+    fn _restore(py: Python, version: u32, text: &str) -> PyResult<Record> {
+        convert::check_pickle(version)?;
+        let game = Reader::new(text.as_bytes())
+            .trusting()
+            .next()
+            .ok_or_else(|| errors::other("bad_argument", "the pickle is damaged"))?;
+        game.map(Record::from).map_err(|error| errors::pgn(py, error))
+    }
+}

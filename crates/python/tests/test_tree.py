@@ -1,0 +1,111 @@
+import copy
+import io
+import json
+import pickle
+import random
+
+import chess.pgn
+import pytest
+from bitply import BitplyError, Evaluation, Game, MoveError, PgnError, Record, read_pgn
+
+
+def read(text):
+    return next(read_pgn(io.StringIO(text)))
+
+
+def our_tree(node):
+    move = node.move and node.move.uci
+    return move, node.comment.split(), set(node.nags), [*map(our_tree, node.children)]
+
+
+def their_tree(node):
+    move = node.move.uci() if node.move is not None else None
+    words = " ".join(node.comments).split()
+    return move, words, node.nags, [*map(their_tree, node.variations)]
+
+
+def test_random_edits_give_the_tree_that_python_chess_reads():
+    chance = random.Random(5)
+    for _ in range(30):
+        record = Record()
+        nodes = [record.root]
+        for number in range(60):
+            node = chance.choice(nodes)
+            if moves := sorted(node.position().legal_moves(), key=str):
+                nodes.append(node.add(chance.choice(moves)))
+                nodes[-1].comment = chance.choice(["", f"note {number}", "(a; 1-0)\n\n% b {"])
+                nodes[-1].nags = chance.choice([[], [1], [4, 18]])
+            chance.choice(nodes).promote()
+        record.root.children[-1].remove()
+        theirs = chess.pgn.read_game(io.StringIO(str(record)))
+        assert not theirs.errors
+        assert our_tree(record.root) == their_tree(theirs) == our_tree(read(str(record)).root)
+        assert [*map(str, record.main_line())] == [*map(str, theirs.mainline_moves())]
+
+
+def test_a_node_knows_its_place_and_its_annotations():
+    record = read(
+        "{Intro} 1. e4! {[%eval 0.17] [%clk 0:02:59.5]} ({Or} 1. d4 {[%eval #-3,20]}) e5 *"
+    )
+    first, other = record.root.children
+    assert (record.root.comment, record.root.move, record.root.parent) == ("Intro", None, None)
+    assert (first.san, first.nags, first.clock) == ("e4", (1,), 179.5)
+    assert (first.evaluation, other.evaluation) == (Evaluation(17, None), Evaluation(None, -3))
+    assert (other.starting_comment, other.clock) == ("Or", None)
+    assert first.parent == record.root and len({first, record.root.add("e2e4")}) == 1
+    with pytest.raises(MoveError):
+        first.add("e4")
+    other.add("d5").promote()
+    assert record.end() == other.children[0].position()
+    reply = first.children[0]
+    first.remove()
+    with pytest.raises(BitplyError, match="removed"):
+        reply.add("Nf3")
+    with pytest.raises(PgnError, match="root"):
+        record.root.remove()
+
+
+@pytest.mark.parametrize("text", ["a } 1. d4 { b", "}}", 'x\n[Event "y"]\n{ 1. d4', "\u00e9 \\"])
+def test_text_stays_text(text):
+    record = Record()
+    record.root.add("e4").comment = text
+    record.root.add("e4").add("e5")
+    record.tags["Annotator"] = text
+    again = read(str(record))
+    assert again.root.children[0].comment.split() == text.split()
+    assert again.tags["Annotator"] == text.replace("\n", " ")
+    theirs = chess.pgn.read_game(io.StringIO(str(record)))
+    assert [*map(str, theirs.mainline_moves())] == ["e2e4", "e7e5"] and not theirs.errors
+
+
+def test_tags_are_edited_in_place_and_are_still_a_dict():
+    record = read('[White "Ann"] [Black "Bo"] 1. e4 *')
+    held = record.tags
+    record.tags["Annotator"] = "x"
+    record.tags.update(Result="1-0")
+    assert record.tags.pop("Black") == "Bo"
+    assert str(record) == '[White "Ann"]\n[Annotator "x"]\n[Result "1-0"]\n\n1. e4 1-0\n\n'
+    assert json.loads(json.dumps(held)) == {"White": "Ann", "Annotator": "x", "Result": "1-0"}
+    copy.copy(held)["White"] = "only in the copy"
+    assert record.tags["White"] == "Ann"
+    for name in ["FEN", "two words"]:
+        with pytest.raises(PgnError):
+            record.tags[name] = "x"
+
+
+def test_a_deep_tree_overflows_no_stack():
+    record = Record()
+    node = record.root
+    for ply in range(40_000):
+        node.add(["a3", "a6"][ply % 2])
+        node = node.add(["Nf3", "Nf6", "Ng1", "Ng8"][ply % 4])
+    assert str(record).count("(") == 40_000
+    assert pickle.loads(pickle.dumps(record)) == record
+    record.root.children[1].remove()
+    assert str(record).endswith("1. a3 *\n\n")
+
+
+def test_a_game_becomes_a_record():
+    game = Game(white="Ann")
+    game.play("e4")
+    assert str(Record.from_game(game)) == game.pgn()
