@@ -2,7 +2,7 @@
 
 import { Chess } from "chess.js";
 
-import { Position } from "./dist/js/node.js";
+import { Position } from "./dist/js/index.js";
 
 const ROUNDS = 5;
 

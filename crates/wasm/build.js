@@ -1,16 +1,32 @@
-// Builds the package into dist/js, and the page into dist/page.
+// Builds the package into dist/js and dist/cjs, and the page into dist/page.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+import { build } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
+const COMMONJS = '{ "type": "commonjs" }\n';
+// Jest's jsdom hides these two, which the generated code needs.
+const TEXT_CODERS = `"use strict";
+const { TextDecoder, TextEncoder } = globalThis.TextDecoder ? globalThis : process.getBuiltinModule("util");`;
 
 /** @type {(program: string, ...words: string[]) => string} */
 const run = (program, ...words) =>
   execFileSync(program, words, { stdio: ["ignore", "pipe", "inherit"], encoding: "utf8" });
 /** @type {(command: string, ...words: string[]) => string} */
 const cargo = (command, ...words) => run("cargo", command, "--locked", ...words);
+/** @type {(path: string, text: string) => void} */
+const write = (path, text) => {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+};
+
+/** @type {(types: string) => string} Without the start-up calls, and the classes behind `GameRecord`. */
+const publicTypes = (types) =>
+  types.split("export type InitInput")[0].replaceAll(/^export class Record.*?^}\n\n/gms, "");
 
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
@@ -18,10 +34,58 @@ rmSync("dist", { recursive: true, force: true });
 cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`);
 const targets = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 const module = join(targets, TARGET, "wasm", "bitply_wasm.wasm");
-cargo("run", "--package=bitply-wasm-bind", "--features=bind", module, "dist/js");
+cargo("run", "--package=bitply-wasm-bind", "--features=bind", module, "dist/bound");
+
+// A file with neither import nor export is a module of both kinds. So both entries can share one
+// copy of the WebAssembly, which it hands over in a global that is named after its contents.
+const wasm = readFileSync("dist/bound/bitply_bg.wasm");
+const key = JSON.stringify(
+  `bitply ${createHash("sha256").update(wasm).digest("hex").slice(0, 16)}`,
+);
+write("dist/js/shared/wasm.js", `globalThis[Symbol.for(${key})] = "${wasm.toString("base64")}";\n`);
+write("dist/js/shared/package.json", COMMONJS);
+
+for (const [format, folder, shared] of /** @type {const} */ ([
+  ["esm", "js", "./shared/wasm.js"],
+  ["cjs", "cjs", "../js/shared/wasm.js"],
+])) {
+  /** @type {(bundler: import("esbuild").PluginBuild) => void} */
+  const setup = (bundler) => {
+    bundler.onResolve({ filter: /\/bitply\.js$/ }, () => ({
+      path: resolve("dist/bound/bitply.js"),
+    }));
+    bundler.onResolve({ filter: /\/wasm\.js$/ }, () => ({ path: shared, external: true }));
+  };
+  await build({
+    entryPoints: ["js/index.ts"],
+    outdir: `dist/${folder}`,
+    bundle: true,
+    format,
+    // With this, Node finds the names of a CommonJS module's exports.
+    platform: format === "cjs" ? "node" : "neutral",
+    target: "es2020",
+    define: { WASM_KEY: key },
+    banner: { js: format === "cjs" ? TEXT_CODERS : "" },
+    plugins: [{ name: "generated", setup }],
+  });
+}
+write("dist/cjs/package.json", COMMONJS);
+// The names under which a page with no bundler may load the package.
+for (const name of ["browser", "node"])
+  write(`dist/js/${name}.js`, 'export * from "./index.js";\n');
+
+const types = readFileSync("dist/bound/bitply.d.ts", "utf8");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+for (const folder of ["js", "cjs"]) {
+  write(`dist/${folder}/bitply.d.ts`, publicTypes(types));
+  cpSync("dist/types/js/record.d.ts", `dist/${folder}/record.d.ts`);
+  const index = readFileSync("dist/types/js/index.d.ts", "utf8");
+  write(`dist/${folder}/index.d.ts`, index.replace('import "./start.js";\n', ""));
+}
 
 for (const file of ["../../LICENSE-MIT", "../../LICENSE-APACHE"]) {
   cpSync(file, join("dist", basename(file)));
 }
 cpSync("page", "dist/page", { recursive: true, filter: (file) => !file.endsWith(".ts") });
+const scripts = readdirSync("page").filter((name) => name.endsWith(".ts"));
+await build({ entryPoints: scripts.map((name) => `page/${name}`), outdir: "dist/page" });

@@ -83,11 +83,6 @@ impl PgnError {
         if let Fault::Read(error) = &self.0.1 { Some(error) } else { None }
     }
 
-    /// Why a move was refused, if that is the cause.
-    pub fn move_error(&self) -> Option<MoveError> {
-        if let Fault::Move(_, refusal) = self.0.1 { Some(refusal) } else { None }
-    }
-
     /// Whether a move seems to be in another language, which [`Reader::pieces`](crate::Reader::pieces) reads.
     pub fn needs_pieces(&self) -> bool {
         matches!(self.0.1, Fault::ForeignLetter(..))

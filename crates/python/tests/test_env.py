@@ -40,7 +40,9 @@ def test_games_go_and_end_as_refereed_ones_do(layout, claim_draws):
 
 def test_the_seed_and_not_the_threads_chooses_the_starts():
     def play(seed, threads):
-        env = batch.Env(700, starts=["startpos", "kiwipete"], max_plies=3, seed=seed, threads=threads)
+        env = batch.Env(
+            700, starts=["startpos", "kiwipete"], max_plies=3, seed=seed, threads=threads
+        )
         _, mask = env.reset()
         assert env.positions()[:2] == [Position(), Position("kiwipete")]
         for _ in range(4):
@@ -70,7 +72,9 @@ def test_an_illegal_action_changes_no_game():
 def test_exactly_the_masked_actions_are_legal():
     fens = ["r3k2r/1P4P1/8/3pP3/8/8/p6p/R3K2R w KQkq d6", "r3k2r/8/8/8/8/8/pp4p1/RN2K2R b KQkq -"]
     for layout in ["absolute", "alphazero"]:
-        for position in [Position(fen, chess960=is_960) for fen in fens for is_960 in (False, True)]:
+        for position in [
+            Position(fen, chess960=is_960) for fen in fens for is_960 in (False, True)
+        ]:
             mask = batch.legal_move_masks([position], layout=layout)[0]
             moves = [batch.move_at(position, index, layout=layout) for index in range(len(mask))]
             assert [move is not None for move in moves] == mask.tolist()

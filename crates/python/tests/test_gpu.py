@@ -5,7 +5,7 @@ import subprocess
 import warnings
 
 import pytest
-from bitply import PerftError, _native, dask, divide, perft
+from bitply import PerftError, _dask_tasks, _native, dask, divide, perft
 from distributed import Client, LocalCluster
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*software adapter")
@@ -33,9 +33,9 @@ def test_an_unknown_adapter_is_refused():
 
 def test_the_workers_of_each_machine_take_different_seats():
     first, second, third, elsewhere = "tcp://a:1", "tcp://a:2", "tcp://a:3", "tcp://b:1"
-    seats = dask._seated({}, [first, second, elsewhere])
+    seats = _dask_tasks._seated({}, [first, second, elsewhere])
     assert seats == {first: 0, second: 1, elsewhere: 0}
-    assert dask._seated(seats, [second, third]) == {second: 1, third: 0}
+    assert _dask_tasks._seated(seats, [second, third]) == {second: 1, third: 0}
 
 
 def test_a_cluster_counts_on_its_adapters():

@@ -1,5 +1,4 @@
 import gzip
-import gzip
 import io
 
 import chess.pgn
@@ -52,10 +51,13 @@ def test_files_read_as_they_are_downloaded(tmp_path):
     path = tmp_path / "club.pgn.gz"
     text = '[White "Иван"]\n[Result "1-0"]\n\n1. Sf3 (1. Ke2) 0-1'
     path.write_bytes(gzip.compress(text.encode("cp1251")))
-    [record] = bitply.read_pgn(path, pieces="KDTLS", encoding="windows-1251", lenient=True)
+    [record] = read_pgn(path, pieces="KDTLS", encoding="windows-1251", lenient=True)
     assert (record.tags["White"], record.main_line()[0].uci) == ("Иван", "g1f3")
     assert len(record.warnings) == 2 and record.export().startswith('[Event "?"]')
-    with pytest.warns(UnicodeWarning, match="encoding="), pytest.raises(bitply.PgnError, match="pieces="):
-        next(bitply.read_pgn(path))
-    with pytest.raises(bitply.PgnError, match="Result tag"):
-        next(bitply.read_pgn(io.StringIO('[Result "1-0"] 0-1'), strict=True))
+    with (
+        pytest.warns(UnicodeWarning, match="encoding="),
+        pytest.raises(PgnError, match="pieces="),
+    ):
+        next(read_pgn(path))
+    with pytest.raises(PgnError, match="Result tag"):
+        next(read_pgn(io.StringIO('[Result "1-0"] 0-1'), strict=True))

@@ -84,7 +84,9 @@ def test_a_book_agrees_with_python_chess(tmp_path):
     with chess.polyglot.open_reader(path) as theirs:
         for board in boards:
             expected = [(entry.move.uci(), entry.weight) for entry in theirs.find_all(board)]
-            assert [(str(move), weight) for move, weight in Book(path).moves(board.fen())] == expected
+            assert [
+                (str(move), weight) for move, weight in Book(path).moves(board.fen())
+            ] == expected
     assert "e1g1" in dict(expected) and "b7a8n" in dict(expected)
     assert Book(data).moves("kiwipete") == []
     for damaged, words in [(data[:-3], "cut short"), (data[-16:] + data, "byte 16")]:

@@ -8,5 +8,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name("bitply").web(true)?.typescript(true);
-    Ok(bindgen.omit_default_module_path(false).remove_name_section(true).generate(folder)?)
+    Ok(bindgen.omit_default_module_path(true).remove_name_section(true).generate(folder)?)
 }

@@ -1,14 +1,17 @@
-import type { State } from "../js/api.js";
+import type { Move, State } from "../js/index.js";
 import { create } from "./dom.js";
 import { drawPiece, pieceName } from "./pieces.js";
 
 const DRAG_PIXELS = 5;
+/** A pointer that is released this near to its press has only slipped, even onto the next square. */
+const SLIP_PIXELS = 12;
 
 /** Draws a state, and turns clicks, keys and drags into pairs of squares. It knows no rules. */
 export class Board {
   private readonly cells = new Map<string, HTMLButtonElement>();
   private selected: string | undefined;
-  private isFlipped = false;
+  private lastMove: Move | null = null;
+  isFlipped = false;
 
   constructor(
     private readonly element: HTMLElement,
@@ -28,8 +31,9 @@ export class Board {
     element.append(...this.cells.values());
   }
 
-  show(state: State, culprit?: string): void {
+  show(state: State, lastMove: Move | null, culprit?: string): void {
     this.state = state;
+    this.lastMove = lastMove;
     this.selected = undefined;
     const [edgeFile, edgeRank] = this.isFlipped ? "h8" : "a1";
     for (const [square, cell] of this.cells) {
@@ -48,12 +52,16 @@ export class Board {
   flip(): void {
     this.isFlipped = !this.isFlipped;
     this.element.append(...[...this.element.children].reverse());
-    this.show(this.state);
+    this.show(this.state, this.lastMove);
+  }
+
+  focus(square: string): void {
+    this.cells.get(square)?.focus();
   }
 
   private mark(culprit?: string): void {
-    const { board, checkers, history, legal, turn } = this.state;
-    const last = history.at(-1);
+    const { board, checkers, legal, turn } = this.state;
+    const last = this.lastMove;
     const moves = legal.filter((move) => move.from === this.selected);
     for (const [square, { classList }] of this.cells) {
       classList.toggle("dark", (square.charCodeAt(0) + square.charCodeAt(1)) % 2 === 0);
@@ -93,10 +101,12 @@ export class Board {
       piece?.classList.remove("dragged");
       piece?.style.removeProperty("translate");
     };
+    const selectedBefore = this.selected;
     let isDrag = false;
 
     listen("pointermove", (event) => {
-      const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+      const right = event.clientX - press.clientX;
+      const down = event.clientY - press.clientY;
       if (!piece || (!isDrag && Math.hypot(right, down) < DRAG_PIXELS)) return;
       isDrag = true;
       this.selected = square;
@@ -110,8 +120,13 @@ export class Board {
       const target = document
         .elementFromPoint(event.clientX, event.clientY)
         ?.closest("#board button")?.id;
-      if (!isDrag) this.choose(square);
-      else if (target && target !== square) this.onMove(square, target);
+      const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+      if (!isDrag || target === square || distance < SLIP_PIXELS) {
+        this.selected = selectedBefore;
+        this.choose(square);
+      } else if (target) {
+        this.onMove(square, target);
+      }
     });
   }
 }

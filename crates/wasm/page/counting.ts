@@ -1,34 +1,54 @@
-import type { State } from "../js/api.js";
+import type { State } from "../js/index.js";
 import { find } from "./dom.js";
 import type { Answer, Question } from "./worker.js";
 
-/** Counts in a worker, so that the board stays alive and a count can be stopped. */
-export function setUpCounting(currentState: () => State): void {
-  const [button, output] = [find("count", HTMLButtonElement), find("nodes", HTMLOutputElement)];
-  let worker: Worker | undefined;
+const INVITATION = "Counts the move sequences from this position.";
 
-  function finish(text: string): void {
-    worker?.terminate();
-    worker = undefined;
-    button.textContent = "Count";
-    output.value = text;
+const identity = ({ fen, chess960 }: State): string => `${fen} ${chess960}`;
+
+/** Counts in a worker, so that the board stays alive and a count can be stopped. */
+export class Counting {
+  private readonly button = find("count", HTMLButtonElement);
+  private readonly output = find("nodes", HTMLOutputElement);
+  private worker: Worker | undefined;
+  /** What is said of a position. It is shown only while that one is on the board. */
+  private report = { position: "", text: "" };
+
+  constructor(private state: State) {
+    find("perft", HTMLFormElement).onsubmit = (event): void => {
+      event.preventDefault();
+      if (!this.worker) return this.start();
+      this.report.position = identity(this.state);
+      this.finish("Stopped. The count did not finish, so there is no result.");
+    };
   }
 
-  find("perft", HTMLFormElement).onsubmit = (event): void => {
-    event.preventDefault();
-    if (worker) return finish("Stopped.");
-    const { fen, chess960 } = currentState();
+  show(state: State): void {
+    this.state = state;
+    const other = this.worker ? "Still counting an earlier position…" : INVITATION;
+    this.output.value = this.report.position === identity(state) ? this.report.text : other;
+    this.button.textContent = this.worker ? "Stop" : "Count";
+  }
+
+  private start(): void {
+    const { fen, chess960 } = this.state;
     const depth = find("depth", HTMLInputElement).valueAsNumber;
-    worker = new Worker("worker.js", { type: "module" });
-    worker.onerror = (): void => finish("The count could not be started.");
-    worker.onmessage = ({ data }: MessageEvent<Answer>): void => {
-      if ("error" in data) return finish(data.error);
-      finish(
-        `${data.nodes.toLocaleString("en")} nodes at depth ${depth}, in ${data.seconds.toFixed(2)} s`,
-      );
+    this.worker = new Worker("worker.js", { type: "module" });
+    this.worker.onerror = (): void => this.finish("The count could not be started.");
+    this.worker.onmessage = ({ data }: MessageEvent<Answer>): void => {
+      if ("error" in data) return this.finish(data.error);
+      const nodes = data.nodes.toLocaleString("en");
+      this.finish(`${nodes} nodes at depth ${depth}, in ${data.seconds.toFixed(2)} s`);
     };
-    worker.postMessage({ depth, fen, chess960 } satisfies Question);
-    button.textContent = "Stop";
-    output.value = "Counting…";
-  };
+    this.worker.postMessage({ depth, fen, chess960 } satisfies Question);
+    this.report = { position: identity(this.state), text: "Counting…" };
+    this.show(this.state);
+  }
+
+  private finish(text: string): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.report.text = text;
+    this.show(this.state);
+  }
 }

@@ -1,6 +1,6 @@
 // The pieces are cut from bitply's own picture of the start position, so they are drawn once.
 
-import { Position } from "../js/browser.js";
+import { Position } from "../js/index.js";
 
 const start = new Position();
 const picture = new DOMParser().parseFromString(start.svg(), "image/svg+xml");

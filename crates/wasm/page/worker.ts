@@ -1,12 +1,11 @@
+import { perft } from "../js/index.js";
 import { messageOf } from "./dom.js";
 
 export type Question = { depth: number; fen: string; chess960: boolean };
 export type Answer = { nodes: bigint; seconds: number } | { error: string };
 
-onmessage = async ({ data: { depth, fen, chess960 } }: MessageEvent<Question>): Promise<void> => {
+onmessage = ({ data: { depth, fen, chess960 } }: MessageEvent<Question>): void => {
   try {
-    // Imported here, since a message that came during the module's top-level await would be lost.
-    const { perft } = await import("../js/browser.js");
     const started = performance.now();
     const nodes = perft(depth, fen, { chess960 });
     postMessage({ nodes, seconds: (performance.now() - started) / 1000 } satisfies Answer);

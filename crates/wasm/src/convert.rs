@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
-use bitply_core::{Bitboard, Color, MoveError, Position, Square};
-use bitply_game::GameError;
-use js_sys::Reflect;
+use bitply_core::{Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Square};
+use bitply_game::{GameError, json::MoveObject};
+use bitply_pgn::PgnError;
+use js_sys::{Array, Function, Map, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 pub type Outcome<T> = Result<T, JsValue>;
 
-fn set(object: &JsValue, key: &str, value: &str) {
+pub fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
     // It fails only on what is no object.
     let _ = Reflect::set(object, &key.into(), &value.into());
 }
@@ -24,7 +25,9 @@ pub fn error(code: &str, message: impl Display) -> JsValue {
 pub fn refused(refusal: MoveError) -> JsValue {
     let error = error(refusal.reason().code(), refusal);
     for (key, square) in [("origin", refusal.origin()), ("culprit", refusal.culprit())] {
-        square.inspect(|square| set(&error, key, &square.to_string()));
+        if let Some(square) = square {
+            set(&error, key, square.to_string());
+        }
     }
     error
 }
@@ -34,6 +37,19 @@ pub fn refused_by_game(refusal: GameError) -> JsValue {
         GameError::Illegal(refusal) => refused(refusal),
         _ => error(refusal.code(), refusal),
     }
+}
+
+pub fn refused_by_pgn(refusal: PgnError) -> JsValue {
+    let hint = if refusal.needs_pieces() {
+        " (pass the letters for KQRBN, as in pieces: \"KDTLS\")"
+    } else {
+        ""
+    };
+    let error = error(refusal.code(), format_args!("{refusal}{hint}"));
+    if let Some(line) = refusal.line() {
+        set(&error, "line", line as f64);
+    }
+    error
 }
 
 pub fn bad_argument(what: &str, wanted: &str) -> JsValue {
@@ -47,6 +63,67 @@ pub fn text(value: &JsValue, what: &str) -> Outcome<String> {
 pub fn whole(value: &JsValue, what: &str) -> Outcome<u32> {
     let number = value.as_f64().filter(|&number| f64::from(number as u32) == number);
     number.map(|number| number as u32).ok_or_else(|| bad_argument(what, "a whole number from 0"))
+}
+
+/// The bytes of a `Uint8Array` or an `ArrayBuffer`, which may come from another realm, as Jest's do.
+pub fn bytes(value: &JsValue, what: &str) -> Outcome<Vec<u8>> {
+    let is_binary =
+        Reflect::get(value, &"byteLength".into()).is_ok_and(|length| length.as_f64().is_some());
+    is_binary
+        .then(|| Uint8Array::new(value).to_vec())
+        .ok_or_else(|| bad_argument(what, "a Uint8Array"))
+}
+
+/// The `Move` object of a legal move.
+pub fn move_object(position: &Position, mv: Move) -> Outcome<JsValue> {
+    js_sys::JSON::parse(&serde_json::to_string(&MoveObject::new(position, mv)).unwrap_or_default())
+}
+
+/// Each square that has a move, with the second squares of their UCI text.
+pub fn dests(position: &Position, moves: &[Move]) -> JsValue {
+    let mut targets = [Bitboard::EMPTY; 64];
+    for mv in moves {
+        let rook = mv.castling_rook().filter(|_| position.is_chess960());
+        targets[mv.from().index()] |= rook.map_or(mv.to(), |(from, _)| from);
+    }
+    let dests = Map::new();
+    for (from, targets) in
+        Square::ALL.into_iter().zip(targets).filter(|(_, targets)| !targets.is_empty())
+    {
+        dests.set(
+            &from.to_string().into(),
+            &squares(targets).into_iter().map(JsValue::from).collect::<Array>(),
+        );
+    }
+    dests.into()
+}
+
+/// The legal move that a text names, or the `{from, to, promotion}` of a board widget.
+pub fn find_move(position: &Position, value: &JsValue) -> Outcome<Move> {
+    if let Some(text) = value.as_string() {
+        return position.parse_move(&text).map_err(refused);
+    }
+    if !value.is_object() {
+        return Err(bad_argument("a move", "a string, or an object with from and to"));
+    }
+    let from = square(&option(value, "from")?)?;
+    let to = square(&option(value, "to")?)?;
+    match position.find_move(from, to, None) {
+        Err(refusal) if refusal.reason() == Reason::PromotionRequired => {
+            let promotion =
+                given(&option(value, "promotion")?).map_or(Ok(PieceKind::QUEEN), kind)?;
+            position.find_move(from, to, Some(promotion))
+        }
+        found => found,
+    }
+    .map_err(refused)
+}
+
+fn kind(value: &JsValue) -> Outcome<PieceKind> {
+    let name = text(value, "a promotion")?.to_ascii_lowercase();
+    let by_letter = name.parse().ok().and_then(PieceKind::from_letter);
+    let found = by_letter.or(PieceKind::STANDARD.into_iter().find(|kind| kind.to_string() == name));
+    found.ok_or_else(|| bad_argument("a promotion", "a letter such as q, or a name such as queen"))
 }
 
 pub fn square(value: &JsValue) -> Outcome<Square> {
@@ -79,4 +156,18 @@ pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
     bitply_core::read_position(&fen, option(options, "chess960")?.is_truthy())
         .map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
+}
+
+/// A FEN, or a `Position`. That is asked for its FEN, so it may come from another copy of the module.
+pub fn position_or_fen(value: &JsValue, options: &JsValue) -> Outcome<Position> {
+    let call = |name: &str| {
+        let method: Function = Reflect::get(value, &name.into()).ok()?.dyn_into().ok()?;
+        method.call0(value).ok()
+    };
+    let Some((fen, chess960)) = call("fen").zip(call("isChess960")) else {
+        return position(value, options);
+    };
+    let options = Object::new().into();
+    set(&options, "chess960", chess960);
+    position(&fen, &options)
 }

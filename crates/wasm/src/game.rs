@@ -15,6 +15,12 @@ pub struct Game {
     states: StateWriter,
 }
 
+impl From<bitply_game::Game> for Game {
+    fn from(inner: bitply_game::Game) -> Game {
+        Game { inner, states: StateWriter::default() }
+    }
+}
+
 #[wasm_bindgen]
 impl Game {
     /// From a FEN, or a name such as `"kiwipete"`. The default is the start position.
@@ -29,7 +35,8 @@ impl Game {
                 inner.set_player(color, convert::text(name, "a name")?);
             }
         }
-        Ok(Game { inner, states: StateWriter::default() })
+        inner.set_automatic_draws(convert::option(&options, "automaticDraws")? != JsValue::FALSE);
+        Ok(inner.into())
     }
 
     /// All that a page needs to draw the game.
@@ -61,7 +68,25 @@ impl Game {
         self.state()
     }
 
-    /// Takes back the last move, or else a resignation or an agreed or claimed draw.
+    /// Plays a move as a board widget gives it, or in any notation, and returns that move.
+    #[wasm_bindgen(js_name = move, unchecked_return_type = "Move")]
+    pub fn play_squares(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "MoveInput")] given: JsValue,
+    ) -> Outcome<JsValue> {
+        let game = self.inner.as_player(self.inner.turn()).map_err(refused_by_game)?;
+        let before = game.position().clone();
+        let mv = game.play(convert::find_move(&before, &given)?).map_err(refused_by_game)?;
+        convert::move_object(&before, mv)
+    }
+
+    /// Each square that has a move, with its targets, as chessground takes them.
+    #[wasm_bindgen(unchecked_return_type = "Map<Square, Square[]>")]
+    pub fn dests(&self) -> JsValue {
+        convert::dests(self.inner.position(), &self.inner.legal_moves())
+    }
+
+    /// Takes back the last move, or else an end that the board does not show.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn undo(&mut self) -> Outcome<JsValue> {
         self.inner.undo().map_err(refused_by_game)?;
@@ -92,10 +117,31 @@ impl Game {
         self.state()
     }
 
-    /// Ends the game on one of the state's `claimable` grounds.
+    /// Ends the game as that side has run out of time. It is a draw if the other side cannot mate.
+    #[wasm_bindgen(js_name = timeOut, unchecked_return_type = "State")]
+    pub fn time_out(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Color")] player: JsValue,
+    ) -> Outcome<JsValue> {
+        self.inner.time_out(convert::color(&player)?).map_err(refused_by_game)?;
+        self.state()
+    }
+
+    /// Ends the game on one of the state's `claimable` grounds. Given a move, it plays that and
+    /// claims the draw that it brings about, or else does neither.
     #[wasm_bindgen(js_name = claimDraw, unchecked_return_type = "State")]
-    pub fn claim_draw(&mut self) -> Outcome<JsValue> {
-        self.inner.claim_draw().map_err(refused_by_game)?;
+    pub fn claim_draw(
+        &mut self,
+        #[wasm_bindgen(unchecked_optional_param_type = "MoveInput")] given: JsValue,
+    ) -> Outcome<JsValue> {
+        // As an event's handler, this is given an event.
+        let is_move =
+            given.is_string() || convert::option(&given, "from").is_ok_and(|from| from.is_string());
+        let claim = match is_move {
+            true => self.inner.claim_draw_with(convert::find_move(self.inner.position(), &given)?),
+            false => self.inner.claim_draw(),
+        };
+        claim.map_err(refused_by_game)?;
         self.state()
     }
 

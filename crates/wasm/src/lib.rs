@@ -1,8 +1,11 @@
 //! Conversions between JavaScript and the Rust crates, with no rules of their own.
 
+mod book;
 mod convert;
 mod game;
 mod position;
+mod record;
+mod setup;
 
 use bitply_perft::{Counter, Options, Progress};
 use convert::{Outcome, error};
@@ -20,7 +23,8 @@ pub fn perft(
     #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "PositionOptions")] options: JsValue,
 ) -> Outcome<u128> {
-    let (root, depth) = (convert::position(&fen, &options)?, convert::whole(&depth, "the depth")?);
+    let root = convert::position(&fen, &options)?;
+    let depth = convert::whole(&depth, "the depth")?;
     let nodes = Counter::new(Options::new().threads(1))
         .and_then(|counter| counter.count(&root, depth, &Progress::new()));
     nodes.map_err(|refusal| error(refusal.code(), refusal))

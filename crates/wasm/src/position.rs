@@ -93,6 +93,12 @@ impl Position {
         Ok(self.texts(&self.inner.legal_moves_from(convert::square(&square)?)))
     }
 
+    /// Each square that has a move, with its targets, as chessground takes them.
+    #[wasm_bindgen(unchecked_return_type = "Map<Square, Square[]>")]
+    pub fn dests(&self) -> JsValue {
+        convert::dests(&self.inner, &self.inner.legal_moves())
+    }
+
     /// The number of legal moves, found without listing them.
     #[wasm_bindgen(js_name = legalMoveCount)]
     pub fn legal_move_count(&self) -> usize {

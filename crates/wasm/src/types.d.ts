@@ -11,7 +11,10 @@ export type Status =
   | "fivefold_repetition"
   | "resigned"
   | "draw_agreed"
-  | "draw_claimed";
+  | "draw_claimed"
+  | "timeout";
+export type Square =
+  `${"a" | "b" | "c" | "d" | "e" | "f" | "g" | "h"}${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8}`;
 
 /** What every refusal throws. */
 export interface BitplyError extends Error {
@@ -22,6 +25,8 @@ export interface BitplyError extends Error {
   origin?: string;
   /** The square of the piece in the way, or of the attacker. */
   culprit?: string;
+  /** The line of a bad game in its PGN. */
+  line?: number;
 }
 
 export interface PositionOptions {
@@ -32,7 +37,15 @@ export interface PositionOptions {
 export interface GameOptions extends PositionOptions {
   white?: string;
   black?: string;
+  /** With `false`, insufficient material, 75 moves and fivefold repetition do not end the game. */
+  automaticDraws?: boolean;
 }
+
+/**
+ * A move in any notation, or as a board widget gives it. `promotion` is a letter or a name. It is
+ * ignored unless a pawn promotes, and is then a queen if it is left out.
+ */
+export type MoveInput = string | { from: string; to: string; promotion?: string | null };
 
 /** All that a move does, so that a page can animate it knowing no rules. */
 export interface Move {
@@ -45,6 +58,23 @@ export interface Move {
   promotion?: PieceKind;
   rook_from?: string;
   rook_to?: string;
+}
+
+export interface BookMove extends Move {
+  weight: number;
+}
+
+/** An engine's view: one of the two is set. Positive numbers favour White. */
+export interface Evaluation {
+  centipawns?: number;
+  mate?: number;
+}
+
+/** One reason why a `Setup` cannot be played. */
+export interface Fault {
+  code: string;
+  message: string;
+  square?: string;
 }
 
 /** All that a page needs to draw a game. `bitply serve` sends the same object. */

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from ._native import Record
 
 _REQUIRED: Any = object()
@@ -44,7 +46,7 @@ class Tags(dict[str, str]):
         for name, value in dict(other, **more).items():
             self[name] = value
 
-    def __ior__(self, other: Mapping[str, str] | Iterable[tuple[str, str]]) -> "Tags":  # type: ignore[override,misc]
+    def __ior__(self, other: Mapping[str, str] | Iterable[tuple[str, str]]) -> "Self":  # type: ignore[override,misc]
         self.update(other)
         return self
 

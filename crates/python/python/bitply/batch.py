@@ -86,8 +86,12 @@ def read_pgn(
     batches = _native.RowReader(
         path, keys, layout, batch_size, threads, where, on_error, pieces, encoding, strict, lenient
     )
+
+    def named(arrays: list[_native.Memory]) -> dict[str, NDArray[Any]]:
+        return dict(zip(keys, map(np.asarray, arrays), strict=True))
+
     # Unlike a generator, this can go on after an exception.
-    return map(lambda arrays: dict(zip(keys, map(np.asarray, arrays), strict=True)), batches)
+    return map(named, batches)
 
 
 def _many(positions: _Positions) -> _Positions:

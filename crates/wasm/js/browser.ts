@@ -1,5 +1,0 @@
-import init from "./bitply.js";
-
-await init();
-
-export * from "./api.js";

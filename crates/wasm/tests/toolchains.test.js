@@ -1,0 +1,89 @@
+// The packed archive in each toolchain, with no plugin and no configuration.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { buildSync } from "esbuild";
+import * as vite from "vite";
+
+import { browser, serve } from "./browser.js";
+import { node, project, tool, write } from "./project.js";
+
+const IMPORT = 'import { Game, perft } from "bitply";';
+const REQUIRE = 'const { Game, perft } = require("bitply");';
+const USE = '`${new Game().move("e4").san} ${perft(2)}`';
+
+test("Node, by import and by require", () => {
+  write("use.mjs", `${IMPORT} console.log(${USE});`);
+  write("use.cjs", `${REQUIRE} console.log(${USE});`);
+  assert.deepEqual([node("use.mjs"), node("use.cjs")], ["e4 400\n", "e4 400\n"]);
+});
+
+test("esbuild, for a browser and for Node", () => {
+  for (const [entry, platform] of [
+    ["use.mjs", "browser"],
+    ["use.mjs", "node"],
+    ["use.cjs", "browser"],
+  ]) {
+    const options = { entryPoints: [entry], outfile: "bundle.cjs", bundle: true, platform };
+    assert.deepEqual(buildSync({ absWorkingDir: project, ...options }).warnings, []);
+    assert.equal(node("bundle.cjs"), "e4 400\n");
+  }
+});
+
+test("Jest", () => {
+  write("use.test.cjs", `${REQUIRE} test("loads", () => expect(${USE}).toBe("e4 400"));`);
+  const report = tool("jest/bin/jest.js", "--json", "--testMatch", "**/use.test.cjs");
+  assert.equal(JSON.parse(report).numPassedTests, 1);
+});
+
+test("TypeScript, strict, to each kind of module", () => {
+  const source = `${IMPORT} import { readPgn, type State } from "bitply";
+    const state: State = new Game(undefined, { white: "Ann" }).play("e4");
+    export const dests: Map<string, string[]> = new Game(state.fen).dests();
+    for (const record of readPgn("1. e4 *")) record.root.add("d4").comment = "new";
+    // @ts-expect-error
+    export const mistake = () => new Game().resign("red");
+    console.log(${USE});`;
+  for (const [file, module, output] of [
+    ["typed.mts", "nodenext", "typed.mjs"],
+    ["typed.cts", "node16", "typed.cjs"],
+    ["typed.cts", "commonjs", "typed.cjs"],
+  ]) {
+    write(file, source);
+    assert.equal(
+      tool("typescript/bin/tsc", "--strict", "--target", "es2020", "--module", module, file),
+      "",
+    );
+    assert.equal(node(output), "e4 400\n");
+  }
+});
+
+test("Vite, built and in its dev server, in a page and a worker", async () => {
+  write(
+    "index.html",
+    '<link rel="icon" href="data:,"><script type="module" src="page.js"></script>',
+  );
+  write("worker.js", `${IMPORT} onmessage = () => postMessage(${USE});`);
+  write(
+    "page.js",
+    `${IMPORT} const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => document.body.append(${USE}, " and ", data);
+    worker.postMessage(null);`,
+  );
+  const options = { root: project, logLevel: "error" };
+  await vite.build(options);
+  const server = await vite.createServer({ ...options, server: { host: "127.0.0.1" } });
+  try {
+    await server.listen();
+    for (const address of [await serve(join(project, "dist")), server.resolvedUrls.local[0]]) {
+      const page = await browser.newPage();
+      await page.goto(address);
+      await page.getByText("e4 400 and e4 400").waitFor();
+      await page.close();
+    }
+  } finally {
+    await server.close();
+  }
+});
