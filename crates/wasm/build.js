@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { deflateRawSync } from "node:zlib";
 
 import { build } from "esbuild";
 
@@ -26,12 +27,14 @@ const write = (path, text) => {
 
 /** @type {(types: string) => string} Without the start-up calls, and the classes behind `GameRecord`. */
 const publicTypes = (types) =>
+  '/// <reference lib="esnext.disposable" />\n' +
   types.split("export type InitInput")[0].replaceAll(/^export class Record.*?^}\n\n/gms, "");
 
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
 
-cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`);
+const flags = `target.${TARGET}.rustflags = ["--cfg=bitply_only_utf8"]`;
+cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`, "--config", flags);
 const targets = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 const module = join(targets, TARGET, "wasm", "bitply_wasm.wasm");
 cargo("run", "--package=bitply-wasm-bind", "--features=bind", module, "dist/bound");
@@ -42,7 +45,10 @@ const wasm = readFileSync("dist/bound/bitply_bg.wasm");
 const key = JSON.stringify(
   `bitply ${createHash("sha256").update(wasm).digest("hex").slice(0, 16)}`,
 );
-write("dist/js/shared/wasm.js", `globalThis[Symbol.for(${key})] = "${wasm.toString("base64")}";\n`);
+write(
+  "dist/js/shared/wasm.js",
+  `globalThis[Symbol.for(${key})] = "${deflateRawSync(wasm, { level: 9 }).toString("base64")}";\n`,
+);
 write("dist/js/shared/package.json", COMMONJS);
 
 for (const [format, folder, shared] of /** @type {const} */ ([
@@ -61,8 +67,7 @@ for (const [format, folder, shared] of /** @type {const} */ ([
     outdir: `dist/${folder}`,
     bundle: true,
     format,
-    // With this, Node finds the names of a CommonJS module's exports.
-    platform: format === "cjs" ? "node" : "neutral",
+    platform: "browser",
     target: "es2020",
     define: { WASM_KEY: key },
     banner: { js: format === "cjs" ? TEXT_CODERS : "" },
@@ -86,6 +91,7 @@ for (const folder of ["js", "cjs"]) {
 for (const file of ["../../LICENSE-MIT", "../../LICENSE-APACHE"]) {
   cpSync(file, join("dist", basename(file)));
 }
+cpSync("node_modules/fflate/LICENSE", "dist/LICENSE-fflate");
 cpSync("page", "dist/page", { recursive: true, filter: (file) => !file.endsWith(".ts") });
 const scripts = readdirSync("page").filter((name) => name.endsWith(".ts"));
 await build({ entryPoints: scripts.map((name) => `page/${name}`), outdir: "dist/page" });

@@ -1,6 +1,6 @@
 //! The numbers behind position keys, from a fixed SplitMix64 sequence.
 
-use crate::{Bitboard, Square};
+use crate::{Bitboard, PieceSet, Square};
 
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -17,21 +17,28 @@ const fn number(index: usize) -> u64 {
 }
 
 /// By piece code and square. The numbers of code 0, no piece, serve other ends.
-static PIECES: [[u64; 64]; 64] = {
-    let mut table = [[0; 64]; 64];
+const fn piece_numbers<const CODES: usize>() -> [[u64; 64]; CODES] {
+    let mut table = [[0; 64]; CODES];
     let mut index = 64;
-    while index < 64 * 64 {
+    while index < CODES * 64 {
         table[index / 64][index % 64] = number(index);
         index += 1;
     }
     table
-};
+}
+
+/// A program with only the standard pieces links only the first, which is a quarter of the size.
+static STANDARD_PIECES: [[u64; 64]; 16] = piece_numbers();
+static ALL_PIECES: [[u64; 64]; 64] = piece_numbers();
 
 pub(crate) const BLACK_TO_MOVE: u64 = number(8);
 
 #[inline]
-pub(crate) fn piece(code: u8, square: Square) -> u64 {
-    PIECES[code as usize & 63][square.index()]
+pub(crate) fn piece<S: PieceSet>(code: u8, square: Square) -> u64 {
+    match S::EXTRA {
+        [] => STANDARD_PIECES[code as usize & 15][square.index()],
+        _ => ALL_PIECES[code as usize & 63][square.index()],
+    }
 }
 
 #[inline]

@@ -1,12 +1,9 @@
-use std::io::{self, Chain, Cursor, Read};
+use std::io::{self, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use crate::encodings::{Decoder, open};
 
 /// DOS ends a file with this.
 const CONTROL_Z: u8 = 0x1a;
-
-type Decoder<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
 
 /// Turns UTF-16 into UTF-8 and every line end into LF, and drops NULs. Other bytes pass as they
 /// are, for [`decode`](crate::decode) to judge piece by piece: joined files may mix encodings.
@@ -32,35 +29,20 @@ impl<R: Read> Normalized<R> {
             self.after_carriage_return = byte == b'\r' || self.after_carriage_return && byte == 0;
             if byte == b'\r' {
                 bytes[kept] = b'\n';
-                (read, kept) = (read + 1, kept + 1);
+                read += 1;
+                kept += 1;
             } else if is_second_half || byte == 0 || byte == CONTROL_Z {
                 read += 1;
             } else {
                 let rest = &bytes[read..];
                 let plain = memchr::memchr3(b'\r', 0, CONTROL_Z, rest).unwrap_or(rest.len());
                 bytes.copy_within(read..read + plain, kept);
-                (read, kept) = (read + plain, kept + plain);
+                read += plain;
+                kept += plain;
             }
         }
         kept
     }
-}
-
-fn open<R: Read>(mut input: R) -> io::Result<Decoder<R>> {
-    let mut start = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut start)?;
-    // Only then is more needed, so a person's first short line is not held back.
-    if start.contains(&0) {
-        input.by_ref().take(2).read_to_end(&mut start)?;
-    }
-    let encoding = match start[..] {
-        [0xff, 0xfe] | [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-        [0xfe, 0xff] | [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
-        _ => None,
-    };
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(encoding).bom_sniffing(false).strip_bom(false);
-    Ok(builder.build(Cursor::new(start).chain(input)))
 }
 
 impl<R: Read> Read for Normalized<R> {

@@ -203,13 +203,10 @@ export class GameRecord {
 }
 
 /**
- * The games of a text, or of a file's bytes, each read when it is asked for. A bad game throws, or is
+ * The games of a text, each read when it is asked for. A bad game throws, or is
  * handed to `onError`. Either way the next can still be read.
  */
-export function readPgn(
-  text: string | Uint8Array | ArrayBuffer,
-  options?: PgnOptions,
-): IterableIterator<GameRecord> {
+export function readPgn(text: string, options?: PgnOptions): IterableIterator<GameRecord> {
   let reader: RecordReader | undefined = new RecordReader(text, options);
   return {
     [Symbol.iterator](): IterableIterator<GameRecord> {

@@ -132,7 +132,7 @@ function start(text?: string, isChess960 = false): void {
   }
 }
 
-function openPgn(source: string | ArrayBuffer): void {
+function openPgn(source: string): void {
   const [first, ...others] = shelf.read(source);
   showGames();
   say("bad-pgn", (first ?? "") + (others.length > 0 ? `; and ${others.length} more` : ""));
@@ -195,14 +195,20 @@ chooser.onchange = (): void => {
   showGame();
 };
 const picker = find("file", HTMLInputElement);
-picker.onchange = async (): Promise<void> => {
-  try {
-    const bytes = await picker.files?.[0]?.arrayBuffer();
-    if (bytes) openPgn(bytes);
-  } catch (error) {
-    say("bad-pgn", messageOf(error));
-  }
-  picker.value = "";
+const encoding = find("encoding", HTMLSelectElement);
+// Choosing the same file again must read it again.
+picker.onclick = (): void => void (picker.value = "");
+picker.onchange = encoding.onchange = (): void => {
+  const [file] = picker.files ?? [];
+  const reader = new FileReader();
+  reader.onerror = (): void => say("bad-pgn", messageOf(reader.error));
+  reader.onload = (): void => {
+    const text = reader.result as string;
+    openPgn(text);
+    if (text.includes("\ufffd"))
+      say("warnings", "Some letters are lost: choose the file's encoding.");
+  };
+  if (file) reader.readAsText(file, encoding.value);
 };
 find("position", HTMLFormElement).onsubmit = (event): void => {
   event.preventDefault();

@@ -49,7 +49,7 @@ export class Shelf {
   }
 
   /** Returns what was wrong with the games that were left out. */
-  read(source: string | ArrayBuffer): string[] {
+  read(source: string): string[] {
     const problems: string[] = [];
     const records: GameRecord[] = [];
     const onError = (error: BitplyError): void => void problems.push(error.message);

@@ -19,10 +19,7 @@ pub struct RecordReader(Reader<Cursor<Vec<u8>>>);
 impl RecordReader {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue, options: JsValue) -> Outcome<RecordReader> {
-        let bytes = match source.as_string() {
-            Some(text) => text.into_bytes(),
-            None => convert::bytes(&source, "PGN that is no string")?,
-        };
+        let bytes = convert::text(&source, "PGN")?.into_bytes();
         let mut reader = Reader::new(Cursor::new(bytes))
             .strict(convert::option(&options, "strict")?.is_truthy())
             .lenient(convert::option(&options, "lenient")?.is_truthy());

@@ -93,7 +93,7 @@ test("records are read, edited and written", () => {
   const errors = [];
   const [record, last] = readPgn(text, { onError: (error) => errors.push(error.line) });
   assert.deepEqual([errors, last.mainLine()[0].san], [[2], "d4"]);
-  assert.throws(() => [...readPgn(Buffer.from(text))], { line: 2 });
+  assert.throws(() => [...readPgn(text)], { line: 2 });
 
   const [first] = record.root.children;
   assert.equal(record.root.add("e2e4"), first);

@@ -78,6 +78,8 @@ onPage("analysis survives a reload", "desktop", async (page, { press, shows, pic
   const buffer = Buffer.from(text, "latin1");
   await page.setInputFiles("#file", { name: "a.pgn", mimeType: "text/plain", buffer });
   await shows("bad-pgn", "line 3");
+  await shows("warnings", "choose the file's encoding");
+  await page.selectOption("#encoding", "windows-1252");
   await page.selectOption("#games", { label: "2. <b>René – ?, *" });
   await page.focus("#moves");
   for (const key of ["Right", "Right", "Down"]) await page.keyboard.press(`Arrow${key}`);

@@ -10,7 +10,7 @@ impl<S: PieceSet> Position<S> {
         }
         let changes = mv.lifted().chain(mv.placed());
         let pieces =
-            changes.fold(0, |key, (piece, square)| key ^ zobrist::piece(piece.code(), square));
+            changes.fold(0, |key, (piece, square)| key ^ zobrist::piece::<S>(piece.code(), square));
         self.key()
             ^ pieces
             ^ zobrist::BLACK_TO_MOVE

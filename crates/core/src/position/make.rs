@@ -50,11 +50,11 @@ impl<S: PieceSet> Position<S> {
 
         let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
         let both = Bitboard::of(from) | to;
-        self.piece_key ^= zobrist::piece(mover, from) ^ zobrist::piece(mover, to);
+        self.piece_key ^= zobrist::piece::<S>(mover, from) ^ zobrist::piece::<S>(mover, to);
         self.castling_rooks = self.castling_rooks_after(mv);
         self.clock_start = select_unpredictable(mv.lands_a_pawn(), self.ply, clock_start);
         if mv.is_capture() {
-            self.piece_key ^= zobrist::piece(mv.captured_code(), to);
+            self.piece_key ^= zobrist::piece::<S>(mv.captured_code(), to);
             self.clock_start = self.ply;
             self.board.toggle::<S>(mv.captured_code(), to.into());
         }
@@ -157,6 +157,6 @@ impl<S: PieceSet> Position<S> {
     pub(super) fn place(&mut self, piece: Piece, square: Square) {
         self.board.toggle::<S>(piece.code(), square.into());
         self.board.mailbox[square.index()] = piece.code();
-        self.piece_key ^= zobrist::piece(piece.code(), square);
+        self.piece_key ^= zobrist::piece::<S>(piece.code(), square);
     }
 }

@@ -5,9 +5,6 @@ use super::{Lanes, Vector};
 /// What [`when_any`], [`each_square`] and [`Variable`] are made of. The tracer enters each block
 /// once, whatever the values.
 pub(crate) trait Flow: Copy {
-    /// True only if no lane has a bit set. The tracer knows that only of a constant.
-    fn is_known_empty(self) -> bool;
-
     /// Whether to enter a block that is for the lanes that are not zero.
     fn open_branch(self) -> bool;
     fn close_branch();
@@ -22,11 +19,6 @@ pub(crate) trait Flow: Copy {
 }
 
 impl<V: Vector> Flow for V {
-    #[inline(always)]
-    fn is_known_empty(self) -> bool {
-        !self.any()
-    }
-
     #[inline(always)]
     fn open_branch(self) -> bool {
         self.any()

@@ -150,16 +150,13 @@ impl Lanes for Trace {
 }
 
 impl Flow for Trace {
-    fn is_known_empty(self) -> bool {
-        self.folded() == Word::Constant(0)
-    }
-
     fn open_branch(self) -> bool {
         let test = self.folded();
-        if !self.is_known_empty() {
+        let may_be_taken = test != Word::Constant(0);
+        if may_be_taken {
             GRAPH.with_borrow_mut(|graph| graph.open_block("if {} != 0u", &[test]));
         }
-        !self.is_known_empty()
+        may_be_taken
     }
 
     fn close_branch() {
