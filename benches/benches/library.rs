@@ -48,7 +48,8 @@ fn core(criterion: &mut Criterion) {
 }
 
 fn perft(criterion: &mut Criterion) {
-    let (kiwipete, progress) = (Position::from_fen(REFERENCE[1].1).unwrap(), Progress::new());
+    let kiwipete = Position::from_fen(REFERENCE[1].1).unwrap();
+    let progress = Progress::new();
     let fast =
         Backend::available().map(|backend| (backend.name(), Options::new().backend(backend)));
     let others =

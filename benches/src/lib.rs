@@ -28,7 +28,8 @@ pub type Entrant<'a> = (String, Box<dyn FnMut() -> Outcome<u128> + 'a>);
 /// Runs the entrants in turn, round after round, and fails unless all their counts agree. Returns
 /// that count, and each entrant's median time in seconds.
 pub fn race(entrants: &mut [Entrant], rounds: usize) -> Outcome<(u128, Vec<f64>)> {
-    let (mut agreed, mut times) = (None, vec![Vec::new(); entrants.len()]);
+    let mut agreed = None;
+    let mut times = vec![Vec::new(); entrants.len()];
     for _ in 0..rounds {
         for ((name, run), times) in entrants.iter_mut().zip(&mut times) {
             let started = Instant::now();

@@ -14,7 +14,8 @@ fn slider_look_ups_equal_the_ray_helper_for_every_relevant_occupancy() {
     for from in Square::ALL {
         for (steps, look_up) in [(ROOK, attacks::rook as fn(_, _) -> _), (BISHOP, attacks::bishop)]
         {
-            let (lines, mut subset) = (rays(from, steps, Bitboard::EMPTY).bits(), 0_u64);
+            let lines = rays(from, steps, Bitboard::EMPTY).bits();
+            let mut subset = 0_u64;
             loop {
                 for occupied in [subset, subset | !lines].map(Bitboard::from_bits) {
                     assert_eq!(look_up(from, occupied), rays(from, steps, occupied), "{from}");

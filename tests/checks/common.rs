@@ -46,7 +46,8 @@ pub fn seeded(cases: u32) -> Config {
 
 /// At least `count` positions: half from random games, half from play after thick set-ups.
 pub fn varied_positions(seed: u64, count: usize) -> Vec<Position> {
-    let (mut sampler, mut positions) = (Sampler::new(seed), Vec::new());
+    let mut sampler = Sampler::new(seed);
+    let mut positions = Vec::new();
     while positions.len() < scaled(count) / 2 {
         let start = sampler.start();
         positions.extend(sampler.playout(start, 200).into_iter().map(|(position, _)| position));

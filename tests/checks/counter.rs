@@ -50,8 +50,8 @@ fn depth_0_is_one_node_and_a_finished_game_has_no_more() {
 
 #[test]
 fn divide_gives_each_child_its_own_count() {
-    let (counter, root) =
-        (Counter::new(Options::new()).unwrap(), position("r3k3/1P6/8/8/8/8/8/4K2R w Kq -"));
+    let counter = Counter::new(Options::new()).unwrap();
+    let root = position("r3k3/1P6/8/8/8/8/8/4K2R w Kq -");
     for depth in [1, 3, 6] {
         let counts = counter.divide(&root, depth, &Progress::new()).unwrap();
         assert_eq!(counts.len(), root.legal_move_count());
@@ -64,7 +64,8 @@ fn divide_gives_each_child_its_own_count() {
 #[test]
 fn progress_ends_at_one_and_a_cancelled_counter_stays_good() {
     for options in [Options::new().hash_mib(8), Options::new().threads(1).method(Method::Full)] {
-        let (counter, progress) = (Counter::new(options).unwrap(), Progress::new());
+        let counter = Counter::new(options).unwrap();
+        let progress = Progress::new();
         let outcome = thread::scope(|scope| {
             let count = scope.spawn(|| counter.count(&Position::startpos(), 12, &progress));
             while progress.fraction() == 0.0 {

@@ -12,7 +12,8 @@ mod search;
 #[test]
 fn noisy_and_quiet_moves_partition_the_legal_ones() {
     for position in varied_positions(9, 30_000) {
-        let (noisy, quiet) = (position.noisy_moves(), position.quiet_moves());
+        let noisy = position.noisy_moves();
+        let quiet = position.quiet_moves();
         assert!(noisy.iter().all(|mv| mv.captured().is_some() || mv.promotion().is_some()));
         assert!(quiet.iter().all(|mv| mv.captured().is_none() && mv.promotion().is_none()));
         let both = [&noisy[..], &quiet[..]].concat();
@@ -46,7 +47,8 @@ fn move_codes_stay_as_documented() {
 fn what_is_told_of_a_move_equals_making_it() {
     for position in varied_positions(11, 20_000) {
         for mv in position.legal_moves().into_iter().chain(position.null_move()) {
-            let (after, mut board) = (position.after(mv), position.to_setup());
+            let after = position.after(mv);
+            let mut board = position.to_setup();
             assert_eq!(position.gives_check(mv), after.is_check(), "{mv:?} in {position:?}");
             assert_eq!(position.key_after(mv), after.key(), "{mv:?} in {position:?}");
             for (piece, square) in mv.lifted() {
@@ -65,7 +67,8 @@ fn what_is_told_of_a_move_equals_making_it() {
 
 #[test]
 fn the_pawn_key_follows_the_pawns_alone() {
-    let (mut by_pawns, mut by_key) = (HashMap::new(), HashMap::new());
+    let mut by_pawns = HashMap::new();
+    let mut by_key = HashMap::new();
     for position in varied_positions(12, 50_000) {
         let pawns = Color::ALL.map(|color| position.by_piece(PieceKind::PAWN.of(color)));
         assert_eq!(*by_pawns.entry(pawns).or_insert(position.pawn_key()), position.pawn_key());

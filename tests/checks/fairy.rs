@@ -39,7 +39,8 @@ fn notation_judging_and_undo_work_through_whole_games() {
     {
         let mut game = Game::from_position(start.clone());
         while !game.status().is_over() && game.history().len() < 150 {
-            let (position, legal) = (game.position().clone(), game.legal_moves());
+            let position = game.position().clone();
+            let legal = game.legal_moves();
             assert_eq!(position.fen().to_string().parse(), Ok(position.clone()));
             assert_eq!(position.noisy_moves().len() + position.quiet_moves().len(), legal.len());
             for mv in position.pseudo_legal_moves(position.turn()) {

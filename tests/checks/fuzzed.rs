@@ -21,8 +21,8 @@ fn each_target_holds() {
         for seed in seeds.into_iter().map(|path| fs::read(path).unwrap()) {
             target(&seed);
             for _ in 0..scaled(30) {
-                let (mut damaged, mut place) =
-                    (seed.clone(), || chance.random_range(0..seed.len()));
+                let mut damaged = seed.clone();
+                let mut place = || chance.random_range(0..seed.len());
                 damaged[place()] = seed[place()];
                 target(&damaged);
             }

@@ -59,7 +59,8 @@ fn a_finished_game_refuses_all_but_undo() {
 #[test]
 fn undo_and_redo_walk_the_whole_game_and_a_new_move_ends_redo() {
     let mut game = played(Game::new(), "e4 a6 e5 d5 exd6");
-    let (end, last) = (game.clone(), game.last_move().unwrap());
+    let end = game.clone();
+    let last = game.last_move().unwrap();
     assert_eq!(last.captured(), Some(PieceKind::PAWN.of(Color::Black)));
     assert_eq!(last.captured_on(), Some(Square::D5));
     while game.undo().is_ok() {}

@@ -44,8 +44,8 @@ fn work_units_are_the_distinct_positions() {
 
 #[test]
 fn a_journalled_count_equals_a_plain_one_and_is_read_back_whole() {
-    let (folder, counter) =
-        (tempfile::tempdir().unwrap(), Counter::new(Options::new().hash_mib(8)).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let counter = Counter::new(Options::new().hash_mib(8)).unwrap();
     let cases = [
         (KINGS, 0),
         (KINGS, 1),
@@ -56,8 +56,8 @@ fn a_journalled_count_equals_a_plain_one_and_is_read_back_whole() {
     ];
     for (number, (fen, depth)) in cases.into_iter().enumerate() {
         for kind in [Kind::Nodes, Kind::Stats] {
-            let (path, position) =
-                (folder.path().join(format!("{number} {kind:?}")), position(fen));
+            let path = folder.path().join(format!("{number} {kind:?}"));
+            let position = position(fen);
             let expected = counter.tally(&position, depth, kind, &Progress::new()).unwrap();
             assert_eq!(complete(&path, &position, depth, kind).unwrap(), (expected.clone(), 0));
             let written = fs::read(&path).unwrap();
@@ -69,7 +69,8 @@ fn a_journalled_count_equals_a_plain_one_and_is_read_back_whole() {
 
 #[test]
 fn a_cut_or_a_flipped_bit_at_any_byte_never_gives_a_wrong_count() {
-    let (folder, kings) = (tempfile::tempdir().unwrap(), position(KINGS));
+    let folder = tempfile::tempdir().unwrap();
+    let kings = position(KINGS);
     let path = folder.path().join("journal");
     let (expected, _) = complete(&path, &kings, 8, Kind::Nodes).unwrap();
     let whole = fs::read(&path).unwrap();
@@ -104,8 +105,8 @@ fn a_cut_or_a_flipped_bit_at_any_byte_never_gives_a_wrong_count() {
 /// must keep reading it.
 #[test]
 fn journal_version_1() {
-    let (folder, sample) =
-        (tempfile::tempdir().unwrap(), project_file("tests/cases/version-1.journal"));
+    let folder = tempfile::tempdir().unwrap();
+    let sample = project_file("tests/cases/version-1.journal");
     let path = folder.path().join("journal");
     for text in [sample.clone(), sample.replace('\n', "\r\n")] {
         fs::write(&path, text).unwrap();

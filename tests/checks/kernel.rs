@@ -21,7 +21,8 @@ fn assert_back_ends_agree(positions: &[Position], depth: u32) {
             assert_eq!(actual, expected, "{counter:?}, depth {depth}, {position:?}");
         }
     }
-    let (count, names) = (positions.len(), Backend::available().collect::<Vec<_>>());
+    let count = positions.len();
+    let names = Backend::available().collect::<Vec<_>>();
     crate::common::announce(&format!("depth {depth} checked in {count} positions on {names:?}"));
 }
 

@@ -27,9 +27,12 @@ fn move_cases() {
 fn every_spelling_of_every_move_is_read() {
     for position in varied_positions(6, 4000) {
         for mv in position.legal_moves() {
-            let (san, uci) = (position.san(mv).to_string(), position.uci(mv).to_string());
+            let san = position.san(mv).to_string();
+            let uci = position.uci(mv).to_string();
             let bare = san.trim_end_matches(['+', '#']);
-            let (from, to, letter) = (mv.from(), mv.to(), mv.piece().kind().letter());
+            let from = mv.from();
+            let to = mv.to();
+            let letter = mv.piece().kind().letter();
             let promotion =
                 mv.promotion().map_or(String::new(), |kind| format!("={}", kind.letter()));
             let mut spellings = vec![
@@ -93,11 +96,12 @@ fn oracle_status(theirs: &shakmaty::Chess, occurrences: usize) -> Status {
 
 #[test]
 fn san_fen_and_status_equal_an_independent_crate_over_whole_games() {
-    let (mut sampler, mut endings) = (Sampler::new(7), std::collections::HashSet::new());
+    let mut sampler = Sampler::new(7);
+    let mut endings = std::collections::HashSet::new();
     for _ in 0..scaled(2000) {
         let mut game = Game::from_position(sampler.start());
-        let (mut theirs, mut seen) =
-            (oracle(game.position()).unwrap(), std::collections::HashMap::new());
+        let mut theirs = oracle(game.position()).unwrap();
+        let mut seen = std::collections::HashMap::new();
         loop {
             let fen = Fen::from_position(&theirs, EnPassantMode::Legal).to_string();
             let occurrences =

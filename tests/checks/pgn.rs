@@ -208,7 +208,8 @@ fn a_game_that_goes_on_keeps_its_tags_and_notes() {
 
 #[test]
 fn a_record_refuses_what_it_could_not_write() {
-    let (mut record, start) = (Record::new(Position::startpos()), Position::startpos());
+    let mut record = Record::new(Position::startpos());
+    let start = Position::startpos();
     let e4 = Element::Move(start.parse_move("e4").unwrap());
     assert_eq!(record.push(Element::VariationStart).unwrap_err().code(), "bad_variation");
     record.push(e4).unwrap();

@@ -6,7 +6,8 @@ use crate::common::position;
 
 /// The replies after the board.
 fn replies(start: Position, requests: &str, options: Options) -> String {
-    let (mut output, board) = (Vec::new(), start.board_text().to_string());
+    let mut output = Vec::new();
+    let board = start.board_text().to_string();
     pipe::serve(requests.as_bytes(), &mut output, start, options).unwrap();
     let output = String::from_utf8(output).unwrap();
     output.strip_prefix(&board).unwrap().replace('\0', " ").trim().into()

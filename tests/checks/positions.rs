@@ -52,7 +52,8 @@ fn the_fast_generator_equals_the_plain_one() {
     for position in varied_positions(3, 100_000) {
         let mut plain = position.pseudo_legal_moves(position.turn());
         position.retain_legal(&mut plain);
-        let (fast, mut visited) = (position.legal_moves(), Vec::new());
+        let fast = position.legal_moves();
+        let mut visited = Vec::new();
         position.visit_legal_moves(|set| {
             assert!(set.into_iter().all(|mv| mv.piece() == set.piece()) && !set.is_empty());
             visited.extend(set);
@@ -65,7 +66,8 @@ fn the_fast_generator_equals_the_plain_one() {
 
 #[test]
 fn moves_and_their_results_equal_an_independent_crate() {
-    let (positions, mut compared) = (varied_positions(4, 12_000), 0);
+    let positions = varied_positions(4, 12_000);
+    let mut compared = 0;
     for position in &positions {
         let Some(theirs) = oracle(position) else { continue };
         let mut expected = Vec::new();
@@ -88,7 +90,8 @@ fn moves_and_their_results_equal_an_independent_crate() {
 #[test]
 fn play_takes_exactly_the_legal_moves_and_make_survives_any() {
     for pair in varied_positions(5, 6000).windows(3) {
-        let (position, mut spoilt) = (&pair[0], pair[0].clone());
+        let position = &pair[0];
+        let mut spoilt = pair[0].clone();
         let legal = position.legal_moves();
         for mv in pair.iter().flat_map(|other| other.pseudo_legal_moves(other.turn())) {
             let mut played = position.clone();

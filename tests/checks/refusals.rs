@@ -29,7 +29,8 @@ fn moves_that_way(position: &Position, from: Square, to: Square) -> bool {
 }
 
 fn is_true_of_a_step(position: &Position, from: Square, to: Square, refusal: MoveError) -> bool {
-    let (us, culprit) = (position.turn(), refusal.culprit());
+    let us = position.turn();
+    let culprit = refusal.culprit();
     let pseudo_legal = position.pseudo_legal_moves(us);
     let mv =
         pseudo_legal.iter().find(|mv| (mv.from(), mv.to(), mv.castling_side()) == (from, to, None));
@@ -61,7 +62,8 @@ fn is_true_of_a_step(position: &Position, from: Square, to: Square, refusal: Mov
 }
 
 fn is_true_of_castling(position: &Position, side: CastlingSide, refusal: MoveError) -> bool {
-    let (us, king) = (position.turn(), position.king(position.turn()));
+    let us = position.turn();
+    let king = position.king(position.turn());
     let Some(rook) = position.castling_rook(us, side) else {
         return refusal.reason() == Reason::CastlingNoRight;
     };
@@ -70,8 +72,8 @@ fn is_true_of_castling(position: &Position, side: CastlingSide, refusal: MoveErr
         columns.map(|column| Square::from_row_column(king.row(), column).unwrap());
     let paths =
         attacks::between(king, king_to) | king_to | attacks::between(rook, rook_to) | rook_to;
-    let (blockers, culprit) =
-        (paths & (position.occupied() - king - rook), refusal.culprit().unwrap());
+    let blockers = paths & (position.occupied() - king - rook);
+    let culprit = refusal.culprit().unwrap();
     let mut castled = position.to_setup();
     castled.remove(king).remove(rook).set_castling_rooks(Bitboard::EMPTY);
     castled.put(king_to, PieceKind::KING.of(us)).put(rook_to, PieceKind::ROOK.of(us));
@@ -93,7 +95,8 @@ fn is_true_of_castling(position: &Position, side: CastlingSide, refusal: MoveErr
 fn every_pair_of_squares_is_a_legal_move_or_has_a_true_reason() {
     let mut reasons = std::collections::HashSet::new();
     for position in varied_positions(8, 3000) {
-        let (legal, mut found) = (position.legal_moves(), Vec::new());
+        let legal = position.legal_moves();
+        let mut found = Vec::new();
         for (from, to) in Square::ALL.into_iter().flat_map(|from| Square::ALL.map(|to| (from, to)))
         {
             let judged = position.find_move(from, to, None);

@@ -147,7 +147,8 @@ fn the_kept_history_equals_a_fresh_one() {
 
 #[test]
 fn bad_lines_get_the_errors_of_the_specification() {
-    let (long, deep) = ("x".repeat(3 << 20), "[".repeat(200_000));
+    let long = "x".repeat(3 << 20);
+    let deep = "[".repeat(200_000);
     for (line, number, id) in [
         (&b"{"[..], -32700, json!(null)),
         (b"\"\xff\"", -32700, json!(null)),

@@ -11,10 +11,8 @@ fn figures(counter: &Counter, position: &Position, depth: u32) -> Vec<u128> {
 /// The rows are from the Chess Programming Wiki's page of perft results.
 #[test]
 fn the_published_tables() {
-    let (start, kiwipete) = (
-        Position::startpos(),
-        position("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -"),
-    );
+    let start = Position::startpos();
+    let kiwipete = position("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -");
     let counter = Counter::new(Options::new().hash_mib(32)).unwrap();
     for (position, depth, row) in [
         (&start, 0, [1, 0, 0, 0, 0, 0, 0, 0, 0]),

@@ -16,8 +16,8 @@ fn suits_an_engine(position: &Position) -> bool {
 }
 
 fn main() -> Result<(), PerftError> {
-    let (mut sampler, counter) =
-        (Sampler::new(2026), Counter::new(Options::new().method(Method::Reference))?);
+    let mut sampler = Sampler::new(2026);
+    let counter = Counter::new(Options::new().method(Method::Reference))?;
     let positions = (0..).map(|number| {
         let start = if number % 2 == 0 { sampler.start() } else { sampler.thick_position() };
         if number % 2 == 0 { sampler.game_position(start) } else { start }

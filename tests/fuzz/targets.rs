@@ -98,7 +98,8 @@ fn packed(input: &[u8]) {
 /// Flags, castling files for each side, an en passant file, and then pairs of square and piece.
 fn setup(input: &[u8]) -> Option<Setup> {
     let (&[flags, white, black, file], pieces) = input.split_first_chunk()?;
-    let (mut setup, turn) = (Setup::empty(), Color::ALL[usize::from(flags & 1)]);
+    let mut setup = Setup::empty();
+    let turn = Color::ALL[usize::from(flags & 1)];
     for pair in pieces.chunks_exact(2) {
         let piece = Piece::from_letter(b"KkPpNnBbRrQq"[usize::from(pair[1]) % 12].into())?;
         setup.put(Square::ALL[usize::from(pair[0]) % 64], piece);
@@ -120,7 +121,8 @@ fn backends(input: &[u8]) {
             .collect()
     });
     let Some(Ok(position)) = setup(input).map(|setup| setup.to_position()) else { return };
-    let (plain, progress) = (&COUNTERS[0], Progress::new());
+    let plain = &COUNTERS[0];
+    let progress = Progress::new();
     // Depth 3 takes the kernel's last two plies through each child, but only small trees are quick.
     let depth = if plain.count(&position, 2, &progress).unwrap() < 400 { 3 } else { 2 };
     let expected = plain.tally(&position, depth, Kind::Stats, &progress).unwrap();
@@ -190,7 +192,8 @@ fn saved(input: &[u8]) {
 
 /// A line that ends in `!` gets its checksum there, since a fuzzer would never find one.
 fn with_checksums(input: &[u8]) -> Vec<u8> {
-    let (mut file, mut header) = (Vec::new(), None);
+    let mut file = Vec::new();
+    let mut header = None;
     for line in input.split_inclusive(|&byte| byte == b'\n') {
         let Some(text) = line.strip_suffix(b" !\n") else {
             file.extend(line);
@@ -206,7 +209,8 @@ fn with_checksums(input: &[u8]) -> Vec<u8> {
 }
 
 fn journal(input: &[u8]) {
-    let (file, content) = (tempfile::NamedTempFile::new().unwrap(), with_checksums(input));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let content = with_checksums(input);
     let position = Position::from_fen("k7/8/8/8/8/8/8/K7 w").unwrap();
     for kind in [Kind::Nodes, Kind::Stats] {
         fs::write(&file, &content).unwrap();
@@ -234,7 +238,8 @@ fn divide(input: &[u8]) {
 }
 
 fn pipe(input: &[u8]) {
-    let (mut output, start) = (Vec::new(), Position::from_fen(NAMED_POSITIONS[1].1).unwrap());
+    let mut output = Vec::new();
+    let start = Position::from_fen(NAMED_POSITIONS[1].1).unwrap();
     pipe::serve(
         input,
         &mut output,

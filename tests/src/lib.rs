@@ -32,7 +32,8 @@ impl Sampler {
 
     /// The standard start, a Chess960 start or a double Chess960 start.
     pub fn start(&mut self) -> Position {
-        let (white, black) = (self.0.random_range(0..960), self.0.random_range(0..960));
+        let white = self.0.random_range(0..960);
+        let black = self.0.random_range(0..960);
         match self.0.random_range(0..4) {
             0 => Position::chess960(white),
             1 => Position::double_chess960(white, black),
@@ -80,7 +81,8 @@ impl Sampler {
             self.add_double_push(&mut setup);
         }
         let kings = Color::ALL.map(|color| self.add_king(&mut setup, color));
-        let (army, most) = (self.pick(&ARMIES), self.pick(&[4, 10, 20, 44]));
+        let army = self.pick(&ARMIES);
+        let most = self.pick(&[4, 10, 20, 44]);
         for _ in 0..self.0.random_range(1..=most) {
             let piece = self.pick(army).of(self.pick(&Color::ALL));
             let mut region = match self.0.random_range(0..6) {

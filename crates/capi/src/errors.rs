@@ -69,7 +69,8 @@ thread_local! {
 }
 
 fn with_nul<const N: usize>(text: &str) -> [u8; N] {
-    let (mut bytes, length) = ([0; N], text.floor_char_boundary(N - 1));
+    let mut bytes = [0; N];
+    let length = text.floor_char_boundary(N - 1);
     bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
     bytes
 }

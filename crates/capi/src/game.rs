@@ -134,7 +134,8 @@ pub unsafe extern "C" fn bitply_game_state(
     length: Option<&mut MaybeUninit<usize>>,
 ) -> BitplyResult {
     guard(|| {
-        let (BitplyGame(game), mut json) = (given(game, "game")?, Vec::new());
+        let BitplyGame(game) = given(game, "game")?;
+        let mut json = Vec::new();
         StateWriter::default().write(&mut json, game, &mut game.legal_moves());
         // SAFETY: the header's contract.
         unsafe { Buffer::new(buffer, capacity) }

@@ -18,10 +18,12 @@ pub fn status(game: &Game) -> String {
 
 /// The moves from the one with index `first`, in SAN with their numbers.
 pub fn history(game: &Game, first: usize) -> Vec<String> {
-    let (mut position, mut words) = (game.start().clone(), Vec::new());
+    let mut position = game.start().clone();
+    let mut words = Vec::new();
     for (index, &mv) in game.history().iter().enumerate() {
         if index >= first {
-            let (number, san) = (position.fullmove_number(), position.san(mv));
+            let number = position.fullmove_number();
+            let san = position.san(mv);
             words.push(match position.turn() {
                 Color::White => format!("{number}. {san}"),
                 Color::Black if index == first => format!("{number}... {san}"),

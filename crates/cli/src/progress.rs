@@ -69,7 +69,8 @@ impl Watcher<'_> {
     }
 
     fn state(&self) -> String {
-        let (done, elapsed) = (self.progress.fraction(), self.started.elapsed().as_secs_f64());
+        let done = self.progress.fraction();
+        let elapsed = self.started.elapsed().as_secs_f64();
         let remaining = match done {
             0.0 => "time remaining unknown".into(),
             _ => format!("about {} remaining", duration(elapsed * (1.0 - done) / done)),

@@ -125,7 +125,8 @@ macro_rules! set_operator {
 
             #[inline]
             fn $op(self, other: T) -> Bitboard {
-                let ($a, $b) = (self.0, other.into().0);
+                let $a = self.0;
+                let $b = other.into().0;
                 Bitboard($bits)
             }
         }

@@ -86,7 +86,8 @@ impl Movement {
     }
 
     const fn reach(self, from: Square, color: Color, occupied: Bitboard) -> u64 {
-        let (mut reach, mut image) = (0, 0);
+        let mut reach = 0;
+        let mut image = 0;
         while image < 8 {
             if let Some(step) = self.direction(image, color) {
                 reach |= self.reach_towards(from, step, occupied).bits();
@@ -139,7 +140,8 @@ impl PieceDef {
 
     /// The squares on which the piece could capture.
     pub(crate) const fn attacks(&self, from: Square, color: Color, occupied: Bitboard) -> Bitboard {
-        let (mut attacks, mut index) = (0, 0);
+        let mut attacks = 0;
+        let mut index = 0;
         while index < self.movements.len() {
             if self.movements[index].captures {
                 attacks |= self.movements[index].reach(from, color, occupied);

@@ -85,7 +85,8 @@ pub(crate) fn stats(position: &mut Position, depth: u32) -> Stats {
 }
 
 pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
-    let (checkers, is_mate) = (leaf.checkers(), leaf.is_checkmate());
+    let checkers = leaf.checkers();
+    let is_mate = leaf.is_checkmate();
     let by_mover = mv.placed().any(|(_, square)| checkers.contains(square));
     let mut is = [true; 9];
     is[Stats::CAPTURES] = mv.is_capture();

@@ -14,7 +14,8 @@ pub(crate) const WHOLE: u64 = 1 << 62;
 /// use bitply_core::Position;
 /// use bitply_perft::{Counter, Options, PerftError, Progress};
 ///
-/// let (counter, progress) = (Counter::new(Options::new())?, Progress::new());
+/// let counter = Counter::new(Options::new())?;
+/// let progress = Progress::new();
 /// let outcome = std::thread::scope(|scope| {
 ///     let count = scope.spawn(|| counter.count(&Position::startpos(), 14, &progress));
 ///     progress.cancel();

@@ -106,14 +106,18 @@ impl<R: Read> Lexer<R> {
         }
         self.window.copy_within(self.start..self.end, 0);
         self.dropped += self.start as u64;
-        (self.start, self.end) = (0, self.end - self.start);
+        self.end -= self.start;
+        self.start = 0;
         // A long token is scanned afresh after each refill, so it must at least double.
         let wanted =
             if self.end < 256 { self.end + 1 } else { 2 * self.end }.min(MAX_GAME_BYTES + 1);
         self.window.resize(self.window.len().max(wanted + CHUNK_BYTES), 0);
         while self.end < wanted && !self.has_ended {
             match self.input.read(&mut self.window[self.end..]) {
-                Ok(length) => (self.end, self.has_ended) = (self.end + length, length == 0),
+                Ok(length) => {
+                    self.end += length;
+                    self.has_ended = length == 0;
+                }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => {
                     self.failure = Some(error);

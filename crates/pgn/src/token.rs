@@ -37,7 +37,8 @@ const LATIN_1_NO_BREAK_SPACE: u8 = 0xa0;
 
 /// The bytes that may end a word.
 static STOPS: [bool; 256] = {
-    let (mut stops, mut byte) = ([true; 256], b'!');
+    let mut stops = [true; 256];
+    let mut byte = b'!';
     while byte <= b'~' {
         stops[byte as usize] = matches!(byte, b'{' | b'(' | b')' | b'[' | b';' | b'$' | b'*');
         byte += 1;

@@ -97,8 +97,8 @@ impl Position {
 
     /// Each occupied square, with its piece's letter.
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (board, mut pieces) =
-            (PyDict::new(py), Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color)));
+        let board = PyDict::new(py);
+        let mut pieces = Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color));
         pieces
             .try_for_each(|(piece, square)| board.set_item(square.to_string(), piece.letter()))?;
         Ok(board)

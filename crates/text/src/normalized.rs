@@ -22,7 +22,8 @@ impl<R: Read> Normalized<R> {
 
     /// Rewrites the bytes in place, and returns how many are left.
     fn tidy(&mut self, bytes: &mut [u8]) -> usize {
-        let (mut read, mut kept) = (0, 0);
+        let mut read = 0;
+        let mut kept = 0;
         while read < bytes.len() {
             let byte = bytes[read];
             let is_second_half = self.after_carriage_return && byte == b'\n';

@@ -16,8 +16,11 @@ pub fn bars(speeds: &[(String, f64)]) -> String {
 "##
     );
     for (row, (name, speed)) in speeds.iter().enumerate() {
-        let (top, length) = (60 + ROW * row, LONGEST * speed / fastest);
-        let (baseline, name_end, value_start) = (top + 16, LEFT - 10.0, LEFT + length + 8.0);
+        let top = 60 + ROW * row;
+        let length = LONGEST * speed / fastest;
+        let baseline = top + 16;
+        let name_end = LEFT - 10.0;
+        let value_start = LEFT + length + 8.0;
         let colour = if name.starts_with("bitply") { "#0969da" } else { "#8c959f" };
         let name = name.replace('&', "&amp;").replace('<', "&lt;");
         svg += &format!(

@@ -25,7 +25,8 @@ const PLIES: usize = 80;
 fn random_games(count: usize) -> impl Iterator<Item = Game> {
     let mut sampler = Sampler::new(1);
     (0..count).map(move |_| {
-        let (mut game, moves) = (Game::new(), sampler.playout(Position::startpos(), PLIES));
+        let mut game = Game::new();
+        let moves = sampler.playout(Position::startpos(), PLIES);
         // A draw by rule may end it sooner.
         let _ = moves.into_iter().try_for_each(|(_, mv)| game.play(mv).map(drop));
         game
@@ -119,11 +120,13 @@ pub fn pgn(args: &Args, _: &Path) -> Outcome<String> {
 }
 
 pub fn serve(_: &Args, bitply: &Path) -> Outcome<String> {
-    let (mut requests, mut moves) = (Vec::new(), 0);
+    let mut requests = Vec::new();
+    let mut moves = 0;
     for game in random_games(2000) {
         writeln!(requests, r#"{{"jsonrpc":"2.0","method":"new"}}"#)?;
         for &mv in game.history() {
-            let (id, text) = (moves, game.start().uci(mv));
+            let id = moves;
+            let text = game.start().uci(mv);
             writeln!(
                 requests,
                 r#"{{"jsonrpc":"2.0","id":{id},"method":"move","params":{{"move":"{text}"}}}}"#

@@ -135,7 +135,8 @@ fn library(table: &str) -> Outcome<String> {
 /// Replaces what stands between `<!-- NAME BACKEND -->`, or else `<!-- NAME -->`, and the next
 /// `<!-- end -->`. So one kind of CPU leaves the figures of another alone.
 fn write_table(name: &str, table: &str) -> Outcome<()> {
-    let (path, end) = (project().join("docs/performance.md"), "<!-- end -->");
+    let path = project().join("docs/performance.md");
+    let end = "<!-- end -->";
     let page = fs::read_to_string(&path)?;
     for start in [format!("<!-- {name} {} -->\n", Backend::best()), format!("<!-- {name} -->\n")] {
         if let Some((before, rest)) = page.split_once(&start)
@@ -148,7 +149,8 @@ fn write_table(name: &str, table: &str) -> Outcome<()> {
 }
 
 fn main() -> Outcome<()> {
-    let (args, bitply) = (Args::parse(), build("bitply", "bitply", None)?);
+    let args = Args::parse();
+    let bitply = build("bitply", "bitply", None)?;
     for (name, measure) in TABLES {
         if args.wants(name) {
             let table = measure(&args, &bitply)?;

@@ -99,12 +99,14 @@ pub fn threads(args: &Args, bitply: &Path) -> Outcome<String> {
 }
 
 pub fn extras(args: &Args, bitply: &Path) -> Outcome<String> {
-    let (start, journal) = (REFERENCE[0].1, project().join("target/compare.journal"));
+    let start = REFERENCE[0].1;
+    let journal = project().join("target/compare.journal");
     let ours = |flags: &str| Program::bitply("bitply", bitply, flags);
     let (_, stats) =
         race_programs(&[ours("--method full"), ours("--stats --hash 0")], start, 6, args.rounds)?;
 
-    let (plain, journalled) = (ours(""), ours("--checkpoint").with_argument(&journal));
+    let plain = ours("");
+    let journalled = ours("--checkpoint").with_argument(&journal);
     let (name, mut run) = journalled.entrant(start, 9);
     let afresh: Entrant =
         (name, Box::new(|| fs::write(&journal, "").map_err(Into::into).and_then(|()| run())));

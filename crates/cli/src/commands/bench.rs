@@ -105,7 +105,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         writeln!(out, "{FAINT}{:8}{}{:>14}{FAINT:#}", "back end", columns.concat(), "geom. mean")?;
     }
 
-    let (mut results, mut verdict) = (Vec::new(), Verdict::Passed);
+    let mut results = Vec::new();
+    let mut verdict = Verdict::Passed;
     for counter in counters {
         let mut cells = String::new();
         let mut spreads = String::new();

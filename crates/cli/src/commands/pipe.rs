@@ -95,7 +95,9 @@ fn read_board(text: &str) -> Result<Position, Failure> {
 }
 
 fn connect(path: &Path, patience: Duration) -> Result<transport::Stream, Failure> {
-    let (name, started, mut has_told) = (path.display().to_string(), Instant::now(), false);
+    let name = path.display().to_string();
+    let started = Instant::now();
+    let mut has_told = false;
     loop {
         match transport::open(path) {
             Ok(stream) => return Ok(stream),

@@ -25,16 +25,15 @@ fn assert_same_counts(resumed: &Value, flags: &str) {
 
 #[test]
 fn kills_at_random_moments_lose_only_the_units_in_flight() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for (name, flags) in
         [("nodes", "perft 8 --divide"), ("stats", "perft 8 --fen position3 --divide --stats")]
     {
         let journal = folder.path().join(name);
         for round in 0..8 {
-            let (before, slow) = (
-                records(&journal),
-                format!("{flags} --hash 0 --backend scalar --threads {}", 1 + round % 3),
-            );
+            let before = records(&journal);
+            let slow = format!("{flags} --hash 0 --backend scalar --threads {}", 1 + round % 3);
             let mut child = spawn(&arguments(&slow, &journal));
             wait_until(|| {
                 round % 2 == 0 || records(&journal) > before || child.try_wait().unwrap().is_some()
@@ -57,7 +56,8 @@ fn kills_at_random_moments_lose_only_the_units_in_flight() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_stops_the_run_and_the_same_command_resumes() {
-    let (folder, flags) = (tempfile::tempdir().unwrap(), "perft 8 --fen position3");
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "perft 8 --fen position3";
     let journal = folder.path().join("journal");
     let mut limited = std::process::Command::new("sh");
     limited.args([
@@ -87,7 +87,8 @@ fn another_file_is_refused_and_left_untouched() {
         ("perft 3 --stats", &journal, "journal_mismatch"),
         ("perft 3", &notes, "bad_journal"),
     ] {
-        let (before, run) = (fs::read(file).unwrap(), bitply(&arguments(flags, file)));
+        let before = fs::read(file).unwrap();
+        let run = bitply(&arguments(flags, file));
         assert!(run.status == 2 && run.json()["error"]["code"] == code, "{}", run.out);
         assert_eq!(fs::read(file).unwrap(), before);
     }

@@ -56,7 +56,8 @@ fn games_end_by_agreement_claim_resignation_and_mate() {
 fn saving_replaces_a_file_only_when_told_to() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my game 2");
-    let (name, text) = (path.display(), || fs::read_to_string(&path).unwrap());
+    let name = path.display();
+    let text = || fs::read_to_string(&path).unwrap();
     assert_plays(
         &format!("e4\nsave {name}\ne5\nsave \"{name}\"\nsave {name}/x"),
         &["Saved", "exists; type save!", "cannot save"],

@@ -9,7 +9,8 @@ fn state(fen: &str, moves: &str) -> Value {
 #[test]
 fn the_state_lets_a_gui_animate_each_move() {
     let mut state = state("r3k3/1P1p4/8/4P3/8/8/8/4K2R b K -", "d5 exd6 Kd7 O-O Kc6 bxa8=Q+");
-    let (history, legal) = (state["history"].take(), state["legal"].take());
+    let history = state["history"].take();
+    let legal = state["legal"].take();
     let en_passant = json!({ "uci": "e5d6", "san": "exd6", "from": "e5", "to": "d6", "captured": "pawn", "captured_on": "d5" });
     let castling = json!({ "uci": "e1g1", "san": "O-O", "from": "e1", "to": "g1", "rook_from": "h1", "rook_to": "f1" });
     assert_eq!(

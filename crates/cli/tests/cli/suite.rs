@@ -30,7 +30,8 @@ fn a_wrong_count_gives_status_1() {
 fn bad_lines_and_files_give_status_2_and_the_rest_still_run() {
     let input = format!("1r2k3/8/8/8/8/8/8/4K3 w q - ;D1 5\n{KINGS} ;D1 3\n");
     let run = bitply_with_input(&words("suite no-such-file - --json"), &input);
-    let (object, errors) = (run.json(), run.json()["errors"].take());
+    let object = run.json();
+    let errors = run.json()["errors"].take();
     assert!(run.status == 2 && object["checked"] == 1 && errors[0]["file"] == "no-such-file");
     assert!(
         errors[1]["line"] == 1 && errors[1]["message"].as_str().unwrap().contains("--chess960")

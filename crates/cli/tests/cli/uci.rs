@@ -58,8 +58,8 @@ fn bad_commands_and_searches_are_answered_plainly() {
 #[test]
 fn isready_and_stop_work_during_a_count() {
     let mut child = spawn(&["uci"]);
-    let (mut input, mut lines) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines().skip(1));
+    let mut input = child.stdin.take().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().skip(1);
     writeln!(input, "go perft 20\nisready").unwrap();
     assert_eq!(lines.next().unwrap().unwrap(), "readyok");
     writeln!(input, "stop\ngo perft 3\nquit").unwrap();

@@ -21,7 +21,8 @@ use crate::{Bitboard, Color, Direction, PieceKind, Square, geometry};
 /// The squares reached from `from` by repeating a step of (rows, columns), up to and including
 /// the first occupied one. A step of (0, 0) reaches nothing.
 pub const fn ray(from: Square, step: (i8, i8), occupied: Bitboard) -> Bitboard {
-    let (mut reached, mut square) = (0, from);
+    let mut reached = 0;
+    let mut square = from;
     while let Some(next) = square.offset(step.0, step.1)
         && next.index() != from.index()
     {

@@ -32,7 +32,8 @@ static ACROSS: [[u64; 64]; 8] = {
     let mut table = [[0; 64]; 8];
     let mut index = 0;
     while index < 8 * 64 {
-        let (column, inner) = (index / 64, index % 64);
+        let column = index / 64;
+        let inner = index % 64;
         table[column][inner] = both_ways(Square::ALL[column], (0, 1), (inner as u64) << 1) * A_FILE;
         index += 1;
     }
@@ -44,7 +45,8 @@ static ALONG: [[u64; 64]; 8] = {
     let mut table = [[0; 64]; 8];
     let mut index = 0;
     while index < 8 * 64 {
-        let (row, inner) = (index / 64, (index % 64) as u64);
+        let row = index / 64;
+        let inner = (index % 64) as u64;
         let occupied = (inner.wrapping_mul(0x0000_0008_1020_4081) & A_FILE) << 8;
         table[row][gather_file(occupied)] = both_ways(Square::ALL[row * 8], (1, 0), occupied);
         index += 1;
@@ -82,7 +84,9 @@ static AXIS: [[u8; 64]; 64] = {
     let mut table = [[4; 64]; 64];
     let mut index = 0;
     while index < 64 * 64 * 4 {
-        let (a, b, axis) = (index / 256, index / 4 % 64, index % 4);
+        let a = index / 256;
+        let b = index / 4 % 64;
+        let axis = index % 4;
         if LINES[a][axis] >> b & 1 != 0 {
             table[a][b] = axis as u8;
         }

@@ -11,7 +11,8 @@ impl Move {
     /// 0 is no move, and the code of the null move.
     #[inline]
     pub fn code(self) -> u16 {
-        let (from, to) = (self.from(), self.castling_rook().map_or(self.to(), |(rook, _)| rook));
+        let from = self.from();
+        let to = self.castling_rook().map_or(self.to(), |(rook, _)| rook);
         match self.promotion() {
             None if self.is_null() => 0,
             None => (from as u16) << 6 | to as u16,
@@ -38,7 +39,8 @@ impl<S: PieceSet> Position<S> {
     /// ```
     #[inline]
     pub fn decode_move(&self, code: u16) -> Option<Move> {
-        let (from, to) = (Square::wrapping(u32::from(code) >> 6), Square::wrapping(code.into()));
+        let from = Square::wrapping(u32::from(code) >> 6);
+        let to = Square::wrapping(code.into());
         let mv = if code & PROMOTION != 0 {
             let from = Square::at(if self.turn() == Color::White { 6 } else { 1 }, from.column());
             let kind = PieceKind::from_letter((b'A' + (code >> 9 & 31) as u8).into())?;

@@ -20,7 +20,8 @@ impl<S: PieceSet> Position<S> {
     /// ```
     pub fn static_exchange(&self, mv: Move, value: impl Fn(PieceKind) -> i32) -> i32 {
         let worth = |kind| if kind == PieceKind::KING { 0 } else { i64::from(value(kind)) };
-        let (mover, landing) = (mv.piece().kind(), mv.promotion().unwrap_or(mv.piece().kind()));
+        let mover = mv.piece().kind();
+        let landing = mv.promotion().unwrap_or(mv.piece().kind());
         let mut gain =
             mv.captured().map_or(0, |piece| worth(piece.kind())) + worth(landing) - worth(mover);
         if mover != PieceKind::KING {

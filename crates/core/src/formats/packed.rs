@@ -56,7 +56,8 @@ impl Position {
     /// # Ok::<(), bitply_core::PackError>(())
     /// ```
     pub fn pack(&self) -> Result<[u8; 32], PackError> {
-        let (occupied, clock) = (self.occupied(), self.halfmove_clock());
+        let occupied = self.occupied();
+        let clock = self.halfmove_clock();
         let clock = u16::try_from(clock).map_err(|_| PackError::ClockTooLarge(clock))?;
         let mut bytes = [0; 32];
         bytes[0] = VERSION;
@@ -87,7 +88,8 @@ impl Position {
         let number = |start: usize, end: usize| {
             bytes[start..end].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
         };
-        let (mut setup, turn) = (Setup::empty(), Color::ALL[usize::from(bytes[FLAGS] & 1)]);
+        let mut setup = Setup::empty();
+        let turn = Color::ALL[usize::from(bytes[FLAGS] & 1)];
         setup
             .set_turn(turn)
             .set_chess960(bytes[FLAGS] & 2 != 0)

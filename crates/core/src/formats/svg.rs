@@ -49,7 +49,8 @@ fn draw(out: &mut impl Write, position: &Position, last_move: Option<Move>) -> f
     draw_squares(out, position, last_move)?;
     draw_coordinates(out)?;
     for (piece, square) in Color::ALL.into_iter().flat_map(|color| position.pieces(color)) {
-        let ((x, y), shape) = (corner(square), SHAPES[piece.kind().index()]);
+        let (x, y) = corner(square);
+        let shape = SHAPES[piece.kind().index()];
         let fill = if piece.color() == Color::White { "#fdfdf8" } else { "#4a4744" };
         writeln!(
             out,

@@ -22,11 +22,14 @@ struct Steps {
 
 impl Steps {
     const fn new(steps: [(i8, i8); 8], sign: i8) -> Steps {
-        let (mut rotation, mut landing) = ([0_u64; 8], [0_u64; 8]);
+        let mut rotation = [0_u64; 8];
+        let mut landing = [0_u64; 8];
         let mut index = 0;
         while index < 8 * 64 {
-            let (lane, square) = (index / 64, crate::Square::ALL[index % 64]);
-            let (rows, columns) = (steps[lane].0 * sign, steps[lane].1 * sign);
+            let lane = index / 64;
+            let square = crate::Square::ALL[index % 64];
+            let rows = steps[lane].0 * sign;
+            let columns = steps[lane].1 * sign;
             rotation[lane] = (rows * 8 + columns) as u64;
             if let Some(to) = square.offset(rows, columns) {
                 landing[lane] |= Bitboard::of(to).bits();
@@ -49,8 +52,8 @@ impl Steps {
     #[inline]
     #[target_feature(enable = "avx512f")]
     fn slide(self, mut from: __m512i, empty: Bitboard) -> __m512i {
-        let (mut open, mut rotation) =
-            (_mm512_and_si512(splat(empty), self.landing), self.rotation);
+        let mut open = _mm512_and_si512(splat(empty), self.landing);
+        let mut rotation = self.rotation;
         for _ in 0..3 {
             from = _mm512_or_si512(from, _mm512_and_si512(open, _mm512_rolv_epi64(from, rotation)));
             open = _mm512_and_si512(open, _mm512_rolv_epi64(open, rotation));
@@ -84,14 +87,15 @@ fn union(lanes: __m512i) -> Bitboard {
 #[target_feature(enable = "avx512f")]
 fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     let enemies = position.by_color(!position.turn());
-    let (king, empty) = (position.by_kind(PieceKind::KING) - enemies, !position.occupied());
+    let king = position.by_kind(PieceKind::KING) - enemies;
+    let empty = !position.occupied();
     let sliders = _mm512_mask_blend_epi64(
         DIAGONAL_LANES,
         splat(position.orthogonal_sliders() & enemies),
         splat(position.diagonal_sliders() & enemies),
     );
-    let (incoming, outgoing) =
-        (INWARD.slide(sliders, empty | king), OUTWARD.slide(splat(king), empty));
+    let incoming = INWARD.slide(sliders, empty | king);
+    let outgoing = OUTWARD.slide(splat(king), empty);
     let jumps = JUMPS.once(splat(position.by_kind(PieceKind::KNIGHT) & enemies));
 
     let mut threats = Threats::of_pawns_and_king(position);

@@ -16,14 +16,17 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
-    let (own, king, occupied) = (position.by_color(us), position.king(us), position.occupied());
+    let own = position.by_color(us);
+    let king = position.king(us);
+    let occupied = position.occupied();
     let mailbox = &position.board.mailbox;
     let wanted = match MODE {
         NOISY => position.by_color(!us),
         QUIET => !occupied,
         _ => !own,
     };
-    let (allowed, pinned) = (wanted & threats.answers, own & threats.pinned);
+    let allowed = wanted & threats.answers;
+    let pinned = own & threats.pinned;
     let free = own - pinned;
 
     pawn_moves::<S, MODE>(position, &threats, sink);
@@ -58,8 +61,11 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
-    let (king, forward, empty) = (position.king(us), us.forward(), !position.occupied());
-    let (mailbox, pawn) = (&position.board.mailbox, PieceKind::PAWN.of(us));
+    let king = position.king(us);
+    let forward = us.forward();
+    let empty = !position.occupied();
+    let mailbox = &position.board.mailbox;
+    let pawn = PieceKind::PAWN.of(us);
     let pawns = position.by_piece(pawn);
 
     // A pinned pawn stays on the king's file, or captures on the king's diagonals.
@@ -69,7 +75,9 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let pinned = attacks::pawn_wings(us, pawns & threats.pinned & attacks::diagonals(king));
     let prey = position.by_color(!us) & threats.answers;
     let captures = |wing: usize| (free[wing] | pinned[wing] & attacks::diagonals(king)) & prey;
-    let (steps, west, east) = (steps & threats.answers, captures(0), captures(1));
+    let steps = steps & threats.answers;
+    let west = captures(0);
+    let east = captures(1);
 
     let model = Move::new(pawn, Square::A1, Square::A1);
     let inner = !Bitboard::BACK_RANKS;
@@ -111,7 +119,8 @@ fn castling_moves<S: PieceSet>(
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
-    let (king, occupied) = (position.king(us), position.occupied());
+    let king = position.king(us);
+    let occupied = position.occupied();
     let mut rooks = position.castling_rooks() & position.by_color(us);
     if !position.is_chess960() {
         // Most rights fail here, on the first square of their path, without a branch.

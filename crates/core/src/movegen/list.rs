@@ -103,7 +103,8 @@ impl Writer<'_> {
 impl Sink for Writer<'_> {
     #[inline(always)]
     fn add_set(&mut self, set: MoveSet<'_>) {
-        let (room, mut count) = (self.room(), 0);
+        let room = self.room();
+        let mut count = 0;
         for mv in set {
             // SAFETY: a set has one move for each of at most 64 squares.
             unsafe { room.get_unchecked_mut(count) }.write(mv);

@@ -64,7 +64,8 @@ impl<S: PieceSet> Position<S> {
     /// Where a piece may go, castling aside, if its king's safety is ignored.
     #[inline]
     pub(crate) fn pseudo_targets(&self, piece: Piece, from: Square) -> Bitboard {
-        let (color, occupied) = (piece.color(), self.occupied());
+        let color = piece.color();
+        let occupied = self.occupied();
         let attacks = Self::attacks_of(piece, from, occupied);
         match piece.kind() {
             PieceKind::PAWN => {
@@ -115,7 +116,8 @@ impl<S: PieceSet> Position<S> {
 
     /// An attacked square that a castling king would cross, and its attacker.
     pub(crate) fn attacked_crossing(&self, castling: Move) -> Option<(Square, Square)> {
-        let (king, enemy) = (castling.from(), !castling.piece().color());
+        let king = castling.from();
+        let enemy = !castling.piece().color();
         attacks::between(king, castling.to()).into_iter().find_map(|square| {
             Some((square, self.attackers_given(square, enemy, self.occupied() - king).first()?))
         })

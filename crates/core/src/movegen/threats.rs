@@ -14,8 +14,10 @@ pub(super) struct Threats {
 impl Threats {
     #[inline(always)]
     pub(super) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
-        let (us, them) = (position.turn(), !position.turn());
-        let (king, occupied) = (position.king(us), position.occupied());
+        let us = position.turn();
+        let them = !position.turn();
+        let king = position.king(us);
+        let occupied = position.occupied();
         let mut threats = Threats::of_pawns_and_king(position);
 
         for sniper in position.snipers(king, them) {
@@ -33,7 +35,8 @@ impl Threats {
         if steps.is_empty() && !position.is_chess960() {
             return threats;
         }
-        let (enemies, occupied) = (position.by_color(them), occupied - king);
+        let enemies = position.by_color(them);
+        let occupied = occupied - king;
         threats.danger |= attacks::knight_spread(position.by_kind(PieceKind::KNIGHT) & enemies);
         for from in position.diagonal_sliders() & enemies {
             threats.danger |= attacks::bishop(from, occupied);
@@ -47,8 +50,10 @@ impl Threats {
     /// The danger from pawns and the king, and the answers to checks by pawns and knights.
     #[inline(always)]
     pub(super) fn of_pawns_and_king<S: PieceSet>(position: &Position<S>) -> Threats {
-        let (us, them) = (position.turn(), !position.turn());
-        let (king, enemies) = (position.king(us), position.by_color(them));
+        let us = position.turn();
+        let them = !position.turn();
+        let king = position.king(us);
+        let enemies = position.by_color(them);
         let pawns = position.by_kind(PieceKind::PAWN) & enemies;
         let [west, east] = attacks::pawn_wings(them, pawns);
         let checkers = attacks::pawn(us, king) & pawns

@@ -8,9 +8,11 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub(super) fn usual_move(&self, text: &[u8]) -> Option<Move> {
         let text = &text[..text.len() - usize::from(matches!(text.last()?, b'+' | b'#'))];
-        let (&[file, rank], &first) = (text.last_chunk()?, text.first()?);
+        let &[file, rank] = text.last_chunk()?;
+        let &first = text.first()?;
         let to = Square::from_row_column(rank.wrapping_sub(b'1'), file.wrapping_sub(b'a'))?;
-        let (us, before) = (self.turn(), &text[..text.len() - 2]);
+        let us = self.turn();
+        let before = &text[..text.len() - 2];
         if !S::EXTRA.is_empty() || self.by_color(us).contains(to) {
             return None;
         }
@@ -18,7 +20,8 @@ impl<S: PieceSet> Position<S> {
             b'a'..=b'h' => (PieceKind::PAWN, self.usual_pawns(before, to)?),
             _ => self.usual_pieces(before, to)?,
         };
-        let (piece, mut found) = (kind.of(us), None);
+        let piece = kind.of(us);
+        let mut found = None;
         for from in candidates & self.by_piece(piece) {
             let king = if kind == PieceKind::KING { to } else { self.king(us) };
             let attackers = self.attackers_given(king, !us, (self.occupied() - from) | to);
@@ -32,7 +35,8 @@ impl<S: PieceSet> Position<S> {
     /// Where a pawn would have to stand.
     #[inline(always)]
     fn usual_pawns(&self, before: &[u8], to: Square) -> Option<Bitboard> {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         if to.row() == 0 || to.row() == 7 || before.is_empty() == occupied.contains(to) {
             return None;
         }
@@ -48,7 +52,8 @@ impl<S: PieceSet> Position<S> {
     #[inline(always)]
     fn usual_pieces(&self, before: &[u8], to: Square) -> Option<(PieceKind, Bitboard)> {
         static KINDS: [Option<PieceKind>; 256] = {
-            let (mut kinds, mut index) = ([None; 256], 1);
+            let mut kinds = [None; 256];
+            let mut index = 1;
             while index < PieceKind::STANDARD.len() {
                 kinds[PieceKind::STANDARD[index].letter() as usize] =
                     Some(PieceKind::STANDARD[index]);

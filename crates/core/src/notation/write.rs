@@ -103,7 +103,8 @@ impl<S: PieceSet> Position<S> {
     }
 
     fn san_without_suffix(&self, mv: Move) -> MoveText {
-        let (from, kind) = (mv.from(), mv.piece().kind());
+        let from = mv.from();
+        let kind = mv.piece().kind();
         let mut text = MoveText::new("");
         if kind != PieceKind::PAWN {
             text.0.push(kind.letter());

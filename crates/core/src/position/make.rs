@@ -48,7 +48,9 @@ impl<S: PieceSet> Position<S> {
             return undo;
         }
 
-        let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
+        let from = mv.from();
+        let to = mv.to();
+        let mover = mv.landing_code();
         let both = Bitboard::of(from) | to;
         self.piece_key ^= zobrist::piece::<S>(mover, from) ^ zobrist::piece::<S>(mover, to);
         self.castling_rooks = self.castling_rooks_after(mv);
@@ -69,7 +71,9 @@ impl<S: PieceSet> Position<S> {
     pub fn unmake(&mut self, undo: Undo) {
         let mv = undo.mv;
         if mv.is_plain() {
-            let (from, to, mover) = (mv.from(), mv.to(), mv.landing_code());
+            let from = mv.from();
+            let to = mv.to();
+            let mover = mv.landing_code();
             self.board.toggle::<S>(mover, Bitboard::of(from) | to);
             self.board.mailbox[from.index()] = mover;
             self.board.mailbox[to.index()] = mv.captured_code();

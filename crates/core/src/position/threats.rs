@@ -42,7 +42,8 @@ impl<S: PieceSet> Position<S> {
     /// Whether a legal move gives check, found without making it.
     #[inline]
     pub fn gives_check(&self, mv: Move) -> bool {
-        let (king, (stayed, occupied)) = (self.king(!self.turn()), self.occupied_after(mv));
+        let king = self.king(!self.turn());
+        let (stayed, occupied) = self.occupied_after(mv);
         mv.placed().any(|(piece, square)| Self::attacks_of(piece, square, occupied).contains(king))
             || self.attackers_given(king, self.turn(), occupied).meets(stayed)
     }
@@ -85,7 +86,8 @@ impl<S: PieceSet> Position<S> {
     /// The pieces of one side that shield their king: each would uncover an attack on it if it
     /// were lifted off the board.
     pub fn pinned(&self, color: Color) -> Bitboard {
-        let (king, occupied) = (self.king(color), self.occupied());
+        let king = self.king(color);
+        let occupied = self.occupied();
         if S::EXTRA.is_empty() {
             let shields = self.snipers(king, !color).into_iter().map(|sniper| {
                 let shields = attacks::between(king, sniper) & occupied;
@@ -159,7 +161,8 @@ impl<S: PieceSet> Position<S> {
     /// The enemy pieces that would attack the mover's king after a pseudo-legal move.
     #[inline]
     pub(crate) fn king_attackers_after(&self, mv: Move) -> Bitboard {
-        let (mover, (stayed, occupied)) = (mv.piece(), self.occupied_after(mv));
+        let mover = mv.piece();
+        let (stayed, occupied) = self.occupied_after(mv);
         let king = if mover.kind() == PieceKind::KING { mv.to() } else { self.king(mover.color()) };
         self.attackers_given(king, !mover.color(), occupied) & stayed
     }

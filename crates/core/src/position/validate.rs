@@ -119,11 +119,13 @@ impl<S: PieceSet> Position<S> {
     }
 
     fn double_push_over(&self, skipped: Square) -> Result<Move, SetupError> {
-        let (us, pusher) = (self.turn(), !self.turn());
+        let us = self.turn();
+        let pusher = !self.turn();
         if skipped.row() != us.row(5) {
             return Err(SetupError::EnPassantRank(skipped, us));
         }
-        let (from, to) = (skipped.shifted(us.forward()), skipped.shifted(pusher.forward()));
+        let from = skipped.shifted(us.forward());
+        let to = skipped.shifted(pusher.forward());
         let pawn = PieceKind::PAWN.of(pusher);
         if self.piece_at(to) != Some(pawn) {
             return Err(SetupError::EnPassantWithoutPawn(skipped));

@@ -107,7 +107,8 @@ impl<S: PieceSet> Position<S> {
     }
 
     fn blocker(&self, kind: PieceKind, from: Square, to: Square) -> Option<Square> {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         if kind != PieceKind::PAWN {
             return S::definition(kind)?.blocker(from, to, us, occupied);
         }
@@ -119,11 +120,13 @@ impl<S: PieceSet> Position<S> {
     /// How a pseudo-legal move leaves its own king attacked.
     fn check_fault(&self, mv: Move) -> Option<Cause> {
         let attackers = self.king_attackers_after(mv);
-        let (mover, any) = (self.placed(mv.from()), self.placed(attackers.first()?));
+        let mover = self.placed(mv.from());
+        let any = self.placed(attackers.first()?);
         if mv.piece().kind() == PieceKind::KING {
             return Some(Cause::IntoCheck(mover, any, mv.to()));
         }
-        let (king, uncovered) = (self.king(self.turn()), attackers - self.checkers());
+        let king = self.king(self.turn());
+        let uncovered = attackers - self.checkers();
         let pinners = self.attackers_given(king, !self.turn(), self.occupied() - mv.from());
         Some(match ((uncovered & pinners).first(), uncovered.first()) {
             (Some(pinner), _) => Cause::Pinned(mover, self.placed(pinner)),
@@ -133,7 +136,8 @@ impl<S: PieceSet> Position<S> {
     }
 
     fn spelled_castling(&self, from: Square, to: Square) -> Option<CastlingSide> {
-        let (us, row) = (self.turn(), self.turn().row(0));
+        let us = self.turn();
+        let row = self.turn().row(0);
         if from != self.king(us) || from.row() != row || to.row() != row {
             return None;
         }
@@ -149,10 +153,12 @@ impl<S: PieceSet> Position<S> {
     }
 
     pub(crate) fn judge_castling(&self, side: CastlingSide) -> Result<Move, MoveError> {
-        let (us, from) = (self.turn(), self.king(self.turn()));
+        let us = self.turn();
+        let from = self.king(self.turn());
         let king = self.placed(from);
         let rook = self.castling_rook(us, side).ok_or(Cause::CastlingNoRight(king, us, side))?;
-        let (mv, path) = (Move::castling(us, from, rook), CastlingPath::new(from, rook));
+        let mv = Move::castling(us, from, rook);
+        let path = CastlingPath::new(from, rook);
 
         let blockers = (path.clear & self.occupied()).into_iter();
         if let Some(blocker) = blockers.min_by_key(|square| square.column().abs_diff(from.column()))

@@ -82,7 +82,8 @@ fn free_mib() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let (only_ours, details) = (ProcessesToUpdate::Some(&[pid]), ProcessRefreshKind::nothing());
+        let only_ours = ProcessesToUpdate::Some(&[pid]);
+        let details = ProcessRefreshKind::nothing();
         system.refresh_processes_specifics(only_ours, false, details);
         system.process(pid)?.cgroup_limits()
     });

@@ -76,7 +76,8 @@ impl Cache {
         }
         let bucket = self.bucket(key);
         let worth = |slot: usize| {
-            let (check, old) = (bucket[slot][0].load(Relaxed), bucket[slot][1].load(Relaxed));
+            let check = bucket[slot][0].load(Relaxed);
+            let old = bucket[slot][1].load(Relaxed);
             let depth =
                 if check ^ old == key.check { 0 } else { 1 + (old >> DEPTH_SHIFT & DEPTH_MASK) };
             // Ties go by the key, so that no slot keeps its first entry for ever.

@@ -23,7 +23,8 @@ fn keeps_counts_of_every_width() {
 #[test]
 fn a_torn_entry_is_a_miss_for_both_its_writers() {
     let cache = Cache::new(1, 0).unwrap();
-    let (first, second) = (Key { check: 0x1234, place: 7 }, Key { check: 0x5678_0000, place: 7 });
+    let first = Key { check: 0x1234, place: 7 };
+    let second = Key { check: 0x5678_0000, place: 7 };
     cache.put(first, 2, 111);
     cache.put(second, 2, 222);
     assert_eq!((cache.get(first), cache.get(second)), (Some(111), Some(222)));
@@ -36,7 +37,8 @@ fn a_torn_entry_is_a_miss_for_both_its_writers() {
 
 #[test]
 fn every_stored_bit_of_the_key_is_checked() {
-    let (cache, stored) = (Cache::new(1, 0).unwrap(), key(1));
+    let cache = Cache::new(1, 0).unwrap();
+    let stored = key(1);
     cache.put(stored, 2, 5);
     for bit in 0..64 {
         assert_eq!(cache.get(Key { check: stored.check ^ 1 << bit, ..stored }), None);

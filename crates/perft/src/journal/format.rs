@@ -90,7 +90,8 @@ impl Records {
     }
 
     pub(super) fn read(&self, line: &str) -> Option<(usize, Stats)> {
-        let (mut fields, mut count) = (unsealed(line, self.seed)?.split(' '), Stats::default());
+        let mut fields = unsealed(line, self.seed)?.split(' ');
+        let mut count = Stats::default();
         let unit = fields.next()?.parse().ok().filter(|&unit| unit < self.units)?;
         for figure in &mut count.0[..self.figures] {
             *figure = fields.next()?.parse().ok()?;

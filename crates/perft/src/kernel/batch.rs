@@ -44,7 +44,8 @@ impl Batch {
 
     /// Replaces the contents with at most [`FULL`] nodes, each its own parent.
     pub(crate) fn fill(&mut self, nodes: impl Iterator<Item = Node>) {
-        let (columns, mut len) = (self.columns_mut(), 0);
+        let columns = self.columns_mut();
+        let mut len = 0;
         for node in nodes {
             for (column, plane) in columns.iter_mut().zip(node.0) {
                 column[len] = plane;
@@ -58,7 +59,9 @@ impl Batch {
     /// Keeps the nodes that pass a test, which is given each one's index and parent.
     #[inline]
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
-        let (len, columns, mut kept) = (self.len, self.columns_mut(), 0);
+        let len = self.len;
+        let columns = self.columns_mut();
+        let mut kept = 0;
         for index in 0..len {
             let parent = columns[PARENT][index] as usize;
             for column in columns.iter_mut() {
@@ -125,7 +128,8 @@ impl Writer<'_> {
     /// Appends the nodes of the lanes in which `chosen` is not zero.
     #[inline(always)]
     pub(super) fn push<V: Vector>(&mut self, chosen: V, planes: [V; 4], parents: V) {
-        let (lanes, len) = (chosen.nonzero(), self.len);
+        let lanes = chosen.nonzero();
+        let len = self.len;
         assert!(len < CAPACITY - MAX_WIDTH);
         unroll!(4, |plane| planes[plane]
             .store_packed(lanes, window_mut(&mut self.columns[plane], len)),);

@@ -19,7 +19,8 @@ pub(super) struct Side<V> {
 impl<V: Lanes> Side<V> {
     #[inline(always)]
     fn new([diagonal, orthogonal, special]: [V; 3], all: V) -> Side<V> {
-        let (sliders, others) = (all & !special, all & special);
+        let sliders = all & !special;
+        let others = all & special;
         Side {
             all,
             pawns: others & !diagonal & !orthogonal,
@@ -80,9 +81,10 @@ impl<V: Lanes> Board<V> {
     /// The same board, with the missing pieces as constants, so that their code is compiled out.
     #[inline(always)]
     pub(super) fn as_rook_ending(&self) -> Board<V> {
-        let (knights, diagonal) = (V::zero(), V::zero());
-        let (us, them) =
-            (Side { knights, diagonal, ..self.us }, Side { knights, diagonal, ..self.them });
+        let knights = V::zero();
+        let diagonal = V::zero();
+        let us = Side { knights, diagonal, ..self.us };
+        let them = Side { knights, diagonal, ..self.them };
         Board { us, them, ..*self }
     }
 

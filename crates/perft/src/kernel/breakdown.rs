@@ -67,8 +67,8 @@ impl<'a, V: Lanes> CheckSieve<'a, V> {
 impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
     #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
-        let (checking, ahead) =
-            (pawn_attacks(self.board.them.king, SOUTH), step(self.discoverers, NORTH));
+        let checking = pawn_attacks(self.board.them.king, SOUTH);
+        let ahead = step(self.discoverers, NORTH);
         let [east, west] = targets.captures;
         self.captures = self.captures + (east.tally() + west.tally()).total();
         PawnTargets {

@@ -139,7 +139,8 @@ impl<V: Lanes> Paths<V> {
     pub(super) fn mobility(&self, available: V, direction: Direction) -> [V; 3] {
         // First count from each square itself, then step back by one.
         let back = direction ^ 1;
-        let ([one, two, four], way) = (self.runs[back], STEPS[back]);
+        let [one, two, four] = self.runs[back];
+        let way = STEPS[back];
         let from_2 = one & wrapping(available, way, 1);
         let from_4 = two & wrapping(from_2, way, 2);
         let from_6 = two & wrapping(from_4, way, 2);
@@ -151,7 +152,8 @@ impl<V: Lanes> Paths<V> {
 
     #[cfg_attr(optimised, inline(always))]
     fn spread(&self, from: V, direction: Direction) -> V {
-        let ([one, two, four], way) = (self.runs[direction], STEPS[direction]);
+        let [one, two, four] = self.runs[direction];
+        let way = STEPS[direction];
         let reached = from | one & wrapping(from, way, 1);
         let reached = reached | two & wrapping(reached, way, 2);
         reached | four & wrapping(reached, way, 4)

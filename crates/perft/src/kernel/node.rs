@@ -26,7 +26,8 @@ impl Node {
     pub(crate) fn new(position: &Position) -> Node {
         let [pawns, knights, bishops, rooks, queens, kings] =
             PieceKind::STANDARD.map(|kind| position.by_kind(kind));
-        let (us, them) = (position.turn(), !position.turn());
+        let us = position.turn();
+        let them = !position.turn();
         let skipped = position.skipped_square().filter(|&square| {
             !(attacks::pawn(them, square) & pawns & position.by_color(us)).is_empty()
         });

@@ -116,7 +116,8 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     /// Promotions are included, once each. En passant is not.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn pawn_targets(&self) -> PawnTargets<V> {
-        let (empty, prey) = (self.board.empty, self.enemy.all & self.allowed);
+        let empty = self.board.empty;
+        let prey = self.enemy.all & self.allowed;
         let steps = self.pawn_fronts() & empty;
         let leaps = step(steps.masked(rank(if UP { 3 } else { 6 })), Self::FORWARD) & empty;
         PawnTargets {
@@ -183,7 +184,8 @@ impl<V: Lanes> Rules<'_, V, true> {
     /// The pawn that may capture en passant along one of the two diagonal axes.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn en_passant_capturer(&self, axis: Axis) -> V {
-        let (to, victim) = (self.board.skipped, step(self.board.skipped, SOUTH));
+        let to = self.board.skipped;
+        let victim = step(self.board.skipped, SOUTH);
         let from = step(to & self.pawn_threats(axis), 2 * axis + SOUTH);
         // Both pawns leave their rank at once, and the victim leaves its diagonals.
         let pair = from | victim;

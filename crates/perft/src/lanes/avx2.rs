@@ -16,7 +16,8 @@ static PACKINGS: [[u32; 8]; 16] = {
     let mut table = [[0; 8]; 16];
     let mut index = 0;
     while index < 16 * 8 {
-        let (lanes, half) = (index / 8, index % 8);
+        let lanes = index / 8;
+        let half = index % 8;
         if lanes >> (half / 2) & 1 != 0 {
             let earlier = (lanes & ((1_usize << (half / 2)) - 1)).count_ones() as usize;
             table[lanes][2 * earlier + half % 2] = half as u32;

@@ -34,9 +34,10 @@ pub(super) struct Count {
 
 impl Count {
     fn run(&self) -> Result<String, PerftError> {
-        let (position, depth) = (&self.position, self.params.depth);
-        let (counter, started) =
-            (Counter::new(Options::suited_to(position, depth))?, Instant::now());
+        let position = &self.position;
+        let depth = self.params.depth;
+        let counter = Counter::new(Options::suited_to(position, depth))?;
+        let started = Instant::now();
         let tally = counter.tally(position, depth, Kind::Nodes, &self.progress)?;
         let seconds = started.elapsed().as_secs_f64();
         let count = json::Count { position, depth, counter: &counter, tally: &tally, seconds };

@@ -104,8 +104,10 @@ impl<W: Write> Server<'_, W> {
         if has_count {
             self.send()?;
         }
-        let (output, was_idle) = (self.output, self.outstanding_counts() == 0);
-        let (mut parts, mut is_answered) = (Vec::new(), false);
+        let output = self.output;
+        let was_idle = self.outstanding_counts() == 0;
+        let mut parts = Vec::new();
+        let mut is_answered = false;
         // Held once a part of this line is out, so that no count's response can split it.
         let mut lock = None;
         for request in requests {
@@ -142,7 +144,8 @@ impl<W: Write> Server<'_, W> {
                 Err(refusal) => (request.id?, refusal),
             },
             Ok(request) => {
-                let (mut out, kept) = (std::mem::take(&mut self.unsent), request.id.is_some());
+                let mut out = std::mem::take(&mut self.unsent);
+                let kept = request.id.is_some();
                 let before = out.len();
                 respond(&mut out, request.id.unwrap_or_default(), |out| {
                     match request.method.as_str() {

@@ -81,7 +81,8 @@ impl Referee {
     }
 
     pub(super) fn call(&mut self, request: &Request, out: &mut Vec<u8>) -> Result<(), Error> {
-        let (game, no_params) = (&mut self.game, || request.params::<Nothing>().map(drop));
+        let game = &mut self.game;
+        let no_params = || request.params::<Nothing>().map(drop);
         match request.method.as_str() {
             "move" => {
                 let Play { text, player } = request.params()?;
@@ -147,7 +148,8 @@ impl Referee {
                 game.set_player(color, name);
             }
         }
-        (self.game, self.source) = (game, source);
+        self.game = game;
+        self.source = source;
         Ok(())
     }
 }

@@ -62,7 +62,8 @@ fn read_commands(
     tasks: SyncSender<Task>,
     output: &Output<impl Write>,
 ) -> io::Result<()> {
-    let (mut lines, mut progress) = (Lines::new(Normalized::new(input)), Progress::new());
+    let mut lines = Lines::new(Normalized::new(input));
+    let mut progress = Progress::new();
     loop {
         let text = match lines.next_line()? {
             Some(Line::Text(bytes)) => decode(bytes).into_owned(),
@@ -76,7 +77,8 @@ fn read_commands(
             Some("quit") => return Ok(()),
             Some("stop") => std::mem::take(&mut progress).cancel(),
             Some("isready") => {
-                let (claim, (answered, answer)) = (Arc::default(), mpsc::channel());
+                let claim = Arc::default();
+                let (answered, answer) = mpsc::channel();
                 // If the queue is full, a long count is running, so there is no turn to wait for.
                 let _ = tasks.try_send(Task::Ready(Arc::clone(&claim), answered));
                 let _ = answer.recv_timeout(READY_PATIENCE);

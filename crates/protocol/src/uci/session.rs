@@ -109,7 +109,8 @@ impl Session {
 
     fn draw(&self) -> Answer {
         const RULE: &str = " +---+---+---+---+---+---+---+---+\n";
-        let (position, mut text) = (self.read_position()?, format!("\n{RULE}"));
+        let position = self.read_position()?;
+        let mut text = format!("\n{RULE}");
         for rank in Square::ALL.chunks(8).rev() {
             text.extend(rank.iter().map(|&square| {
                 format!(" | {}", position.piece_at(square).map_or(' ', Piece::letter))
@@ -118,7 +119,8 @@ impl Session {
         }
         let checkers: String =
             position.checkers().into_iter().map(|square| format!("{square} ")).collect();
-        let (fen, key) = (position.fen(), position.key());
+        let fen = position.fen();
+        let key = position.key();
         Ok(format!(
             "{text}   a   b   c   d   e   f   g   h\n\nFen: {fen}\nKey: {key:016X}\nCheckers: {checkers}\n"
         ))

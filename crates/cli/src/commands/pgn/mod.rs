@@ -110,7 +110,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     };
     args.files.iter().try_for_each(|path| report.read(path))?;
     if !as_json && !args.prints_pgn() {
-        let (games, plies) = (counted(report.good, "game"), counted(report.plies, "half-move"));
+        let games = counted(report.good, "game");
+        let plies = counted(report.plies, "half-move");
         let bad = if report.bad == 0 {
             String::new()
         } else {
@@ -170,7 +171,8 @@ impl<W: Write> Report<'_, W> {
 
     fn game(&mut self, record: &Record) -> io::Result<()> {
         let plies = record.main_line().count() as u64;
-        (self.good, self.plies) = (self.good + 1, self.plies + plies);
+        self.good += 1;
+        self.plies += plies;
         match self.args {
             Args { quiet: true, .. } => Ok(()),
             Args { export: true, .. } => write!(self.out, "{}", record.export()),
@@ -179,8 +181,9 @@ impl<W: Write> Report<'_, W> {
             _ => {
                 let [white, black] =
                     ["White", "Black"].map(|tag| printable(record.tag(tag).unwrap_or("?")));
-                let (number, result, status) =
-                    (grouped(self.good + self.bad), record.result(), record.status());
+                let number = grouped(self.good + self.bad);
+                let result = record.result();
+                let status = record.status();
                 let end = if status.is_over() { format!(", {status}") } else { String::new() };
                 let players = format!("{white} - {black}");
                 writeln!(

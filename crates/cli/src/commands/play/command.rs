@@ -45,7 +45,8 @@ pub enum Command {
 impl Command {
     pub fn read(line: &str) -> Result<Command, String> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let (word, rest) = (word.to_ascii_lowercase(), rest.trim());
+        let word = word.to_ascii_lowercase();
+        let rest = rest.trim();
         let bare = match word.as_str() {
             "moves" if rest.is_empty() => return Ok(Command::Moves(None)),
             "moves" => {

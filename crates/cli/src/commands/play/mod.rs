@@ -46,7 +46,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 }
 
 fn converse(mut table: Table, has_person: bool, out: &mut impl Write) -> Result<(), Failure> {
-    let (mut lines, mut warned) = (Lines::new(Normalized::new(io::stdin().lock())), None);
+    let mut lines = Lines::new(Normalized::new(io::stdin().lock()));
+    let mut warned = None;
     if has_person {
         writeln!(out, "{FAINT}Type a move, or help.{FAINT:#}")?;
     }
@@ -67,8 +68,8 @@ fn converse(mut table: Table, has_person: bool, out: &mut impl Write) -> Result<
                 line => Command::read(line),
             },
         };
-        let (is_repeated, mut is_warning) =
-            (warned.take().is_some_and(|warned| command == Ok(warned)), false);
+        let is_repeated = warned.take().is_some_and(|warned| command == Ok(warned));
+        let mut is_warning = false;
         if let Ok(command) = &command {
             is_warning = has_person
                 && !is_repeated

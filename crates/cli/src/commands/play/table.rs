@@ -128,7 +128,8 @@ impl Table {
     }
 
     fn list(&self, square: Option<Square>) -> Outcome {
-        let (position, mut moves) = (self.game.position(), self.game.legal_moves());
+        let position = self.game.position();
+        let mut moves = self.game.legal_moves();
         self.refuse_if_over()?;
         let Some(square) = square else {
             return Ok(Answer::Words(wrapped(narration::sorted_san(position, &moves)).join("\n")));
@@ -150,12 +151,14 @@ impl Table {
     fn offer_draw(&mut self) -> Outcome {
         self.refuse_if_over()?;
         let offerer = *self.offer.insert(self.game.turn());
-        let (from, to) = (self.name(offerer), self.name(!offerer));
+        let from = self.name(offerer);
+        let to = self.name(!offerer);
         Ok(Answer::Words(format!("{from} offers a draw. {to}, type accept or decline.")))
     }
 
     fn save(&mut self, path: &Path, replace: bool) -> Outcome {
-        let (record, name) = (self.stored.updated(&self.game), path.display());
+        let record = self.stored.updated(&self.game);
+        let name = path.display();
         files::save(path, &record, replace).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => format!("{name} exists; type save! {name} to replace it"),
             // The message would name the temporary file.

@@ -35,8 +35,8 @@ impl Totals {
     }
 
     fn summary(self) -> String {
-        let (counts, positions) =
-            (counted(self.checked, "count"), counted(self.positions, "position"));
+        let counts = counted(self.checked, "count");
+        let positions = counted(self.positions, "position");
         let mut text = format!("{counts} checked in {positions}");
         for (number, what) in [(self.skipped, "skipped"), (self.failed, "wrong")] {
             if number > 0 {
@@ -82,7 +82,9 @@ pub struct Report<'a, W> {
 
 impl<'a, W: Write> Report<'a, W> {
     pub fn new(as_json: bool, out: &'a mut Output<W>) -> Self {
-        let (failures, errors, started) = (Spool::new(), Spool::new(), Instant::now());
+        let failures = Spool::new();
+        let errors = Spool::new();
+        let started = Instant::now();
         Report {
             out,
             as_json,
@@ -126,7 +128,9 @@ impl<'a, W: Write> Report<'a, W> {
         actual: u128,
         debug: Option<&str>,
     ) -> io::Result<()> {
-        let (line, depth, expected) = (known.line(), known.depth(), known.nodes());
+        let line = known.line();
+        let depth = known.depth();
+        let expected = known.nodes();
         self.add(|totals| &mut totals.positions, known.is_first());
         self.add(|totals| &mut totals.checked, true);
         self.add(|totals| &mut totals.failed, actual != expected);
@@ -144,7 +148,9 @@ impl<'a, W: Write> Report<'a, W> {
             }
             return self.failures.push(&failure);
         }
-        let (file, expected, actual) = (printable(file), grouped(expected), grouped(actual));
+        let file = printable(file);
+        let expected = grouped(expected);
+        let actual = grouped(actual);
         writeln!(
             self.out,
             "{BAD}wrong{BAD:#} {file}:{line}: depth {depth} has {actual} nodes, not {expected}"

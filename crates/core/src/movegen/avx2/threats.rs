@@ -31,7 +31,8 @@ fn slide<const UP: bool>(mut from: __m256i, empty: Bitboard) -> __m256i {
         false => _mm256_setr_epi64x(west, !0, west, east),
     };
     let step = _mm256_setr_epi64x(1, 8, 9, 7);
-    let (mut open, mut leap) = (_mm256_and_si256(splat(empty), landing), step);
+    let mut open = _mm256_and_si256(splat(empty), landing);
+    let mut leap = step;
     for _ in 0..3 {
         from = _mm256_or_si256(from, _mm256_and_si256(open, shift(from, leap)));
         open = _mm256_and_si256(open, shift(open, leap));
@@ -45,7 +46,8 @@ fn slide<const UP: bool>(mut from: __m256i, empty: Bitboard) -> __m256i {
 #[target_feature(enable = "avx2")]
 pub(super) fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     let enemies = position.by_color(!position.turn());
-    let (king, empty) = (position.by_kind(PieceKind::KING) - enemies, !position.occupied());
+    let king = position.by_kind(PieceKind::KING) - enemies;
+    let empty = !position.occupied();
     let sliders = _mm256_blend_epi32::<0xf0>(
         splat(position.orthogonal_sliders() & enemies),
         splat(position.diagonal_sliders() & enemies),

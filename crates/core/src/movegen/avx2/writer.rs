@@ -15,10 +15,12 @@ const NOTHING: u8 = 0x80;
 
 /// For each square, the squares that a piece attacks from it on an empty board, in order.
 const fn reach(kind: PieceKind) -> [[u8; 16]; 64] {
-    let (attacks, mut table) = (attacks::on_empty_board(kind, Color::White), [[NOTHING; 16]; 64]);
+    let attacks = attacks::on_empty_board(kind, Color::White);
+    let mut table = [[NOTHING; 16]; 64];
     let mut from = 0;
     while from < 64 {
-        let (mut targets, mut lane) = (attacks[from], 0);
+        let mut targets = attacks[from];
+        let mut lane = 0;
         while let Some(to) = targets.first() {
             table[from][lane] = to as u8;
             targets = targets.without_first();
@@ -39,7 +41,8 @@ static PACK: [[u16; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut index = 0;
     while index < 256 * 8 {
-        let (chosen, lane) = (index / 8, index % 8);
+        let chosen = index / 8;
+        let lane = index % 8;
         let place = (chosen & ((1 << lane) - 1) as usize).count_ones();
         table[chosen][place as usize] = 0x0100 + 0x0202 * lane as u16;
         index += 1;
@@ -81,7 +84,8 @@ impl PackingWriter<'_> {
         let from = Move::from_bits(set.base).from();
         // SAFETY: any 16 bytes are a vector.
         let squares = unsafe { transmute::<[u8; 16], __m128i>(reach[from.index()]) };
-        let (chosen, captured) = (lanes_in(set.targets, squares), look_up(set.mailbox, squares));
+        let chosen = lanes_in(set.targets, squares);
+        let captured = look_up(set.mailbox, squares);
         self.add_chosen(_mm_unpacklo_epi8(squares, captured), chosen as u8, set);
         if LANES > 8 {
             self.add_chosen(_mm_unpackhi_epi8(squares, captured), (chosen >> 8) as u8, set);
@@ -128,7 +132,8 @@ fn look_up(mailbox: &[u8; 64], squares: __m128i) -> __m128i {
     // SAFETY: any 16 bytes are a vector.
     let quarters = unsafe { transmute::<[u8; 64], [__m128i; 4]>(*mailbox) };
     let quarter = |index: usize| _mm_shuffle_epi8(quarters[index], squares);
-    let (bit_4, bit_5) = (_mm_slli_epi16::<3>(squares), _mm_slli_epi16::<2>(squares));
+    let bit_4 = _mm_slli_epi16::<3>(squares);
+    let bit_5 = _mm_slli_epi16::<2>(squares);
     let half = |first| _mm_blendv_epi8(quarter(first), quarter(first + 1), bit_4);
     _mm_blendv_epi8(half(0), half(2), bit_5)
 }
