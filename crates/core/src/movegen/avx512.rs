@@ -103,7 +103,7 @@ fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     threats.pinned = union(_mm512_and_si512(incoming, outgoing));
     let checks = _mm512_test_epi64_mask(outgoing, sliders);
     if checks != 0 {
-        threats.answers &=
+        threats.check_mask &=
             Bitboard::from_bits(_mm512_mask_reduce_and_epi64(checks, outgoing) as u64);
     }
     threats

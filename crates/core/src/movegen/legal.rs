@@ -25,7 +25,7 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
         QUIET => !occupied,
         _ => !own,
     };
-    let allowed = wanted & threats.answers;
+    let allowed = wanted & threats.check_mask;
     let pinned = own & threats.pinned;
     let free = own - pinned;
 
@@ -42,15 +42,15 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
         sink.add_shaped(Shape::Rook, of(from, attacks::rook(from, occupied) & allowed));
     }
 
-    let pinned_along = position.diagonal_sliders() & attacks::diagonals(king)
+    let on_pin_ray = position.diagonal_sliders() & attacks::diagonals(king)
         | position.orthogonal_sliders() & attacks::orthogonals(king);
-    for from in pinned & pinned_along {
+    for from in pinned & on_pin_ray {
         let targets = attacks::queen(from, occupied) & attacks::line(king, from) & allowed;
         sink.add_set(of(from, targets));
     }
 
     if MODE & QUIET != 0 {
-        castling_moves(position, threats.danger, threats.answers, sink);
+        castling_moves(position, threats.danger, threats.check_mask, sink);
     }
 }
 
@@ -69,13 +69,14 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let pawns = position.by_piece(pawn);
 
     // A pinned pawn stays on the king's file, or captures on the king's diagonals.
-    let steps = (pawns - (threats.pinned - Bitboard::file_of(king))).shifted(forward) & empty;
-    let leaps = (steps & Bitboard::row(us.row(2))).shifted(forward) & empty & threats.answers;
+    let pushes = (pawns - (threats.pinned - Bitboard::file_of(king))).shifted(forward) & empty;
+    let double_pushes =
+        (pushes & Bitboard::row(us.row(2))).shifted(forward) & empty & threats.check_mask;
     let free = attacks::pawn_wings(us, pawns - threats.pinned);
     let pinned = attacks::pawn_wings(us, pawns & threats.pinned & attacks::diagonals(king));
-    let prey = position.by_color(!us) & threats.answers;
+    let prey = position.by_color(!us) & threats.check_mask;
     let captures = |wing: usize| (free[wing] | pinned[wing] & attacks::diagonals(king)) & prey;
-    let steps = steps & threats.answers;
+    let pushes = pushes & threats.check_mask;
     let west = captures(0);
     let east = captures(1);
 
@@ -83,8 +84,8 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let inner = !Bitboard::BACK_RANKS;
     let by = |step, targets| MoveSet::of_pawns(mailbox, model, step, targets);
     if MODE & QUIET != 0 {
-        sink.add_shaped(Shape::PawnSteps, by(forward, steps & inner));
-        sink.add_shaped(Shape::PawnLeaps, by(2 * forward, leaps));
+        sink.add_shaped(Shape::Pushes, by(forward, pushes & inner));
+        sink.add_shaped(Shape::DoublePushes, by(2 * forward, double_pushes));
     }
     if MODE & NOISY == 0 {
         return;
@@ -92,10 +93,10 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     sink.add_shaped(Shape::PawnCaptures, by(forward - 1, west & inner));
     sink.add_shaped(Shape::PawnCaptures, by(forward + 1, east & inner));
 
-    if (steps | west | east).meets(Bitboard::BACK_RANKS) {
+    if (pushes | west | east).meets(Bitboard::BACK_RANKS) {
         for kind in S::PROMOTIONS {
             let model = Move::promoting(kind.of(us), Square::A1, Square::A1);
-            sink.add_set(MoveSet::of_pawns(mailbox, model, forward, steps - inner));
+            sink.add_set(MoveSet::of_pawns(mailbox, model, forward, pushes - inner));
             sink.add_set(MoveSet::of_pawns(mailbox, model, forward - 1, west - inner));
             sink.add_set(MoveSet::of_pawns(mailbox, model, forward + 1, east - inner));
         }
@@ -115,7 +116,7 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
 fn castling_moves<S: PieceSet>(
     position: &Position<S>,
     danger: Bitboard,
-    answers: Bitboard,
+    check_mask: Bitboard,
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
@@ -129,7 +130,7 @@ fn castling_moves<S: PieceSet>(
     }
     for rook in rooks {
         let path = CastlingPath::new(king, rook);
-        if path.clear.meets(occupied) || path.walk.meets(danger) || answers != Bitboard::FULL {
+        if path.clear.meets(occupied) || path.walk.meets(danger) || check_mask != Bitboard::FULL {
             continue;
         }
         // In Chess960 the rook may be all that shields the king's target.

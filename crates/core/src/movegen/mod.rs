@@ -28,8 +28,8 @@ enum Shape {
     Knight,
     Bishop,
     Rook,
-    PawnSteps,
-    PawnLeaps,
+    Pushes,
+    DoublePushes,
     PawnCaptures,
 }
 

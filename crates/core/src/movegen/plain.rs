@@ -82,9 +82,9 @@ impl<S: PieceSet> Position<S> {
 
     #[inline]
     pub(crate) fn pawn_pushes(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
-        let step = Bitboard::of(from).shifted(color.forward()) - occupied;
-        let leap = (step & Bitboard::row(color.row(2))).shifted(color.forward()) - occupied;
-        step | leap
+        let push = Bitboard::of(from).shifted(color.forward()) - occupied;
+        let double_push = (push & Bitboard::row(color.row(2))).shifted(color.forward()) - occupied;
+        push | double_push
     }
 
     #[inline]

@@ -6,7 +6,7 @@ pub(super) struct Threats {
     /// Attacked squares, seen through the king. Only its steps and castling paths are reliable.
     pub(super) danger: Bitboard,
     /// Where a piece other than the king may go: everywhere, unless there is a check to answer.
-    pub(super) answers: Bitboard,
+    pub(super) check_mask: Bitboard,
     /// Has the pinned pieces, and may have squares that hold none of ours.
     pub(super) pinned: Bitboard,
 }
@@ -24,7 +24,7 @@ impl Threats {
             let path = attacks::between(king, sniper);
             let shields = path & occupied;
             if shields.is_empty() {
-                threats.answers &= path | sniper;
+                threats.check_mask &= path | sniper;
             } else if !shields.has_many() {
                 threats.pinned |= shields;
             }
@@ -47,7 +47,7 @@ impl Threats {
         threats
     }
 
-    /// The danger from pawns and the king, and the answers to checks by pawns and knights.
+    /// The danger from pawns and the king, and the check mask for checks by pawns and knights.
     #[inline(always)]
     pub(super) fn of_pawns_and_king<S: PieceSet>(position: &Position<S>) -> Threats {
         let us = position.turn();
@@ -58,11 +58,11 @@ impl Threats {
         let [west, east] = attacks::pawn_wings(them, pawns);
         let checkers = attacks::pawn(us, king) & pawns
             | attacks::knight(king) & position.by_kind(PieceKind::KNIGHT) & enemies;
-        let mut answers = Bitboard::FULL;
+        let mut check_mask = Bitboard::FULL;
         for checker in checkers {
-            answers &= checker;
+            check_mask &= checker;
         }
         let danger = west | east | attacks::king(position.king(them));
-        Threats { danger, answers, pinned: Bitboard::EMPTY }
+        Threats { danger, check_mask, pinned: Bitboard::EMPTY }
     }
 }

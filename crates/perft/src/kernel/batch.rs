@@ -6,9 +6,13 @@ pub(crate) const FULL: usize = 384;
 /// No position has more: 32 * 32 pairs of squares, three more choices for each of 22 promotions,
 /// and two ways to castle.
 pub(crate) const MOST_MOVES: usize = 1024 + 22 * 3 + 2;
-/// One more vector of parents always fits. The last term staggers the columns across cache sets.
+/// A first-level cache maps addresses that are 4 KiB apart to the same set.
+const WORDS_IN_PAGE: usize = 512;
+/// Thirteen cache lines, so that the five columns start evenly spread over those sets.
+const STAGGER: usize = 13 * 8;
+/// The children of one more vector of parents always fit after [`FULL`].
 pub(crate) const CAPACITY: usize =
-    (FULL + MAX_WIDTH * (MOST_MOVES + 2)).next_multiple_of(512) + 104;
+    (FULL + MAX_WIDTH * (MOST_MOVES + 2)).next_multiple_of(WORDS_IN_PAGE) + STAGGER;
 
 const PARENT: usize = 4;
 type Columns = [[u64; CAPACITY]; 5];

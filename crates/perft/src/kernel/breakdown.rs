@@ -72,8 +72,8 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
         let [east, west] = targets.captures;
         self.captures = self.captures + (east.tally() + west.tally()).total();
         PawnTargets {
-            steps: targets.steps & (checking | ahead),
-            leaps: targets.leaps & (checking | step(ahead, NORTH)),
+            pushes: targets.pushes & (checking | ahead),
+            double_pushes: targets.double_pushes & (checking | step(ahead, NORTH)),
             captures: [
                 east & (checking | step(ahead, EAST)),
                 west & (checking | step(ahead, WEST)),
@@ -105,10 +105,10 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
 pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) -> Tallies<V> {
     let mut tallies = [V::zero(); 3];
     add(&mut tallies, Stats::NODES, count::legal_moves_by(board, rules));
-    let PawnTargets { steps, captures: [east, west], .. } = rules.pawn_targets();
-    when_any!(union([steps, east, west]).masked(rank(8)), {
+    let PawnTargets { pushes, captures: [east, west], .. } = rules.pawn_targets();
+    when_any!(union([pushes, east, west]).masked(rank(8)), {
         let captures = east.masked(rank(8)).count() + west.masked(rank(8)).count();
-        let promotions = captures + steps.masked(rank(8)).count();
+        let promotions = captures + pushes.masked(rank(8)).count();
         add(&mut tallies, Stats::CAPTURES, captures.times(V::splat(4)));
         add(&mut tallies, Stats::PROMOTIONS, promotions.times(V::splat(4)));
     });

@@ -78,20 +78,22 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
 
     #[cfg_attr(optimised, inline(always))]
     fn pawn_moves(&mut self, sieve: &mut impl Sieve<V>) {
-        let PawnTargets { steps, leaps, captures: [east, west] } = self.rules.pawn_targets();
+        let PawnTargets { pushes, double_pushes, captures: [east, west] } =
+            self.rules.pawn_targets();
         let inner = !rank(8);
         let captures = [east.masked(inner), west.masked(inner)];
-        let kept = sieve.pawns(PawnTargets { steps: steps.masked(inner), leaps, captures });
+        let kept =
+            sieve.pawns(PawnTargets { pushes: pushes.masked(inner), double_pushes, captures });
         let pawn = planes_of(PAWN);
-        self.make(Origin::Step(SOUTH), kept.steps, pawn, None);
+        self.make(Origin::Step(SOUTH), kept.pushes, pawn, None);
         self.make(Origin::Step(SOUTH_WEST), kept.captures[0], pawn, None);
         self.make(Origin::Step(SOUTH_EAST), kept.captures[1], pawn, None);
-        self.make(Origin::TwoBehind, kept.leaps, pawn, Some(Effect::DoublePush));
+        self.make(Origin::TwoBehind, kept.double_pushes, pawn, Some(Effect::DoublePush));
 
-        when_any!(union([steps, east, west]).masked(rank(8)), {
+        when_any!(union([pushes, east, west]).masked(rank(8)), {
             for choice in [QUEEN, ROOK, BISHOP, KNIGHT] {
                 let piece = planes_of(choice);
-                self.make(Origin::Step(SOUTH), steps.masked(rank(8)), piece, None);
+                self.make(Origin::Step(SOUTH), pushes.masked(rank(8)), piece, None);
                 self.make(Origin::Step(SOUTH_WEST), east.masked(rank(8)), piece, None);
                 self.make(Origin::Step(SOUTH_EAST), west.masked(rank(8)), piece, None);
             }

@@ -3,8 +3,8 @@
 use super::{board::Board, digits::Digits, geometry::*, rules::Rules};
 use crate::lanes::{Lanes, Variable, when_any};
 
-/// Costs are kept in this many binary digits. The few squares whose cost does not fit are hazards.
-pub(super) const COST_DIGITS: usize = 4;
+/// Costs are kept in four binary digits. The few squares whose cost does not fit are hazards.
+pub(super) const MOST_COST: u64 = 0b1111;
 /// Added to every square, so that most costs are not negative. It cancels between a move's origin
 /// and its target.
 const BIAS: u64 = 4;
@@ -44,11 +44,12 @@ fn lost_replies<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>, rays: &[V
         let counted = rays[direction] & !theirs | sliders;
         let [ones, twos, fours] = board.paths.mobility(!theirs, direction);
         // No slider's move is counted on a knight or a pawn, so their moves can share the digit.
-        let mut leaps = knights & jump(!theirs, direction);
+        let mut other_moves = knights & jump(!theirs, direction);
         if matches!(direction, NORTH_EAST | NORTH_WEST) {
-            leaps = leaps | step(waiting.pawn_threats(direction / 2) & board.us.all, direction);
+            other_moves =
+                other_moves | step(waiting.pawn_threats(direction / 2) & board.us.all, direction);
         }
-        Digits::new([ones & counted | leaps, twos & counted, fours & counted])
+        Digits::new([ones & counted | other_moves, twos & counted, fours & counted])
     },);
     // Each of these four sums adds 1 of the bias.
     let [file, rank, diagonal, anti_diagonal] =

@@ -19,8 +19,9 @@ pub(super) fn legal_moves_by<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>)
     let pawns = rules.pawn_targets();
     let [east, west] = pawns.captures;
     // Pushes end on empty squares and captures do not, so they share one count.
-    let mut tally =
-        (pawns.steps | pawns.leaps | east).tally() + west.tally() + rules.king_targets().tally();
+    let mut tally = (pawns.pushes | pawns.double_pushes | east).tally()
+        + west.tally()
+        + rules.king_targets().tally();
     let rays = rules.free_rays();
     unroll!(8, |way| {
         tally = tally + (rays[way] & rules.allowed).tally();
@@ -33,9 +34,9 @@ pub(super) fn legal_moves_by<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>)
             tally.add(rules.legal_castling_rooks().tally());
         });
     });
-    when_any!(union([pawns.steps, east, west]).masked(rank(8)), {
+    when_any!(union([pawns.pushes, east, west]).masked(rank(8)), {
         let promotions =
-            (pawns.steps | east).masked(rank(8)).tally() + west.masked(rank(8)).tally();
+            (pawns.pushes | east).masked(rank(8)).tally() + west.masked(rank(8)).tally();
         tally.add(promotions + promotions + promotions);
     });
     when_any!(board.skipped, {

@@ -87,8 +87,9 @@ struct RayHazards<V> {
 }
 
 impl<V: Lanes> RayHazards<V> {
-    /// `our_ray` runs against the two others. `sight` is where a slider would check, pin or take an
-    /// escape away.
+    /// `king_ray` goes out from their king, and `our_ray` comes towards it. `sight` has the squares
+    /// from which a slider would check, pin or attack an escape. Where it meets our ray, a piece that
+    /// leaves uncovers that attack, and one that arrives blocks it.
     #[inline(always)]
     fn add(&mut self, board: &Board<V>, our_ray: V, king_ray: V, sight: V) {
         let screens = sight & our_ray;

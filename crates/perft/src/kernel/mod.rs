@@ -1,6 +1,15 @@
 //! The counting kernel: one position in each vector lane, written once for all widths and
 //! for the GPU.
 //! `docs/kernel.md` explains it.
+//!
+//! It reads best in this order:
+//!
+//! 1. `node`, `board` and `geometry`: how a position is held, and how sets of pieces move.
+//! 2. `threats`, `rules` and `count`: checks, pins, and the number of legal moves.
+//! 3. `children` and `moves`: making moves.
+//! 4. `cost`, `escapes`, `hazards` and `replies`: counting the replies to moves that are not made.
+//!
+//! "We" are the side to move, and play upwards. "They" wait, and then reply.
 
 /// The array of a body's values for each index. The body is written out that many times, since
 /// shifts are only fast by amounts known at compile time, and a closure might not be inlined.
@@ -88,8 +97,9 @@ pub(crate) fn expand<V: Vector>(nodes: &Batch, mut start: usize, children: &mut 
     start
 }
 
-/// As [`expand`], but makes only the moves whose replies cannot be told without. The replies to
-/// each node's other moves go into its slot of `sums`.
+/// Counts the replies to most of each node's moves without making them, and stores that sum in the
+/// node's slot of `sums`. The other moves, which meet a [hazard](hazards), are made as in [`expand`],
+/// and the caller counts their replies.
 #[inline(always)]
 pub(crate) fn sum_replies<V: Vector>(
     nodes: &Batch,

@@ -7,7 +7,7 @@
 use super::{
     board::Board,
     children::{Sieve, SliderMoves},
-    cost::{COST_DIGITS, CostMap},
+    cost::{CostMap, MOST_COST},
     digits::Digits,
     escapes::Escapes,
     geometry::*,
@@ -149,30 +149,31 @@ impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
         let calm_from = !(self.hazards.from | self.hazards.pawn_from);
         let calm_to = !(self.hazards.to | self.hazards.pawn_to);
         let ahead = step(calm_from & !self.their_paths(FILE), NORTH);
-        let steps = targets.steps & calm_to & ahead;
-        let leaps = targets.leaps & calm_to & step(ahead, NORTH) & !sideways(their_pawns);
+        let pushes = targets.pushes & calm_to & ahead;
+        let double_pushes =
+            targets.double_pushes & calm_to & step(ahead, NORTH) & !sideways(their_pawns);
         let [east, west] = unroll!(2, |wing| {
             let axis = DIAGONAL + wing;
             targets.captures[wing] & calm_to & step(calm_from & !self.their_paths(axis), 2 * axis)
         });
 
-        let pushes = steps | leaps;
+        let advances = pushes | double_pushes;
         let traffic = Digits::of_three(
-            pushes | step(steps, SOUTH),
+            advances | step(pushes, SOUTH),
             east | step(east, SOUTH_WEST),
             west | step(west, SOUTH_EAST),
         );
-        let traffic = traffic.add(Digits::new([]), step(step(leaps, SOUTH), SOUTH));
+        let traffic = traffic.add(Digits::new([]), step(step(double_pushes, SOUTH), SOUTH));
         self.set_traffic([traffic.0[0], traffic.0[1], traffic.0[2]]);
 
-        let moves = ((pushes | east).tally() + west.tally()).total();
+        let moves = ((advances | east).tally() + west.tally()).total();
         // A captured pawn always attacked its captor, and both costs took that reply off.
         let pawn_trades = ((east & their_pawns).tally() + (west & their_pawns).tally()).total();
-        let complement = V::splat((1 << COST_DIGITS) - 1);
-        self.sum.add(moves.times(self.replies_to_pass + complement) + pawn_trades);
+        // `total` takes off the complement of each origin's cost, which is `MOST_COST` less the cost.
+        self.sum.add(moves.times(self.replies_to_pass + V::splat(MOST_COST)) + pawn_trades);
         PawnTargets {
-            steps: targets.steps & !steps,
-            leaps: targets.leaps & !leaps,
+            pushes: targets.pushes & !pushes,
+            double_pushes: targets.double_pushes & !double_pushes,
             captures: [targets.captures[0] & !east, targets.captures[1] & !west],
         }
     }

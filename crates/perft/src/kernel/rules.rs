@@ -17,15 +17,15 @@ pub(super) struct Rules<'a, V, const UP: bool> {
     pub(super) checkers: V,
     /// Where the king may not go.
     pub(super) danger: V,
-    /// Where other pieces may go: not onto their own side, and in check only to answer it.
+    /// Where other pieces may go: not onto their own side, and in check only within the check mask.
     pub(super) allowed: V,
 }
 
 /// The targets of all pawns, by the way that they move.
 #[derive(Clone, Copy)]
 pub(super) struct PawnTargets<V> {
-    pub(super) steps: V,
-    pub(super) leaps: V,
+    pub(super) pushes: V,
+    pub(super) double_pushes: V,
     /// Along the diagonal, and along the anti-diagonal.
     pub(super) captures: [V; 2],
 }
@@ -118,11 +118,12 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     pub(super) fn pawn_targets(&self) -> PawnTargets<V> {
         let empty = self.board.empty;
         let prey = self.enemy.all & self.allowed;
-        let steps = self.pawn_fronts() & empty;
-        let leaps = step(steps.masked(rank(if UP { 3 } else { 6 })), Self::FORWARD) & empty;
+        let pushes = self.pawn_fronts() & empty;
+        let double_pushes =
+            step(pushes.masked(rank(if UP { 3 } else { 6 })), Self::FORWARD) & empty;
         PawnTargets {
-            steps: steps & self.allowed,
-            leaps: leaps & self.allowed,
+            pushes: pushes & self.allowed,
+            double_pushes: double_pushes & self.allowed,
             captures: [self.pawn_threats(DIAGONAL) & prey, self.pawn_threats(ANTI_DIAGONAL) & prey],
         }
     }

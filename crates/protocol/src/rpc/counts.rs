@@ -4,6 +4,7 @@ use std::{
     io::{self, Write},
     sync::{
         Arc,
+        atomic::{AtomicUsize, Ordering::SeqCst},
         mpsc::{self, Receiver},
     },
     time::Instant,
@@ -28,8 +29,9 @@ pub(super) struct Count {
     pub(super) id: String,
     pub(super) position: Position,
     pub(super) params: Params,
-    /// Its clones tell the reader that a count is outstanding.
-    pub(super) progress: Arc<Progress>,
+    pub(super) progress: Progress,
+    /// The reader's number of counts that have not ended.
+    pub(super) outstanding: Arc<AtomicUsize>,
 }
 
 impl Count {
@@ -63,6 +65,7 @@ pub(super) fn work(jobs: Receiver<Job>, output: &Output<impl Write>) -> io::Resu
                 out.extend(result.as_bytes());
                 Ok(())
             });
+            count.outstanding.fetch_sub(1, SeqCst);
         }
         output.send(line)?;
     }

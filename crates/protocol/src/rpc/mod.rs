@@ -16,6 +16,7 @@ use std::{
     io::{self, Read, Write},
     sync::{
         Arc,
+        atomic::{AtomicUsize, Ordering::SeqCst},
         mpsc::{self, SyncSender},
     },
     thread,
@@ -51,7 +52,8 @@ pub fn serve(input: impl Read, output: impl Write + Send) -> io::Result<()> {
             output: &output,
             unsent: Vec::new(),
             jobs,
-            progress: Arc::default(),
+            progress: Progress::new(),
+            outstanding: Arc::default(),
         };
         let served = server.run(Lines::new(input)).inspect_err(|_| server.progress.cancel());
         drop(server);
@@ -66,7 +68,9 @@ struct Server<'a, W> {
     unsent: Vec<u8>,
     jobs: SyncSender<Job>,
     /// Shared by the counts since the last `cancel`.
-    progress: Arc<Progress>,
+    progress: Progress,
+    /// How many of those have not ended yet.
+    outstanding: Arc<AtomicUsize>,
 }
 
 impl<W: Write> Server<'_, W> {
@@ -169,11 +173,14 @@ impl<W: Write> Server<'_, W> {
                 format_args!("the limit of {MOST_COUNTS} waiting counts is reached"),
             ));
         }
+        let params = request.params()?;
+        self.outstanding.fetch_add(1, SeqCst);
         Ok(Count {
             id: request.id.unwrap_or_default().into(),
             position: self.referee.position().clone(),
-            params: request.params()?,
-            progress: Arc::clone(&self.progress),
+            params,
+            progress: self.progress.clone(),
+            outstanding: self.outstanding.clone(),
         })
     }
 
@@ -181,11 +188,12 @@ impl<W: Write> Server<'_, W> {
         request.params::<Nothing>()?;
         out.extend((self.outstanding_counts() > 0).to_string().as_bytes());
         std::mem::take(&mut self.progress).cancel();
+        self.outstanding = Arc::default();
         Ok(())
     }
 
     fn outstanding_counts(&self) -> usize {
-        Arc::strong_count(&self.progress) - 1
+        self.outstanding.load(SeqCst)
     }
 }
 

@@ -32,11 +32,11 @@ fn slide<const UP: bool>(mut from: __m256i, empty: Bitboard) -> __m256i {
     };
     let step = _mm256_setr_epi64x(1, 8, 9, 7);
     let mut open = _mm256_and_si256(splat(empty), landing);
-    let mut leap = step;
+    let mut stride = step;
     for _ in 0..3 {
-        from = _mm256_or_si256(from, _mm256_and_si256(open, shift(from, leap)));
-        open = _mm256_and_si256(open, shift(open, leap));
-        leap = _mm256_add_epi64(leap, leap);
+        from = _mm256_or_si256(from, _mm256_and_si256(open, shift(from, stride)));
+        open = _mm256_and_si256(open, shift(open, stride));
+        stride = _mm256_add_epi64(stride, stride);
     }
     _mm256_and_si256(shift(from, step), landing)
 }
@@ -55,7 +55,7 @@ pub(super) fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     let incoming = [slide::<false>(sliders, empty | king), slide::<true>(sliders, empty | king)];
     let outgoing = [slide::<true>(splat(king), empty), slide::<false>(splat(king), empty)];
     let pins = |side: usize| _mm256_and_si256(incoming[side], outgoing[side]);
-    let no_answers = |side: usize| {
+    let outside_check_ray = |side: usize| {
         let checkers = _mm256_and_si256(outgoing[side], sliders);
         let is_calm = _mm256_cmpeq_epi64(checkers, _mm256_setzero_si256());
         _mm256_xor_si256(_mm256_or_si256(outgoing[side], is_calm), splat(Bitboard::FULL))
@@ -65,6 +65,6 @@ pub(super) fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     threats.danger |= attacks::knight_spread(position.by_kind(PieceKind::KNIGHT) & enemies);
     threats.danger |= union(_mm256_or_si256(incoming[0], incoming[1]));
     threats.pinned = union(_mm256_or_si256(pins(0), pins(1)));
-    threats.answers -= union(_mm256_or_si256(no_answers(0), no_answers(1)));
+    threats.check_mask -= union(_mm256_or_si256(outside_check_ray(0), outside_check_ray(1)));
     threats
 }

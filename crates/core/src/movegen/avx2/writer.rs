@@ -153,8 +153,8 @@ impl Sink for PackingWriter<'_> {
                 Shape::Knight => self.add_piece::<8>(&KNIGHT, set),
                 Shape::Bishop => self.add_piece::<16>(&BISHOP, set),
                 Shape::Rook => self.add_piece::<16>(&ROOK, set),
-                Shape::PawnLeaps => self.add_rank(set),
-                Shape::PawnSteps => self.add_padded::<8>(MoveSet { mailbox: &[0; 64], ..set }),
+                Shape::DoublePushes => self.add_rank(set),
+                Shape::Pushes => self.add_padded::<8>(MoveSet { mailbox: &[0; 64], ..set }),
                 Shape::PawnCaptures => self.add_padded::<2>(set),
             }
         }
