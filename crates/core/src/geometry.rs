@@ -1,6 +1,6 @@
 //! How pieces move, as data. Nothing here knows of turns, check or history.
 
-use crate::{Bitboard, Color, PieceKind, Square, attacks::ray};
+use crate::{Bitboard, Color, PieceKind, Square, ray::ray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Gait {

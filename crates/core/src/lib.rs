@@ -50,6 +50,7 @@ mod notation;
 mod piece;
 mod piece_set;
 mod position;
+mod ray;
 mod refusal;
 mod setup;
 mod square;

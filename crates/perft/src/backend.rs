@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::lanes::{self, Kernel};
+use crate::entry::{self, Kernel};
 
 /// The instructions that the counting kernel runs on. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,12 +49,12 @@ impl Backend {
     pub(crate) fn kernel(self) -> Option<Kernel> {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => lanes::avx512::kernel(),
+            Backend::Avx512 => entry::avx512(),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 => lanes::avx2::kernel(),
+            Backend::Avx2 => entry::avx2(),
             #[cfg(target_arch = "aarch64")]
-            Backend::Neon => lanes::neon::kernel(),
-            Backend::Scalar => lanes::scalar::kernel(),
+            Backend::Neon => entry::neon(),
+            Backend::Scalar => entry::scalar(),
             _ => None,
         }
     }

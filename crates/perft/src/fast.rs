@@ -6,8 +6,8 @@ use bitply_core::Position;
 
 use crate::{
     cache::{Cache, Key},
+    entry::Kernel,
     kernel::{Batch, CAPACITY, FULL, Node},
-    lanes::Kernel,
     tree::Tree,
 };
 

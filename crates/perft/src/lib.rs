@@ -15,7 +15,9 @@ mod adapter;
 mod backend;
 mod breakdown;
 mod cache;
+mod cache_size;
 mod counter;
+mod entry;
 mod error;
 mod fast;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]

@@ -1,6 +1,6 @@
 //! What stands in for the GPU back end in a build without it.
 
-use crate::{Adapter, Options, PerftError, counter::Work, gpu_error::Fault, tree::Sink};
+use crate::{Adapter, Options, PerftError, gpu_error::Fault, tree::Sink, tree::Work};
 
 pub(crate) fn adapters() -> Vec<Adapter> {
     Vec::new()

@@ -2,7 +2,7 @@ use std::{fmt, num::NonZero, thread};
 
 use bitply_core::Position;
 
-use crate::{Backend, MAX_THREADS, cache};
+use crate::{Backend, MAX_THREADS, cache_size};
 
 /// How leaves are counted. All methods give the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,7 +73,7 @@ impl Options {
     /// it is shallow, and at most 4 GiB or a quarter of the free memory. The GPU takes what the count needs, up to 16 GiB of a
     /// card's own memory, or 1 GiB of the host's.
     pub fn suited_to(position: &Position, depth: u32) -> Options {
-        let hash_mib = cache::suitable_mib(position, depth);
+        let hash_mib = cache_size::suitable_mib(position, depth);
         Options { hash_mib, is_hash_suited: true, ..Options::new() }
     }
 

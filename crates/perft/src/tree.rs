@@ -32,6 +32,16 @@ pub(crate) trait Tree: Sync {
 /// Takes a root's index and its count as soon as that is known, on any thread.
 pub(crate) type Sink<'a> = &'a (dyn Fn(usize, crate::Stats) -> Result<(), PerftError> + Sync);
 
+/// Positions to count, and how deep.
+pub(crate) struct Work<'a> {
+    pub(crate) roots: &'a [Position],
+    pub(crate) depth: u32,
+    pub(crate) progress: &'a Progress,
+    /// Whether counts are wanted as they come, and not only at the end.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(crate) is_journalled: bool,
+}
+
 /// The walk was cancelled, or has its `failure`.
 struct Stopped;
 

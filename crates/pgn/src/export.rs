@@ -46,7 +46,7 @@ impl Record {
                     .chain(others)
                     .map(|(name, value)| (name, value.replace(char::is_control, " "))),
             )?;
-            self.write_movetext(f, true)
+            self.write_movetext(f, standard(self, self.closed_elements()), true)
         })
     }
 }
@@ -71,7 +71,7 @@ fn standard_date(date: &str) -> String {
 
 /// The elements as the standard allows them. A glyph that comes before a line's first move goes
 /// after it, and a variation without moves leaves only its comments.
-pub(crate) fn standard<'a>(
+fn standard<'a>(
     record: &'a Record,
     mut elements: impl Iterator<Item = Element<'a>>,
 ) -> impl Iterator<Item = Element<'a>> {

@@ -30,14 +30,12 @@ mod result;
 mod start;
 mod tags;
 mod token;
-mod tree;
 mod warning;
 mod word;
 mod write;
 
 pub use error::PgnError;
 pub use reader::Reader;
-pub use record::{Element, Record};
+pub use record::{Element, Evaluation, Node, NodeId, NodeMut, Record};
 pub use result::GameResult;
-pub use tree::{Evaluation, Node, NodeId, NodeMut};
 pub use warning::Warning;

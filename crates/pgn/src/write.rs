@@ -7,7 +7,7 @@ use std::{
 
 use bitply_core::Color;
 
-use crate::{Element, Record, cursor::Cursor, export, token};
+use crate::{Element, Record, cursor::Cursor, token};
 
 /// The standard's export format keeps lines under 80 characters. Only a comment may pass that.
 const WIDTH: usize = 79;
@@ -16,7 +16,7 @@ const WIDTH: usize = 79;
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_tags(f, self.tags())?;
-        self.write_movetext(f, false)
+        self.write_movetext(f, self.closed_elements(), false)
     }
 }
 
@@ -37,15 +37,22 @@ pub(crate) fn write_tags<'a>(
 }
 
 impl Record {
-    /// `is_export` keeps to the standard where it would otherwise lose something.
-    pub(crate) fn write_movetext(&self, out: &mut impl Write, is_export: bool) -> fmt::Result {
+    /// The elements, and the ends of any variations that were left open.
+    pub(crate) fn closed_elements(&self) -> impl Iterator<Item = Element<'_>> {
+        let open = self.movetext().cursor.depth();
+        self.elements().chain(std::iter::repeat_n(Element::VariationEnd, open))
+    }
+
+    /// `is_export` wraps comments as the standard asks, which loses their layout.
+    pub(crate) fn write_movetext<'a>(
+        &self,
+        out: &mut impl Write,
+        elements: impl Iterator<Item = Element<'a>>,
+        is_export: bool,
+    ) -> fmt::Result {
         let mut text = Words { out, column: 0, pending: String::new() };
         let mut cursor = Cursor::new(self.start().clone());
         let mut follows_move = false;
-        let closing = std::iter::repeat_n(Element::VariationEnd, self.movetext().cursor.depth());
-        let elements = self.elements().chain(closing);
-        let elements: Box<dyn Iterator<Item = Element>> =
-            if is_export { Box::new(export::standard(self, elements)) } else { Box::new(elements) };
         for element in elements {
             match element {
                 Element::Move(mv) => {

@@ -2,7 +2,7 @@ use std::{fs::File, io::Read, path::PathBuf};
 
 use pyo3::{prelude::*, types::PyBytes};
 
-use crate::{convert, errors, moves::Move};
+use crate::{errors, moves::Move, position};
 
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -33,7 +33,7 @@ impl Book {
 
     /// The legal moves that the book has for a `Position` or a FEN, each with its weight.
     fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(Move, u16)>> {
-        let position = convert::position(Some(position), false)?;
+        let position = position::resolve(Some(position), false)?;
         Ok(self.0.moves(&position).map(|(mv, weight)| (Move::new(mv, &position), weight)).collect())
     }
 }

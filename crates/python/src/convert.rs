@@ -1,9 +1,9 @@
 //! Arguments that Python gives as text, and small results.
 
 use bitply_core::{Bitboard, Color, Square};
-use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
+use pyo3::prelude::*;
 
-use crate::{errors, position::Position};
+use crate::errors;
 
 /// The version that each pickle carries.
 pub const PICKLE_VERSION: u32 = 1;
@@ -45,25 +45,4 @@ pub fn color(name: &str) -> PyResult<Color> {
 /// A FEN, or a name such as `kiwipete`.
 pub fn read_fen(text: &str, chess960: bool) -> PyResult<bitply_core::Position> {
     bitply_core::read_position(text, chess960).map_err(errors::fen)
-}
-
-/// A `Position`, a FEN, or `None` for the start position.
-pub fn position(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
-    let Some(value) = value else { return read_fen("startpos", chess960) };
-    if let Ok(position) = value.cast::<Position>() {
-        let position = position.try_borrow()?.inner.clone();
-        let is_as_asked = !chess960 || position.is_chess960();
-        return if is_as_asked {
-            Ok(position)
-        } else {
-            read_fen(&position.fen().to_string(), true)
-        };
-    }
-    match value.cast::<PyString>() {
-        Ok(text) => read_fen(text.to_str()?, chess960),
-        Err(_) => Err(PyTypeError::new_err(format!(
-            "expected a Position or a FEN, not {}",
-            value.get_type().name()?
-        ))),
-    }
 }

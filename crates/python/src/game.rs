@@ -3,7 +3,11 @@ use bitply_game::DrawClaim;
 use bitply_pgn::Record;
 use pyo3::prelude::*;
 
-use crate::{convert, errors, moves::Move, position::Position};
+use crate::{
+    convert, errors,
+    moves::Move,
+    position::{self, Position},
+};
 
 /// A refereed game, from a `Position` or a FEN. A refusal raises `MoveError` and changes nothing.
 #[pyclass(module = "bitply")]
@@ -27,7 +31,7 @@ impl Game {
         black: &str,
         automatic_draws: bool,
     ) -> PyResult<Game> {
-        let mut game = bitply_game::Game::from_position(convert::position(start, chess960)?);
+        let mut game = bitply_game::Game::from_position(position::resolve(start, chess960)?);
         game.set_player(Color::White, white)
             .set_player(Color::Black, black)
             .set_automatic_draws(automatic_draws);

@@ -3,10 +3,7 @@ use std::path::PathBuf;
 use bitply_perft::Kind;
 use pyo3::prelude::*;
 
-use crate::{
-    convert::{self, whole},
-    errors,
-};
+use crate::{convert::whole, errors, position};
 
 /// The journal of `bitply perft --checkpoint`, for the Dask driver.
 #[pyclass(module = "bitply._native")]
@@ -22,7 +19,7 @@ impl Journal {
 impl Journal {
     #[new]
     fn new(path: PathBuf, root: &Bound<PyAny>, depth: i64) -> PyResult<Journal> {
-        let root = convert::position(Some(root), false)?;
+        let root = position::resolve(Some(root), false)?;
         let depth = whole("depth", depth)?;
         Ok(Journal(Some(
             bitply_perft::Journal::open(path, &root, depth, Kind::Nodes).map_err(errors::perft)?,

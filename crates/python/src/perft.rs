@@ -8,6 +8,7 @@ use crate::{
     convert::{self, whole},
     errors,
     interrupt::interruptible,
+    position,
 };
 
 #[derive(FromPyObject)]
@@ -79,7 +80,7 @@ impl Counter {
         adapter: Option<AdapterChoice>,
         seed: i128,
     ) -> PyResult<Counter> {
-        let root = convert::position(fen, chess960)?;
+        let root = position::resolve(fen, chess960)?;
         let depth = whole("depth", depth)?;
         let mut options = match hash_mib {
             Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),

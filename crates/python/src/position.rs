@@ -1,8 +1,9 @@
 use bitply_core::{Color, Undo};
 use bitply_game::GameError;
 use pyo3::{
+    exceptions::PyTypeError,
     prelude::*,
-    types::{PyDict, PyList},
+    types::{PyDict, PyList, PyString},
 };
 
 use crate::{
@@ -27,6 +28,27 @@ type Pickled = (u32, String, bool, Vec<String>);
 impl From<bitply_core::Position> for Position {
     fn from(inner: bitply_core::Position) -> Position {
         Position { inner, undos: Vec::new() }
+    }
+}
+
+/// A `Position`, a FEN, or `None` for the start position.
+pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
+    let Some(value) = value else { return convert::read_fen("startpos", chess960) };
+    if let Ok(position) = value.cast::<Position>() {
+        let position = position.try_borrow()?.inner.clone();
+        let is_as_asked = !chess960 || position.is_chess960();
+        return if is_as_asked {
+            Ok(position)
+        } else {
+            convert::read_fen(&position.fen().to_string(), true)
+        };
+    }
+    match value.cast::<PyString>() {
+        Ok(text) => convert::read_fen(text.to_str()?, chess960),
+        Err(_) => Err(PyTypeError::new_err(format!(
+            "expected a Position or a FEN, not {}",
+            value.get_type().name()?
+        ))),
     }
 }
 

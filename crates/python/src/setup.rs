@@ -4,7 +4,7 @@ use pyo3::{prelude::*, types::PyDict};
 use crate::{
     convert::{self, PICKLE_VERSION},
     errors,
-    position::Position,
+    position::{self, Position},
 };
 
 /// A board that can be edited freely, and need not be playable. It starts empty, or from a
@@ -24,7 +24,7 @@ impl Setup {
         let Some(fen) = fen else {
             return Ok(Setup(bitply_core::Setup::empty().set_chess960(chess960).clone()));
         };
-        let mut setup = match (convert::position(Some(fen), chess960), fen.extract::<&str>()) {
+        let mut setup = match (position::resolve(Some(fen), chess960), fen.extract::<&str>()) {
             (Ok(position), _) => position.to_setup(),
             (Err(_), Ok(text)) => bitply_core::Setup::from_fen(text).map_err(errors::fen)?,
             (Err(error), Err(_)) => return Err(error),

@@ -6,13 +6,11 @@
 
 mod key;
 pub(crate) mod memory;
-mod size;
 
 use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use key::{Key, Salts};
 use memory::{Bucket, Buckets};
-pub(crate) use size::suitable_mib;
 
 use crate::{PerftError, kernel::Node};
 

@@ -14,12 +14,11 @@ use bitply_core::{Move, Position};
 pub use estimate::Estimate;
 use rayon::ThreadPool;
 pub use recheck::Recount;
-pub(crate) use run::Work;
 
 use crate::{
     Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress,
-    Stats, Tally, backend::best_kernel, cache::Cache, fast, gpu::Gpu, gpu_error::Fault,
-    lanes::Kernel, units::Split,
+    Stats, Tally, backend::best_kernel, cache::Cache, entry::Kernel, fast, gpu::Gpu,
+    gpu_error::Fault, tree::Work, units::Split,
 };
 
 /// Counts positions, keeping its threads and its cache from one count to the next.

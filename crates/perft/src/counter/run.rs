@@ -14,18 +14,8 @@ use crate::{
     fast::Fast,
     gpu_error::Fault,
     library::{self, Library},
-    tree::{Sink, Tree, Walk},
+    tree::{Sink, Tree, Walk, Work},
 };
-
-/// Positions to count, and how deep.
-pub(crate) struct Work<'a> {
-    pub(crate) roots: &'a [Position],
-    pub(crate) depth: u32,
-    pub(crate) progress: &'a Progress,
-    /// Whether counts are wanted as they come, and not only at the end.
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
-    pub(crate) is_journalled: bool,
-}
 
 /// A thread that waits for a subtree steals others meanwhile, on top of its own stack.
 const STACK_BYTES: usize = 16 << 20;

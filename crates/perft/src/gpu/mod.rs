@@ -9,7 +9,6 @@ mod shaders;
 mod steps;
 #[cfg(test)]
 mod tests;
-pub(crate) mod trace;
 mod walk;
 
 use std::{
@@ -28,11 +27,11 @@ use wgpu::DeviceType;
 use crate::{
     Adapter, Options, PerftError, Progress,
     cache::memory::{check_room, within_spare_memory},
-    counter::Work,
     kernel::Node,
     progress::WHOLE,
     stats::Figures,
     tree::Sink,
+    tree::Work,
 };
 
 /// The default hash of a card with its own memory, which holds the whole of ply 7 from the start.

@@ -14,7 +14,7 @@ use super::{
     union,
 };
 use crate::{
-    gpu::trace::{Trace, function, statement},
+    lanes::trace::{Trace, function, statement},
     lanes::{Flow, Lanes, Variable, when_any},
 };
 

@@ -2,14 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
-
-pub(crate) fn kernel() -> Option<Kernel> {
-    kernel_if!(Avx2, "avx2", "popcnt")
-}
+use super::{Lanes, MAX_WIDTH, Vector, intrinsics, operators};
 
 #[derive(Clone, Copy)]
-struct Avx2(__m256i);
+pub(crate) struct Avx2(__m256i);
 
 /// For each set of lanes, the shuffle of 32-bit halves that brings them to the front.
 static PACKINGS: [[u32; 8]; 16] = {

@@ -2,14 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
-
-pub(crate) fn kernel() -> Option<Kernel> {
-    kernel_if!(Avx512, "avx512f", "avx512bw", "avx512dq", "avx512vpopcntdq", "popcnt")
-}
+use super::{Lanes, MAX_WIDTH, Vector, intrinsics, operators};
 
 #[derive(Clone, Copy)]
-struct Avx512(__m512i);
+pub(crate) struct Avx512(__m512i);
 
 operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
     BitXor bitxor _mm512_xor_si512, Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64);

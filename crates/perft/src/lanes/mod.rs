@@ -9,15 +9,15 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
-mod entry;
 mod flow;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
+#[cfg(feature = "gpu")]
+pub(crate) mod trace;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
-pub(crate) use entry::Kernel;
 pub(crate) use flow::{Flow, Variable, each_square, when_any};
 
 /// The most lanes of any back end.

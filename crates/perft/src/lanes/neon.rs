@@ -2,14 +2,10 @@
 
 use std::arch::aarch64::*;
 
-use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, intrinsics, operators};
-
-pub(crate) fn kernel() -> Option<Kernel> {
-    kernel_if!(Neon)
-}
+use super::{Lanes, MAX_WIDTH, Vector, intrinsics, operators};
 
 #[derive(Clone, Copy)]
-struct Neon(uint64x2_t);
+pub(crate) struct Neon(uint64x2_t);
 
 operators!(Neon: BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64,
     Add add vaddq_u64, Sub sub vsubq_u64);

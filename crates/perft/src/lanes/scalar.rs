@@ -1,14 +1,6 @@
 //! One lane, for any CPU.
 
-use super::{Kernel, Lanes, MAX_WIDTH, Vector, entry::kernel_if, operators};
-
-pub(crate) fn kernel() -> Option<Kernel> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = kernel_if!(Scalar, "popcnt", "bmi1", "bmi2") {
-        return Some(kernel);
-    }
-    kernel_if!(Scalar)
-}
+use super::{Lanes, MAX_WIDTH, Vector, operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar(pub(crate) u64);

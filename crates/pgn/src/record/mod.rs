@@ -2,19 +2,20 @@
 
 mod movetext;
 mod texts;
+mod tree;
 
 use std::{fmt, sync::OnceLock};
 
 use bitply_core::{Move, Position};
 use bitply_text::excerpt;
 pub use movetext::Element;
-pub(crate) use movetext::Movetext;
-pub(crate) use texts::check_size;
+use movetext::Movetext;
+use texts::check_size;
 use texts::{Span, Texts};
+use tree::Tree;
+pub use tree::{Evaluation, Node, NodeId, NodeMut};
 
-use crate::{
-    GameResult, PgnError, Warning, cursor::Cursor, error::Fault, result::Score, tags, tree::Tree,
-};
+use crate::{GameResult, PgnError, Warning, cursor::Cursor, error::Fault, result::Score, tags};
 
 /// One game of PGN: tags, moves, annotations and variations, all legal. It displays as PGN.
 /// [`Record::root`] shows it as a tree.
@@ -38,7 +39,7 @@ pub struct Record {
     /// Outdated once the tree is edited, so read [`Record::movetext`] unless the record is new.
     pub(crate) flat: Movetext,
     /// Built when it is first asked for.
-    pub(crate) tree: OnceLock<Box<Tree>>,
+    tree: OnceLock<Box<Tree>>,
     pub(crate) result: GameResult,
     pub(crate) warnings: Vec<Warning>,
 }

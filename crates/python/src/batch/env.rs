@@ -3,9 +3,9 @@ use pyo3::prelude::*;
 
 use super::{Memory, read_all, read_layout};
 use crate::{
-    convert::{self, whole},
+    convert::whole,
     errors,
-    position::Position,
+    position::{self, Position},
 };
 
 #[pyclass(module = "bitply._native")]
@@ -28,7 +28,7 @@ impl Env {
     ) -> PyResult<Env> {
         let options = EnvOptions {
             layout: read_layout(layout)?,
-            starts: read_all(starts, |start| convert::position(Some(start), chess960))?,
+            starts: read_all(starts, |start| position::resolve(Some(start), chess960))?,
             max_plies: max_plies.map(|plies| whole("max_plies", plies)).transpose()?,
             claim_draws,
             seed: whole("seed", seed)?,

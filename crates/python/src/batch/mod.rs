@@ -11,7 +11,12 @@ use pyo3::{
 };
 pub use rows::RowReader;
 
-use crate::{convert, errors, game::Game, moves::Move, position::Position};
+use crate::{
+    errors,
+    game::Game,
+    moves::Move,
+    position::{self, Position},
+};
 
 pub const MOVE_SLOTS: usize = Layout::Absolute.actions();
 
@@ -70,7 +75,7 @@ fn read_all<T>(
 fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
     match item.cast::<Game>() {
         Ok(game) => Ok(game.try_borrow()?.0.position().clone()),
-        Err(_) => convert::position(Some(item), false),
+        Err(_) => position::resolve(Some(item), false),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
     errors,
     game::Game,
     moves::Move,
-    position::Position,
+    position::{self, Position},
 };
 
 /// One game of PGN, or a new one from a `Position` or a FEN. `str(record)` writes it with nothing lost.
@@ -44,7 +44,7 @@ impl Record {
     #[new]
     #[pyo3(signature = (start=None, *, chess960=false))]
     fn new(start: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<Record> {
-        Ok(bitply_pgn::Record::new(convert::position(start, chess960)?).into())
+        Ok(bitply_pgn::Record::new(position::resolve(start, chess960)?).into())
     }
 
     /// A game's players, moves and result.

@@ -21,8 +21,8 @@ use crate::{
         Salts,
         memory::{MIB, within_spare_memory},
     },
+    entry::Kernel,
     kernel::{Batch, FULL, Node},
-    lanes::Kernel,
 };
 
 const DEFAULT_MIB: u64 = 4096;

@@ -1,14 +1,19 @@
 //! The safe way into code that needs CPU features.
 
-use crate::kernel::{Batch, Tallies};
+#![allow(unsafe_code)]
+
+use crate::{
+    kernel::{self, Batch, Tallies},
+    lanes,
+};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Kernel {
-    pub(super) count_moves: unsafe fn(&Batch, &mut [u64]),
-    pub(super) expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
-    pub(super) sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
-    pub(super) tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut [Tallies]) -> usize,
+    count_moves: unsafe fn(&Batch, &mut [u64]),
+    expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
+    sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
+    tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut [Tallies]) -> usize,
 }
 
 impl Kernel {
@@ -51,9 +56,7 @@ impl Kernel {
 
 /// Compiles the kernel for a vector type and CPU features, and gives it only if the CPU has them.
 macro_rules! kernel_if {
-    ($Type:ident $(, $feature:tt)*) => {{
-        use crate::kernel::{self, Batch, Tallies};
-
+    ($Type:ty $(, $feature:tt)*) => {{
         $(#[target_feature(enable = $feature)])*
         fn count_moves(nodes: &Batch, totals: &mut [u64]) {
             kernel::count_moves::<$Type>(nodes, totals);
@@ -75,7 +78,36 @@ macro_rules! kernel_if {
         }
 
         let detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;
-        detected.then_some(super::Kernel { count_moves, expand, sum_replies, tally_leaves })
+        detected.then_some(Kernel { count_moves, expand, sum_replies, tally_leaves })
     }};
 }
-pub(super) use kernel_if;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn avx512() -> Option<Kernel> {
+    kernel_if!(
+        lanes::avx512::Avx512,
+        "avx512f",
+        "avx512bw",
+        "avx512dq",
+        "avx512vpopcntdq",
+        "popcnt"
+    )
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn avx2() -> Option<Kernel> {
+    kernel_if!(lanes::avx2::Avx2, "avx2", "popcnt")
+}
+
+#[cfg(target_arch = "aarch64")]
+pub(crate) fn neon() -> Option<Kernel> {
+    kernel_if!(lanes::neon::Neon)
+}
+
+pub(crate) fn scalar() -> Option<Kernel> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = kernel_if!(lanes::scalar::Scalar, "popcnt", "bmi1", "bmi2") {
+        return Some(kernel);
+    }
+    kernel_if!(lanes::scalar::Scalar)
+}

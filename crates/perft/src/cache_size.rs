@@ -2,8 +2,14 @@
 
 use bitply_core::Position;
 
-use super::memory::{self, MIB};
-use crate::{MAX_DEPTH, backend::best_kernel, fast::Fast, kernel::Node, tree::Tree};
+use crate::{
+    MAX_DEPTH,
+    backend::best_kernel,
+    cache::memory::{self, MIB},
+    fast::Fast,
+    kernel::Node,
+    tree::Tree,
+};
 
 /// The first transpositions are at ply 3, and need two more plies below them to be cached.
 const LEAST_DEPTH: u32 = 6;
