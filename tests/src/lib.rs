@@ -31,6 +31,7 @@ impl Sampler {
     }
 
     /// The standard start, a Chess960 start or a double Chess960 start.
+    #[expect(clippy::missing_panics_doc, reason = "the numbers are in range")]
     pub fn start(&mut self) -> Position {
         let white = self.0.random_range(0..960);
         let black = self.0.random_range(0..960);

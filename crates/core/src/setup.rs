@@ -41,11 +41,17 @@ impl Setup {
     /// The position, if it can be played with the standard pieces.
     ///
     /// Extra material and checks that no game can reach are fine.
+    ///
+    /// # Errors
+    /// The first of the [faults](Setup::faults).
     pub fn to_position(&self) -> Result<Position, SetupError> {
         self.to_position_with()
     }
 
     /// The position, if it can be played with the pieces of `S`.
+    ///
+    /// # Errors
+    /// As [`Setup::to_position`], for that piece set.
     pub fn to_position_with<S: PieceSet>(&self) -> Result<Position<S>, SetupError> {
         Position::validated(self)
     }

@@ -15,6 +15,9 @@ impl<S: PieceSet> Game<S> {
     }
 
     /// Ends the game with that player's resignation, on either side's turn.
+    ///
+    /// # Errors
+    /// The game is over.
     pub fn resign(&mut self, player: Color) -> Result<(), GameError> {
         self.decide(Decision {
             status: Status::Resigned,
@@ -24,11 +27,17 @@ impl<S: PieceSet> Game<S> {
     }
 
     /// Ends the game in a draw that both players want.
+    ///
+    /// # Errors
+    /// The game is over.
     pub fn agree_draw(&mut self) -> Result<(), GameError> {
         self.decide(Decision { status: Status::DrawAgreed, winner: None, player: None })
     }
 
     /// Ends the game on the first of the [`Game::claimable_draws`], and returns that ground.
+    ///
+    /// # Errors
+    /// The game is over, or there is no ground.
     pub fn claim_draw(&mut self) -> Result<DrawClaim, GameError> {
         self.refuse_if_over()?;
         let claim = *self.claimable_draws().first().ok_or(GameError::NoDrawToClaim)?;

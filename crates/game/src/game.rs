@@ -150,12 +150,18 @@ impl<S: PieceSet> Game<S> {
     /// assert_eq!(game.as_player(Color::White).unwrap_err().code(), "wrong_turn");
     /// # Ok::<(), bitply_game::GameError>(())
     /// ```
+    ///
+    /// # Errors
+    /// The game is over, or it is the other side's turn.
     pub fn as_player(&mut self, player: Color) -> Result<&mut Game<S>, GameError> {
         self.refuse_if_over()?;
         if player == self.turn() { Ok(self) } else { Err(GameError::WrongPlayer(player)) }
     }
 
     /// Plays a move.
+    ///
+    /// # Errors
+    /// The game is over, or the move is illegal or a pass that is not allowed.
     pub fn play(&mut self, mv: Move) -> Result<Move, GameError> {
         self.refuse_if_over()?;
         self.position().clone().play(mv)?;
@@ -163,6 +169,9 @@ impl<S: PieceSet> Game<S> {
     }
 
     /// Plays a move in any notation that [`Position::parse_move`] reads.
+    ///
+    /// # Errors
+    /// As [`Game::play`], or the text names no single move.
     pub fn play_text(&mut self, text: &str) -> Result<Move, GameError> {
         self.refuse_if_over()?;
         self.play_legal(self.position().parse_move(text)?)
@@ -180,6 +189,9 @@ impl<S: PieceSet> Game<S> {
     /// assert_eq!(mv.promotion(), Some(PieceKind::QUEEN));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [`Game::play`].
     pub fn play_squares(
         &mut self,
         from: Square,
@@ -198,6 +210,9 @@ impl<S: PieceSet> Game<S> {
 
     /// Takes back the last thing that happened: a move, which it returns, or else a resignation,
     /// a timeout, or a draw that was agreed or claimed.
+    ///
+    /// # Errors
+    /// The game is at its start.
     pub fn undo(&mut self) -> Result<Option<Move>, GameError> {
         if let Some(decision) = self.decision.take() {
             self.undone.push(Event::Decision(decision));
@@ -209,6 +224,9 @@ impl<S: PieceSet> Game<S> {
     }
 
     /// Does again what [`Game::undo`] last took back, and returns it if it is a move.
+    ///
+    /// # Errors
+    /// Nothing was undone, or something else has happened since.
     pub fn redo(&mut self) -> Result<Option<Move>, GameError> {
         let event = self.undone.pop().ok_or(GameError::NothingToRedo)?;
         self.apply(event);

@@ -55,6 +55,9 @@ pub const MAX_DEPTH: u32 = 64;
 pub const MAX_THREADS: usize = 1024;
 
 /// Counts to a depth on every core, with a cache that suits the work.
+///
+/// # Errors
+/// As [`Counter::count`].
 pub fn perft(position: &Position, depth: u32) -> Result<u128, PerftError> {
     Counter::new(Options::suited_to(position, depth))?.count(position, depth, &Progress::new())
 }

@@ -44,6 +44,9 @@ impl WorkUnit {
 /// assert_eq!(units.iter().map(|unit| unit.multiplicity()).sum::<u64>(), 8902);
 /// # Ok::<(), bitply_perft::PerftError>(())
 /// ```
+///
+/// # Errors
+/// The split is past those limits.
 pub fn work_units(position: &Position, ply: u32) -> Result<Vec<WorkUnit>, PerftError> {
     match Split::up_to(position, ply) {
         split if split.ply == ply => Ok(split.units),

@@ -33,6 +33,9 @@ impl<R: Read> Lines<R> {
     }
 
     /// The next line, or `None` at the end of the input.
+    ///
+    /// # Errors
+    /// The input fails.
     pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
         if std::mem::take(&mut self.is_overrun) {
             self.input.skip_until(b'\n')?;

@@ -73,6 +73,9 @@ pub struct CodePage(&'static Encoding);
 
 impl CodePage {
     /// Takes any name of the WHATWG's Encoding Standard.
+    ///
+    /// # Errors
+    /// No code page has that name.
     pub fn named(name: &str) -> Result<CodePage, String> {
         Encoding::for_label_no_replacement(name.as_bytes()).map(CodePage).ok_or_else(|| {
             let name = crate::excerpt(name);

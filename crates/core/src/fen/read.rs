@@ -13,11 +13,17 @@ impl Position {
     /// What is sloppy but has one meaning is accepted: missing trailing fields, any whitespace,
     /// quotes, typographic dashes, move number 0. Castling rights given as files switch Chess960
     /// on. For another [`PieceSet`], use [`str::parse`].
+    ///
+    /// # Errors
+    /// A field cannot be read, or the position cannot be played.
     pub fn from_fen(fen: &str) -> Result<Position, FenError> {
         read_position(fen, false)
     }
 
     /// Reads a FEN as Chess960, where `K` and `Q` mean the outermost rooks.
+    ///
+    /// # Errors
+    /// As [`Position::from_fen`].
     pub fn from_fen_chess960(fen: &str) -> Result<Position, FenError> {
         read_position(fen, true)
     }
@@ -33,6 +39,9 @@ impl<S: PieceSet> FromStr for Position<S> {
 
 impl Setup {
     /// Reads a FEN as [`Position::from_fen`] does, but without asking that it can be played.
+    ///
+    /// # Errors
+    /// A field cannot be read.
     pub fn from_fen(fen: &str) -> Result<Setup, FenError> {
         read_setup(fen).map_err(FenError)
     }

@@ -27,6 +27,9 @@ fn reading_order() -> impl Iterator<Item = Square> {
 impl Position {
     /// Reads a [board text](Position::board_text). A side may castle wherever its king and rook
     /// are at home, and the clocks start afresh.
+    ///
+    /// # Errors
+    /// The text is not of that form, or the position cannot be played.
     pub fn from_board_text(text: &str) -> Result<Position, BoardTextError> {
         let text = text.trim_matches(crate::notation::symbols::is_blank);
         let mut setup = Setup::empty();

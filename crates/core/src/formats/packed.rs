@@ -55,6 +55,9 @@ impl Position {
     /// assert_eq!(Position::unpack(&bytes)?, Position::startpos());
     /// # Ok::<(), bitply_core::PackError>(())
     /// ```
+    ///
+    /// # Errors
+    /// There are more than 32 pieces, or a clock is too large for the format.
     pub fn pack(&self) -> Result<[u8; 32], PackError> {
         let occupied = self.occupied();
         let clock = self.halfmove_clock();
@@ -81,6 +84,9 @@ impl Position {
     }
 
     /// Reads what [`Position::pack`] wrote. Any other bytes are an error.
+    ///
+    /// # Errors
+    /// The bytes have another version, or hold no playable position.
     pub fn unpack(bytes: &[u8; 32]) -> Result<Position, PackError> {
         if bytes[0] != VERSION {
             return Err(PackError::UnknownVersion(bytes[0]));

@@ -22,11 +22,17 @@ impl<S: PieceSet> Position<S> {
     /// assert_eq!(refusal.to_string(), "the knight on e2 is pinned by the rook on e8");
     /// # Ok::<(), bitply_core::FenError>(())
     /// ```
+    ///
+    /// # Errors
+    /// The text is no move, fits several, or names an illegal one.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         self.usual_move(text.as_bytes()).map_or_else(|| self.parse_any_move(text), Ok)
     }
 
     /// [`Position::parse_move`] for text that is not known to be UTF-8, as in a file's buffer.
+    ///
+    /// # Errors
+    /// As [`Position::parse_move`].
     #[inline]
     pub fn parse_move_bytes(&self, text: &[u8]) -> Result<Move, MoveError> {
         let long_way =

@@ -100,6 +100,9 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// Makes a move if it is legal here, or a null move out of check. A refusal changes nothing.
+    ///
+    /// # Errors
+    /// The move is not legal here.
     pub fn play(&mut self, mv: Move) -> Result<Undo, MoveError> {
         self.check_move(mv)?;
         Ok(self.make(mv))

@@ -55,6 +55,7 @@ pub struct Position<S = Standard> {
 
 impl Position {
     /// The start position of standard chess.
+    #[expect(clippy::missing_panics_doc, reason = "the FEN is a constant")]
     pub fn startpos() -> Position {
         Position::from_fen("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
             .expect("the start position is valid")

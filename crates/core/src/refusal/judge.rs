@@ -10,6 +10,9 @@ impl<S: PieceSet> Position<S> {
     ///
     /// Castling is the king's move onto its own rook, or its move of two or more squares to where
     /// castling puts it.
+    ///
+    /// # Errors
+    /// There is no such legal move. The error says what is in the way.
     pub fn find_move(
         &self,
         from: Square,

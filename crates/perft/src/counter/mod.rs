@@ -45,6 +45,9 @@ pub struct Counter {
 impl Counter {
     /// Checks the options against this machine, and reserves the cache. For [`Backend::Gpu`] it
     /// opens the adapter, and tests it against the CPU.
+    ///
+    /// # Errors
+    /// An option is out of range or at odds with another, or the machine lacks what it asks for.
     pub fn new(mut options: Options) -> Result<Counter, PerftError> {
         if !(1..=MAX_THREADS).contains(&options.threads) {
             return Err(PerftError::BadThreadCount(options.threads));
@@ -76,6 +79,9 @@ impl Counter {
     }
 
     /// The number of sequences of `depth` legal moves. Draws by rule do not end a sequence.
+    ///
+    /// # Errors
+    /// The depth is past [`MAX_DEPTH`], the count overflows or is cancelled, or the machine fails.
     pub fn count(
         &self,
         position: &Position,
@@ -86,6 +92,9 @@ impl Counter {
     }
 
     /// [`Counter::count`] for many positions, with the threads shared out among them.
+    ///
+    /// # Errors
+    /// As [`Counter::count`].
     pub fn count_each(
         &self,
         positions: &[Position],
@@ -99,6 +108,9 @@ impl Counter {
 
     /// [`Counter::count`] for each first move, in the order of their UCI text. At depth 0 no move
     /// is made, so the list is empty.
+    ///
+    /// # Errors
+    /// As [`Counter::count`].
     pub fn divide(
         &self,
         position: &Position,
@@ -119,6 +131,9 @@ impl Counter {
     /// assert_eq!(tally.stats().unwrap().checkmates(), 8);
     /// # Ok::<(), bitply_perft::PerftError>(())
     /// ```
+    ///
+    /// # Errors
+    /// As [`Counter::count`], or statistics are asked of the GPU.
     pub fn tally(
         &self,
         position: &Position,
@@ -135,6 +150,9 @@ impl Counter {
 
     /// [`Counter::tally`] for every depth from 1 to `depth`. They share the cache, and the progress
     /// starts again with each.
+    ///
+    /// # Errors
+    /// As [`Counter::tally`].
     pub fn tally_each_depth(
         &self,
         position: &Position,
@@ -148,6 +166,9 @@ impl Counter {
 
     /// Counts the units that a journal lacks, records each as it ends, and returns the whole count.
     /// The progress is that of the remaining work. Any counter may go on where another stopped.
+    ///
+    /// # Errors
+    /// As [`Counter::tally`], or the journal cannot be written. It keeps what was finished.
     pub fn complete(
         &self,
         journal: &mut Journal,

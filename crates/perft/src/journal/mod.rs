@@ -63,6 +63,9 @@ impl Journal {
     ///
     /// A file that belongs to another position, depth or kind of count, is in use, or is no journal
     /// at all is refused and left untouched. The position's clocks do not matter.
+    ///
+    /// # Errors
+    /// The file is refused or cannot be opened, or the depth is past the limit.
     pub fn open(
         path: impl AsRef<Path>,
         position: &Position,
@@ -176,6 +179,9 @@ impl Journal {
 
     /// Records the nodes of a pending unit that was counted elsewhere, such as on another machine.
     /// Only a journal of [`Kind::Nodes`] takes them.
+    ///
+    /// # Errors
+    /// The unit is not pending, the journal is of statistics, or it cannot be written.
     pub fn record_nodes(&mut self, unit: usize, nodes: u128) -> Result<(), PerftError> {
         match (self.kind(), self.counts.get(unit)) {
             (Kind::Nodes, Some(None)) => self.record(unit, nodes.widened()),
@@ -194,6 +200,9 @@ impl Journal {
     }
 
     /// Flushes the file to the disk, and adds up the whole count. No unit may be pending.
+    ///
+    /// # Errors
+    /// A unit is pending, the sum overflows, or the file cannot be flushed.
     pub fn finish(&mut self) -> Result<Tally, PerftError> {
         if self.pending().next().is_some() {
             return Err(self.error(Fault::Unfinished));

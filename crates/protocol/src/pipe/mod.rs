@@ -47,6 +47,9 @@ impl Options {
 /// Sends the board, then answers moves until `quit`, the end of the input, checkmate or stalemate.
 ///
 /// Each message goes out in one write, with its NUL.
+///
+/// # Errors
+/// The input or the output fails.
 pub fn serve(
     input: impl Read,
     mut output: impl Write,

@@ -42,6 +42,9 @@ const BUFFER_BYTES: usize = 64 << 10;
 ///
 /// Responses come in the order of the requests, except that a long `perft` is overtaken. No message
 /// ends the conversation: only a failure of the input or the output is an error.
+///
+/// # Errors
+/// The input or the output fails.
 pub fn serve(input: impl Read, output: impl Write + Send) -> io::Result<()> {
     let output = Output::new(output);
     let (jobs, queue) = mpsc::sync_channel(MOST_COUNTS);

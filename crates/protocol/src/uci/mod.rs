@@ -46,6 +46,9 @@ fn answer_ready(output: &Output<impl Write>, claim: &OnceLock<()>) -> io::Result
 ///
 /// Commands run in order, on a second thread, so that `stop` and `isready` work during a count. A
 /// bad command gets an `info string` line. Only a failure of the input or the output is an error.
+///
+/// # Errors
+/// The input or the output fails.
 pub fn serve(input: impl Read, output: impl Write + Send) -> io::Result<()> {
     let output = Output::new(output);
     output.send(format!("{NAME}, a perft counter\n"))?;
