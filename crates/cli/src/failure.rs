@@ -8,9 +8,9 @@ use std::{
 
 use bitply_game::GameError;
 use bitply_perft::PerftError;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::format::{BAD, printable};
+use crate::format::{BAD, json_line, printable};
 
 /// The end of a command that ran, as its exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,21 @@ impl From<Verdict> for ExitCode {
     fn from(verdict: Verdict) -> ExitCode {
         ExitCode::from(verdict as u8)
     }
+}
+
+#[derive(Serialize)]
+pub struct ErrorObject<'a> {
+    pub error: ErrorFields<'a>,
+}
+
+#[derive(Serialize)]
+pub struct ErrorFields<'a> {
+    pub code: &'a str,
+    pub message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<&'a str>,
 }
 
 /// What stops a command.
@@ -66,8 +81,8 @@ impl Failure {
 
     pub fn report(self, as_json: bool) -> ExitCode {
         let Failure::Refused { code, message } = self else { return ExitCode::SUCCESS };
-        let error = json!({ "error": { "code": code, "message": message } });
-        if !as_json || writeln!(io::stdout(), "{error}").is_err() {
+        let error = ErrorFields { code, message: &message, line: None, file: None };
+        if !as_json || json_line(&mut io::stdout(), &ErrorObject { error }).is_err() {
             // If this fails too, there is nowhere left to say so.
             let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(&message));
         }

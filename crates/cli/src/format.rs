@@ -7,6 +7,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use bitply_core::Position;
+use serde::Serialize;
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -23,6 +24,11 @@ pub fn warn(message: &str) {
 /// One line on standard error, for a fault that does not stop the command.
 pub fn complain(message: &str) {
     let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(message));
+}
+
+/// One object, on a line of its own.
+pub fn json_line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string(object)?)
 }
 
 /// One line of a two-column summary.

@@ -1,62 +1,113 @@
 //! The objects that `serve` shares with the other commands. The JSON is stable; this API is not.
 
-use bitply_core::Position;
+use bitply_core::{Move, Position};
 use bitply_perft::{Counter, Stats, Tally};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
-/// A finished count.
-pub struct Count<'a> {
-    pub position: &'a Position,
-    pub depth: u32,
-    pub counter: &'a Counter,
-    pub tally: &'a Tally,
-    pub seconds: f64,
-}
+/// A count, as a decimal string, since it may outgrow JSON's numbers.
+pub struct Decimal(pub u128);
 
-impl Count<'_> {
-    pub fn to_json(&self, divide: bool) -> Value {
-        let Count { position, depth, counter, tally, seconds } = self;
-        let mut object = json!({
-            "fen": position.fen().to_string(),
-            "chess960": position.is_chess960(),
-            "depth": depth,
-            "nodes": tally.nodes().to_string(),
-            "seconds": seconds,
-            "backend": counter.backend().name(),
-            "method": counter.method().name(),
-            "threads": counter.threads(),
-            "hash_mib": counter.hash_mib(),
-        });
-        add_adapter(&mut object, counter);
-        if divide {
-            let counts = tally.by_move().iter();
-            object["divide"] = counts
-                .map(|&(mv, nodes)| (position.uci(mv).to_string(), nodes.to_string()))
-                .collect();
-        }
-        if let Some(stats) = tally.stats() {
-            object["stats"] = stats_object(stats);
-        }
-        if let Some(by_move) = tally.stats_by_move().filter(|_| divide) {
-            let by_move = by_move.iter();
-            object["divide_stats"] = by_move
-                .map(|&(mv, stats)| (position.uci(mv).to_string(), stats_object(stats)))
-                .collect();
-        }
-        object
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
     }
 }
 
 /// Every figure but the nodes.
-pub fn stats_object(stats: Stats) -> Value {
-    stats.fields().skip(1).map(|(name, figure)| (name, figure.to_string())).collect()
+pub struct StatsObject(pub Stats);
+
+impl Serialize for StatsObject {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(self.0.fields().skip(1).map(|(name, figure)| (name, Decimal(figure))))
+    }
 }
 
-/// Adds the fields that say which adapter counted, if one did.
-pub fn add_adapter(object: &mut Value, counter: &Counter) {
-    if let Some(adapter) = counter.adapter() {
-        object["adapter"] = adapter.name().into();
-        object["driver"] = adapter.driver().into();
-        object["software_adapter"] = adapter.is_software().into();
+/// A value for each first move, under its UCI text.
+struct ByMove<T>(Vec<(String, T)>);
+
+impl<T> ByMove<T> {
+    fn new<F: Copy>(position: &Position, figures: &[(Move, F)], wrap: fn(F) -> T) -> ByMove<T> {
+        ByMove(figures.iter().map(|&(mv, own)| (position.uci(mv).to_string(), wrap(own))).collect())
+    }
+}
+
+impl<T: Serialize> Serialize for ByMove<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// The fields that say what counted.
+#[derive(Serialize)]
+pub struct BackendFields {
+    backend: &'static str,
+    #[serde(flatten)]
+    adapter: Option<AdapterFields>,
+}
+
+#[derive(Serialize)]
+struct AdapterFields {
+    adapter: String,
+    driver: String,
+    software_adapter: bool,
+}
+
+impl BackendFields {
+    pub fn new(counter: &Counter) -> BackendFields {
+        let adapter = counter.adapter().map(|adapter| AdapterFields {
+            adapter: adapter.name().into(),
+            driver: adapter.driver().into(),
+            software_adapter: adapter.is_software(),
+        });
+        BackendFields { backend: counter.backend().name(), adapter }
+    }
+}
+
+/// A finished count.
+#[derive(Serialize)]
+pub struct CountObject {
+    fen: String,
+    chess960: bool,
+    depth: u32,
+    nodes: Decimal,
+    seconds: f64,
+    #[serde(flatten)]
+    backend: BackendFields,
+    method: &'static str,
+    threads: usize,
+    hash_mib: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    divide: Option<ByMove<Decimal>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<StatsObject>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    divide_stats: Option<ByMove<StatsObject>>,
+}
+
+impl CountObject {
+    pub fn new(
+        position: &Position,
+        depth: u32,
+        counter: &Counter,
+        tally: &Tally,
+        seconds: f64,
+        divide: bool,
+    ) -> CountObject {
+        let stats_by_move = tally.stats_by_move().filter(|_| divide);
+        CountObject {
+            fen: position.fen().to_string(),
+            chess960: position.is_chess960(),
+            depth,
+            nodes: Decimal(tally.nodes()),
+            seconds,
+            backend: BackendFields::new(counter),
+            method: counter.method().name(),
+            threads: counter.threads(),
+            hash_mib: counter.hash_mib(),
+            divide: divide.then(|| ByMove::new(position, tally.by_move(), Decimal)),
+            stats: tally.stats().map(StatsObject),
+            divide_stats: stats_by_move.map(|stats| ByMove::new(position, stats, StatsObject)),
+        }
     }
 }

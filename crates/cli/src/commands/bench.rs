@@ -2,12 +2,12 @@ use std::{io::Write, time::Instant};
 
 use bitply_core::Position;
 use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
-use bitply_protocol::json::add_adapter;
-use serde_json::json;
+use bitply_protocol::json::{BackendFields, Decimal};
+use serde::Serialize;
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{BAD, FAINT, STRONG, counted, grouped, warn},
+    format::{BAD, FAINT, STRONG, counted, grouped, json_line, warn},
     position_args::read_position,
 };
 
@@ -46,6 +46,31 @@ pub struct Args {
     /// The card of the gpu row: its number from 0, or a part of its name [default: the best]
     #[arg(long, value_name = "CARD")]
     adapter: Option<String>,
+}
+
+#[derive(Serialize)]
+struct BenchObject {
+    threads: usize,
+    results: Vec<Measurement>,
+}
+
+#[derive(Serialize)]
+struct Measurement {
+    #[serde(flatten)]
+    backend: BackendFields,
+    position: &'static str,
+    depth: u32,
+    nodes: Decimal,
+    correct: bool,
+    seconds: f64,
+    #[serde(flatten)]
+    repeats: Option<Repeats>,
+}
+
+#[derive(Serialize)]
+struct Repeats {
+    spread: f64,
+    runs: Vec<f64>,
 }
 
 /// A software adapter gets a row only if it is asked for.
@@ -125,16 +150,15 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
                 cells += &format!("{BAD}{:>14}{BAD:#}", "wrong count");
                 verdict = Verdict::CheckFailed;
             }
-            let mut result = json!({
-                "backend": counter.backend().name(), "position": name, "depth": depth,
-                "nodes": nodes.to_string(), "correct": nodes == expected, "seconds": seconds,
+            results.push(Measurement {
+                backend: BackendFields::new(&counter),
+                position: name,
+                depth,
+                nodes: Decimal(nodes),
+                correct: nodes == expected,
+                seconds,
+                repeats: (args.repeat > 1).then_some(Repeats { spread, runs: times }),
             });
-            if args.repeat > 1 {
-                result["spread"] = json!(spread);
-                result["runs"] = json!(times);
-            }
-            add_adapter(&mut result, &counter);
-            results.push(result);
         }
         if !as_json {
             let mean = grouped(product.powf(1.0 / work.len() as f64) as u64);
@@ -146,7 +170,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         }
     }
     if as_json {
-        writeln!(out, "{}", json!({ "threads": args.threads, "results": results }))?;
+        json_line(out, &BenchObject { threads: args.threads, results })?;
     }
     Ok(verdict)
 }

@@ -14,8 +14,8 @@ use bitply_core::Position;
 use bitply_perft::{Counter, Kind, Options, PerftError, Progress};
 use serde::Deserialize;
 
-use super::message::{Error, respond};
-use crate::{json, output::Output};
+use super::message::{Error, respond, write_json};
+use crate::{json::CountObject, output::Output};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a depth")]
@@ -35,15 +35,14 @@ pub(super) struct Count {
 }
 
 impl Count {
-    fn run(&self) -> Result<String, PerftError> {
+    fn run(&self) -> Result<CountObject, PerftError> {
         let position = &self.position;
         let depth = self.params.depth;
         let counter = Counter::new(Options::suited_to(position, depth))?;
         let started = Instant::now();
         let tally = counter.tally(position, depth, Kind::Nodes, &self.progress)?;
         let seconds = started.elapsed().as_secs_f64();
-        let count = json::Count { position, depth, counter: &counter, tally: &tally, seconds };
-        Ok(count.to_json(self.params.divide).to_string())
+        Ok(CountObject::new(position, depth, &counter, &tally, seconds, self.params.divide))
     }
 }
 
@@ -62,7 +61,7 @@ pub(super) fn work(jobs: Receiver<Job>, output: &Output<impl Write>) -> io::Resu
             let Some(count) = count else { continue };
             respond(&mut line, &count.id, |out| {
                 let result = count.run().map_err(|error| Error::refusal(error.code(), error))?;
-                out.extend(result.as_bytes());
+                write_json(out, &result);
                 Ok(())
             });
             count.outstanding.fetch_sub(1, SeqCst);

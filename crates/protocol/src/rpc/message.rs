@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use serde::de::DeserializeOwned;
-use serde_json::{json, value::RawValue};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
 
 pub(super) struct Error {
     number: i32,
@@ -109,7 +109,24 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Writes a response, whose result `write_result` adds.
+#[derive(Serialize)]
+struct ErrorObject {
+    code: i32,
+    message: String,
+    data: ErrorData,
+}
+
+#[derive(Serialize)]
+struct ErrorData {
+    code: &'static str,
+}
+
+pub(super) fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("it is plain data, and goes to memory");
+}
+
+/// Writes a response, whose result `write_result` adds. Only this envelope is written as text, so
+/// that the id comes back as it was spelled, and the result needs no copy.
 pub(super) fn respond(
     out: &mut Vec<u8>,
     id: &str,
@@ -120,9 +137,9 @@ pub(super) fn respond(
     let after_id = out.len();
     out.extend(br#","result":"#);
     if let Err(Error { number, code, message }) = write_result(out) {
-        let error = json!({ "code": number, "message": message, "data": { "code": code } });
         out.truncate(after_id);
-        out.extend(format!(r#","error":{error}"#).as_bytes());
+        out.extend(br#","error":"#);
+        write_json(out, &ErrorObject { code: number, message, data: ErrorData { code } });
     }
     out.push(b'}');
 }

@@ -5,9 +5,8 @@ use bitply_game::{Game, GameError, json::StateWriter};
 use bitply_pgn::{Reader, Record};
 use bitply_text::excerpt;
 use serde::Deserialize;
-use serde_json::Value;
 
-use super::message::{Error, Request};
+use super::message::{Error, Request, write_json};
 
 const METHODS: &str =
     "new, state, move, undo, redo, resign, time_out, agree_draw, claim_draw, pgn, perft and cancel";
@@ -112,7 +111,7 @@ impl Referee {
                     .source
                     .as_ref()
                     .map_or_else(|| Record::from_game(game), |source| source.updated(game));
-                out.extend(Value::from(record.to_string()).to_string().as_bytes());
+                write_json(out, &record.to_string());
                 return Ok(());
             }
             other => {

@@ -7,11 +7,11 @@ use std::{
 
 use bitply_perft::{Counter, MAX_DEPTH, Options, Progress};
 use indicatif::{ProgressBar, ProgressDrawTarget};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{
     failure::{Failure, Verdict},
-    format::{GOOD, counted},
+    format::{GOOD, counted, json_line},
     hunt::{self, Hunter},
     position_args::PositionArgs,
     subject::{Manners, Query, Subject},
@@ -52,6 +52,14 @@ pub struct Args {
 
     #[command(flatten)]
     position: PositionArgs,
+}
+
+#[derive(Serialize)]
+struct Agreement {
+    agree: bool,
+    positions: usize,
+    checked: u64,
+    depth: u32,
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
@@ -97,10 +105,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     spinner.finish_and_clear();
 
     if as_json {
-        writeln!(
+        json_line(
             out,
-            "{}",
-            json!({ "agree": true, "positions": starts.len(), "checked": checked, "depth": deepest })
+            &Agreement { agree: true, positions: starts.len(), checked, depth: deepest },
         )?;
     } else {
         let counts = counted(checked, "count");

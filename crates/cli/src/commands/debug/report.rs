@@ -3,37 +3,65 @@
 use std::io::{self, Write};
 
 use bitply_core::{Color, Position};
-use serde_json::json;
+use bitply_protocol::json::Decimal;
+use serde::Serialize;
 
 use crate::{
     diagram,
-    format::{BAD, STRONG, field, printable, wrapped_field},
+    format::{BAD, STRONG, field, json_line, printable, wrapped_field},
     hunt::{Finding, Kind},
     subject::{Subject, sent_fen},
 };
 
+#[derive(Serialize)]
+struct FindingObject<'a> {
+    agree: bool,
+    kind: &'static str,
+    root: String,
+    moves: Vec<String>,
+    fen: String,
+    chess960: bool,
+    #[serde(rename = "move")]
+    culprit: Option<&'a str>,
+    missing: Vec<&'a str>,
+    extra: Vec<&'a str>,
+    reason: &'a str,
+    depth: u32,
+    reproduce: String,
+    #[serde(flatten)]
+    totals: Option<Totals>,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    actual: Decimal,
+    expected: Decimal,
+    legal: Vec<String>,
+}
+
 pub fn write_json(out: &mut impl Write, finding: &Finding, subject: &Subject) -> io::Result<()> {
     let Finding { kind, path, repro, text, reason, evidence } = finding;
-    let mut object = json!({
-        "agree": false,
-        "kind": kind.code(),
-        "root": sent_fen(&path.root),
-        "moves": path.moves.iter().map(|&(mv, _)| path.root.uci(mv).to_string()).collect::<Vec<_>>(),
-        "fen": sent_fen(&path.position()),
-        "chess960": path.root.is_chess960(),
-        "move": text,
-        "missing": evidence.missing(),
-        "extra": evidence.extra(),
-        "reason": reason,
-        "depth": path.depth,
-        "reproduce": subject.debug_command(repro),
+    let totals = evidence.totals.map(|(actual, expected)| Totals {
+        actual: Decimal(actual),
+        expected: Decimal(expected),
+        legal: legal_moves(&path.position()),
     });
-    if let Some((actual, expected)) = evidence.totals {
-        object["actual"] = actual.to_string().into();
-        object["expected"] = expected.to_string().into();
-        object["legal"] = legal_moves(&path.position()).into();
-    }
-    writeln!(out, "{object}")
+    let object = FindingObject {
+        agree: false,
+        kind: kind.code(),
+        root: sent_fen(&path.root),
+        moves: path.moves.iter().map(|&(mv, _)| path.root.uci(mv).to_string()).collect(),
+        fen: sent_fen(&path.position()),
+        chess960: path.root.is_chess960(),
+        culprit: text.as_deref(),
+        missing: evidence.missing(),
+        extra: evidence.extra(),
+        reason,
+        depth: path.depth,
+        reproduce: subject.debug_command(repro),
+        totals,
+    };
+    json_line(out, &object)
 }
 
 pub fn write_text(out: &mut impl Write, finding: &Finding, subject: &Subject) -> io::Result<()> {

@@ -3,13 +3,24 @@
 use std::{io::Write, time::Instant};
 
 use bitply_core::Position;
-use serde_json::json;
+use bitply_protocol::json::Decimal;
+use serde::Serialize;
 
-use super::Args;
+use super::{Args, Heading};
 use crate::{
     failure::{Failure, Verdict},
-    format::{STRONG, counted, duration, fen_with_variant, field},
+    format::{STRONG, counted, duration, fen_with_variant, field, json_line},
 };
+
+#[derive(Serialize)]
+struct EstimateObject {
+    #[serde(flatten)]
+    heading: Heading,
+    estimate: f64,
+    standard_error: f64,
+    samples: u64,
+    seed: Decimal,
+}
 
 pub fn run(
     args: &Args,
@@ -28,12 +39,17 @@ pub fn run(
     let mean = estimate.mean();
     let error = estimate.standard_error();
     if as_json {
-        let mut object = args.json_heading(position, seconds);
-        object["estimate"] = json!(mean);
-        object["standard_error"] = json!(error);
-        object["samples"] = json!(samples);
-        object["seed"] = json!(seed.to_string());
-        writeln!(out, "{object}")?;
+        let heading = args.heading(position, seconds);
+        json_line(
+            out,
+            &EstimateObject {
+                heading,
+                estimate: mean,
+                standard_error: error,
+                samples,
+                seed: Decimal(seed.into()),
+            },
+        )?;
         return Ok(Verdict::Passed);
     }
     let percent = if mean > 0.0 { 100.0 * error / mean } else { 0.0 };

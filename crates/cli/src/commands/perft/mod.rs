@@ -10,7 +10,7 @@ use std::{
 
 use bitply_core::Position;
 use bitply_perft::{Journal, Kind, PerftError, Progress};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
     failure::{Failure, Verdict},
@@ -96,15 +96,23 @@ impl Args {
         Ok(journal)
     }
 
-    /// The fields of a result that is no count.
-    fn json_heading(&self, position: &Position, seconds: f64) -> Value {
-        json!({
-            "fen": position.fen().to_string(),
-            "chess960": position.is_chess960(),
-            "depth": self.depth,
-            "seconds": seconds,
-        })
+    fn heading(&self, position: &Position, seconds: f64) -> Heading {
+        Heading {
+            fen: position.fen().to_string(),
+            chess960: position.is_chess960(),
+            depth: self.depth,
+            seconds,
+        }
     }
+}
+
+/// The first fields of an object that is no count.
+#[derive(Serialize)]
+struct Heading {
+    fen: String,
+    chess960: bool,
+    depth: u32,
+    seconds: f64,
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {

@@ -10,16 +10,43 @@ use std::{
 
 use bitply_core::Position;
 use bitply_perft::Recount;
-use bitply_protocol::json::{add_adapter, stats_object};
-use serde_json::{Value, json};
+use bitply_protocol::json::{BackendFields, Decimal, StatsObject};
+use serde::Serialize;
 
-use super::Args;
+use super::{Args, Heading};
 use crate::{
     failure::{Failure, Verdict},
-    format::{BAD, counted, duration, fen_with_variant, field, grouped},
+    format::{BAD, counted, duration, fen_with_variant, field, grouped, json_line},
     output::Output,
     tuning::describe,
 };
+
+#[derive(Serialize)]
+struct RecheckObject {
+    #[serde(flatten)]
+    heading: Heading,
+    #[serde(flatten)]
+    backend: BackendFields,
+    seed: Decimal,
+    units: usize,
+    finished_units: usize,
+    rechecked: usize,
+    differences: Vec<Difference>,
+}
+
+#[derive(Serialize)]
+struct Difference {
+    unit: usize,
+    fen: String,
+    chess960: bool,
+    depth: u32,
+    recorded: Decimal,
+    recounted: Decimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_stats: Option<StatsObject>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recounted_stats: Option<StatsObject>,
+}
 
 pub fn read_units(text: &str) -> Result<usize, &'static str> {
     let units = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
@@ -54,16 +81,19 @@ pub fn run(
 
     let out = &mut Output::new(out);
     if as_json {
-        let mut object = args.json_heading(position, seconds);
-        object["backend"] = json!(counter.backend().name());
-        add_adapter(&mut object, &counter);
-        object["seed"] = json!(seed.to_string());
-        object["units"] = json!(journal.units());
-        object["finished_units"] = json!(journal.finished_units());
-        object["rechecked"] = json!(recounts.len());
-        object["differences"] =
-            wrong.iter().map(|unit| difference(args, unit, journal.unit_depth())).collect();
-        writeln!(out, "{object}")?;
+        let object = RecheckObject {
+            heading: args.heading(position, seconds),
+            backend: BackendFields::new(&counter),
+            seed: Decimal(seed.into()),
+            units: journal.units(),
+            finished_units: journal.finished_units(),
+            rechecked: recounts.len(),
+            differences: wrong
+                .iter()
+                .map(|unit| difference(args, unit, journal.unit_depth()))
+                .collect(),
+        };
+        json_line(out, &object)?;
     } else {
         wrong.iter().try_for_each(|unit| write_difference(out, unit, journal.unit_depth()))?;
         let finished = counted(journal.finished_units() as u64, "finished unit");
@@ -84,20 +114,17 @@ pub fn run(
     Ok(if wrong.is_empty() { Verdict::Passed } else { Verdict::CheckFailed })
 }
 
-fn difference(args: &Args, unit: &Recount, depth: u32) -> Value {
-    let mut object = json!({
-        "unit": unit.unit(),
-        "fen": unit.position().fen().to_string(),
-        "chess960": unit.position().is_chess960(),
-        "depth": depth,
-        "recorded": unit.recorded().nodes().to_string(),
-        "recounted": unit.recounted().nodes().to_string(),
-    });
-    if args.stats {
-        object["recorded_stats"] = stats_object(unit.recorded());
-        object["recounted_stats"] = stats_object(unit.recounted());
+fn difference(args: &Args, unit: &Recount, depth: u32) -> Difference {
+    Difference {
+        unit: unit.unit(),
+        fen: unit.position().fen().to_string(),
+        chess960: unit.position().is_chess960(),
+        depth,
+        recorded: Decimal(unit.recorded().nodes()),
+        recounted: Decimal(unit.recounted().nodes()),
+        recorded_stats: args.stats.then(|| StatsObject(unit.recorded())),
+        recounted_stats: args.stats.then(|| StatsObject(unit.recounted())),
     }
-    object
 }
 
 fn write_difference(out: &mut impl Write, unit: &Recount, depth: u32) -> io::Result<()> {

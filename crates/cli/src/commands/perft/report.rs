@@ -3,49 +3,62 @@
 use std::io::{self, Write};
 
 use bitply_perft::{Stats, Tally};
-use bitply_protocol::json::{Count, stats_object};
-use serde_json::{Value, json};
+use bitply_protocol::json::{CountObject, Decimal, StatsObject};
+use serde::Serialize;
 
 use super::{
-    Args,
+    Args, Heading,
     count::{Outcome, Row},
 };
 use crate::{
-    format::{FAINT, STRONG, duration, fen_with_variant, field, grouped, rate},
+    format::{FAINT, STRONG, duration, fen_with_variant, field, grouped, json_line, rate},
     tuning::describe,
 };
 
-pub fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
-    let Outcome { position, counter, tally, rows, seconds, resumed_units } = outcome;
-    let mut object = match tally {
-        Some(tally) => Count { position, depth: args.depth, counter, tally, seconds: *seconds }
-            .to_json(args.divide),
-        None => args.json_heading(position, *seconds),
-    };
-    if args.each || args.unique {
-        object["depths"] = (1..).zip(rows).map(|(depth, row)| row_object(depth, row)).collect();
-    }
-    if let Some(seed) = args.tuning.seed {
-        object["seed"] = json!(seed.to_string());
-    }
-    if let Some(units) = resumed_units {
-        object["resumed_units"] = json!(units);
-    }
-    writeln!(out, "{object}")
+#[derive(Serialize)]
+struct PerftObject {
+    #[serde(flatten)]
+    count: Option<CountObject>,
+    /// In place of the count, if no nodes were counted.
+    #[serde(flatten)]
+    heading: Option<Heading>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depths: Option<Vec<RowObject>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_units: Option<usize>,
 }
 
-fn row_object(depth: u32, row: &Row) -> Value {
-    let mut object = json!({ "depth": depth });
-    if let Some(tally) = &row.tally {
-        object["nodes"] = json!(tally.nodes().to_string());
-    }
-    if let Some(stats) = row.tally.as_ref().and_then(Tally::stats) {
-        object["stats"] = stats_object(stats);
-    }
-    if let Some(positions) = row.positions {
-        object["positions"] = json!(positions.to_string());
-    }
-    object
+#[derive(Serialize)]
+struct RowObject {
+    depth: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<StatsObject>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    positions: Option<Decimal>,
+}
+
+pub fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
+    let Outcome { position, counter, tally, rows, seconds, resumed_units } = outcome;
+    let depths = (1..).zip(rows).map(|(depth, row)| RowObject {
+        depth,
+        nodes: row.tally.as_ref().map(|tally| Decimal(tally.nodes())),
+        stats: row.tally.as_ref().and_then(Tally::stats).map(StatsObject),
+        positions: row.positions.map(|positions| Decimal(positions.into())),
+    });
+    let count =
+        |tally| CountObject::new(position, args.depth, counter, tally, *seconds, args.divide);
+    let object = PerftObject {
+        count: tally.as_ref().map(count),
+        heading: tally.is_none().then(|| args.heading(position, *seconds)),
+        depths: (args.each || args.unique).then(|| depths.collect()),
+        seed: args.tuning.seed.map(|seed| Decimal(seed.into())),
+        resumed_units: *resumed_units,
+    };
+    json_line(out, &object)
 }
 
 pub fn write_text(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {

@@ -6,11 +6,10 @@ use std::{
 };
 
 use bitply_pgn::{PgnError, Reader, Record};
-use serde_json::json;
 
 use crate::{
-    failure::{Failure, Verdict},
-    format::{BAD, FAINT, WARNING, counted, grouped, printable},
+    failure::{ErrorFields, ErrorObject, Failure, Verdict},
+    format::{BAD, FAINT, WARNING, counted, grouped, json_line, printable},
     input::{self, Encoding},
     output::Output,
 };
@@ -232,8 +231,8 @@ impl<W: Write> Report<'_, W> {
         let place = if line == 0 { file.clone() } else { format!("{file}:{line}") };
         let text = format!("{BAD}error:{BAD:#} {}", printable(&format!("{place}: {message}")));
         if self.as_json {
-            let error = json!({ "error": { "code": code, "message": message, "line": line, "file": file } });
-            writeln!(self.out, "{error}")?;
+            let error = ErrorFields { code, message, line: Some(line), file: Some(&file) };
+            json_line(&mut self.out, &ErrorObject { error })?;
         } else {
             self.remark(&text)?;
         }

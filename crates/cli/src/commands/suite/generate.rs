@@ -2,8 +2,9 @@
 
 use std::io::{self, Read, Write};
 
+use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Args, source::GrowingCounter};
 use crate::{
@@ -13,6 +14,13 @@ use crate::{
     position_args::read_position,
     subject::sent_fen,
 };
+
+#[derive(Serialize)]
+struct Row<'a> {
+    fen: &'a str,
+    depth: u32,
+    nodes: Decimal,
+}
 
 struct Generator<'a, W> {
     counter: GrowingCounter<'a>,
@@ -104,7 +112,7 @@ impl<W: Write> Generator<'_, W> {
         let counts = (1..).zip(counts);
         if self.as_json {
             for (depth, nodes) in counts {
-                let row = json!({ "fen": fen, "depth": depth, "nodes": nodes.to_string() });
+                let row = serde_json::to_string(&Row { fen: &fen, depth, nodes: Decimal(nodes) })?;
                 write!(self.out, "{}{row}", if self.written > 0 { "," } else { "" })?;
                 self.written += 1;
             }

@@ -1,4 +1,5 @@
 mod generate;
+mod json;
 mod report;
 mod source;
 

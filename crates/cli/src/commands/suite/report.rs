@@ -1,15 +1,14 @@
 //! A suite run's findings: text as they come, or one JSON object at the end.
 
 use std::{
-    io::{self, Seek, Write},
+    io::{self, BufWriter, Write},
     time::Instant,
 };
 
 use bitply_perft::{Counter, suite::KnownCount};
-use bitply_protocol::json::add_adapter;
-use serde_json::{Value, json};
-use tempfile::SpooledTempFile;
+use bitply_protocol::json::{BackendFields, Decimal};
 
+use super::json::{BadLine, RunObject, Spool, WrongCount};
 use crate::{
     failure::Verdict,
     format::{BAD, GOOD, complain, counted, duration, grouped, printable},
@@ -47,25 +46,6 @@ impl Totals {
     }
 }
 
-/// The items of a JSON array, which spill to disk so that any number of them fit.
-struct Spool(SpooledTempFile);
-
-impl Spool {
-    fn new() -> Spool {
-        Spool(tempfile::spooled_tempfile(1 << 20))
-    }
-
-    fn push(&mut self, item: &Value) -> io::Result<()> {
-        let separator = if self.0.stream_position()? == 0 { "" } else { "," };
-        self.0.write_all(format!("{separator}{item}").as_bytes())
-    }
-
-    fn copy_to(&mut self, out: &mut impl Write) -> io::Result<()> {
-        self.0.rewind()?;
-        io::copy(&mut self.0, out).map(drop)
-    }
-}
-
 pub struct Report<'a, W> {
     out: &'a mut Output<W>,
     as_json: bool,
@@ -75,7 +55,7 @@ pub struct Report<'a, W> {
     failures: Spool,
     errors: Spool,
     /// The fields of the JSON that say what counted, if that was not the CPU.
-    backend: Value,
+    backend: Option<BackendFields>,
     last_file: String,
     started: Instant,
 }
@@ -92,7 +72,7 @@ impl<'a, W: Write> Report<'a, W> {
             totals: Default::default(),
             failures,
             errors,
-            backend: json!({}),
+            backend: None,
             last_file: String::new(),
             started,
         }
@@ -100,8 +80,7 @@ impl<'a, W: Write> Report<'a, W> {
 
     pub fn name_adapter(&mut self, counter: &Counter) -> io::Result<()> {
         let Some(adapter) = counter.adapter() else { return Ok(()) };
-        self.backend["backend"] = counter.backend().name().into();
-        add_adapter(&mut self.backend, counter);
+        self.backend = Some(BackendFields::new(counter));
         if self.as_json { Ok(()) } else { writeln!(self.out, "Counting on gpu, {adapter}") }
     }
 
@@ -139,13 +118,16 @@ impl<'a, W: Write> Report<'a, W> {
         }
         let fen = known.position().fen().with_skipped_square().to_string();
         if self.as_json {
-            let mut failure = json!({
-                "file": file, "line": line, "fen": fen, "chess960": known.position().is_chess960(),
-                "depth": depth, "expected": expected.to_string(), "actual": actual.to_string(),
-            });
-            if let Some(command) = debug {
-                failure["debug"] = command.into();
-            }
+            let failure = WrongCount {
+                file,
+                line,
+                fen: &fen,
+                chess960: known.position().is_chess960(),
+                depth,
+                expected: Decimal(expected),
+                actual: Decimal(actual),
+                debug,
+            };
             return self.failures.push(&failure);
         }
         let file = printable(file);
@@ -167,7 +149,7 @@ impl<'a, W: Write> Report<'a, W> {
     pub fn error(&mut self, file: &str, line: u64, message: &str) -> io::Result<()> {
         self.add(|totals| &mut totals.errors, true);
         if self.as_json {
-            return self.errors.push(&json!({ "file": file, "line": line, "message": message }));
+            return self.errors.push(&BadLine { file, line, message });
         }
         let place = if line == 0 { file.to_owned() } else { format!("{file}:{line}") };
         complain(&format!("{place}: {message}"));
@@ -194,18 +176,13 @@ impl<'a, W: Write> Report<'a, W> {
         }
         let totals @ Totals { positions, checked, skipped, failed, .. } = self.totals[0];
         if self.as_json {
-            write!(
-                self.out,
-                r#"{{"positions":{positions},"checked":{checked},"skipped":{skipped},"#
-            )?;
-            for (name, value) in self.backend.as_object().into_iter().flatten() {
-                write!(self.out, r#""{name}":{value},"#)?;
-            }
-            write!(self.out, r#""failed":{failed},"failures":["#)?;
-            self.failures.copy_to(self.out)?;
-            write!(self.out, r#"],"errors":["#)?;
-            self.errors.copy_to(self.out)?;
-            writeln!(self.out, "]}}")?;
+            let Report { backend, failures, errors, .. } = self;
+            let object =
+                RunObject { positions, checked, skipped, backend, failed, failures, errors };
+            let mut out = BufWriter::new(self.out);
+            serde_json::to_writer(&mut out, &object)?;
+            writeln!(out)?;
+            out.flush()?;
         } else {
             let (style, word) = if totals.verdict() == Verdict::Passed {
                 (GOOD, "Passed")
