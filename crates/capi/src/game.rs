@@ -1,6 +1,6 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::Color;
+use bitply_core::{Color, Position};
 use bitply_game::json::StateWriter;
 use bitply_game::{Game, GameError};
 use bitply_pgn::Record;
@@ -36,7 +36,9 @@ pub extern "C" fn bitply_game_new(
 ) -> BitplyResult {
     guard(|| {
         store(game, "game", || {
-            Ok(Box::new(BitplyGame(Game::from_position(given(start, "start")?.inner.clone()))))
+            Ok(Box::new(BitplyGame(Game::from_position(Position::clone(
+                &given(start, "start")?.inner,
+            )))))
         })
     })
 }

@@ -1,7 +1,7 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::{Move, Position, Square, Undo};
-use bitply_game::GameError;
+use bitply_core::{Move, Position, Square};
+use bitply_game::{GameError, stack::MoveStack};
 
 use crate::{
     boundary::{Buffer, given, read, store},
@@ -19,13 +19,12 @@ pub type BitplyMove = u16;
 /// A playable position, and the moves made on it. Draws by rule stop no move: see `BitplyGame`.
 #[derive(Clone)]
 pub struct BitplyPosition {
-    pub(crate) inner: Position,
-    undos: Vec<Undo>,
+    pub(crate) inner: MoveStack,
 }
 
 impl BitplyPosition {
     pub(crate) fn boxed(inner: Position) -> Box<BitplyPosition> {
-        Box::new(BitplyPosition { inner, undos: Vec::new() })
+        Box::new(BitplyPosition { inner: inner.into() })
     }
 
     fn decode(&self, code: BitplyMove) -> Outcome<Move> {
@@ -188,7 +187,7 @@ pub extern "C" fn bitply_position_make(
     guard(|| {
         let position = given(position, "position")?;
         let mv = position.decode(mv)?;
-        position.undos.push(position.inner.make(mv));
+        position.inner.push(mv);
         Ok(())
     })
 }
@@ -196,11 +195,7 @@ pub extern "C" fn bitply_position_make(
 /// Takes back the last move that was made.
 #[unsafe(no_mangle)]
 pub extern "C" fn bitply_position_unmake(position: Option<&mut BitplyPosition>) -> BitplyResult {
-    guard(|| {
-        let position = given(position, "position")?;
-        position.inner.unmake(position.undos.pop().ok_or(GameError::NothingToUndo)?);
-        Ok(())
-    })
+    guard(|| Ok(given(position, "position")?.inner.pop()?))
 }
 
 /// Counts the sequences of `depth` legal moves on every core. The count may pass 64 bits, so it is

@@ -26,6 +26,8 @@ mod game;
 pub mod json;
 #[cfg(feature = "serde")]
 mod saved;
+#[doc(hidden)]
+pub mod stack;
 mod status;
 mod timeline;
 

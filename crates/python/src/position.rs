@@ -1,5 +1,5 @@
-use bitply_core::{Color, Undo};
-use bitply_game::GameError;
+use bitply_core::Color;
+use bitply_game::stack::MoveStack;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
@@ -18,8 +18,7 @@ use crate::{
 #[pyclass(module = "bitply")]
 #[derive(Clone)]
 pub struct Position {
-    pub(crate) inner: bitply_core::Position,
-    pub(crate) undos: Vec<Undo>,
+    pub(crate) inner: MoveStack,
 }
 
 /// The first FEN, whether it is Chess960, and the moves made since.
@@ -27,7 +26,7 @@ type Pickled = (u32, String, bool, Vec<String>);
 
 impl From<bitply_core::Position> for Position {
     fn from(inner: bitply_core::Position) -> Position {
-        Position { inner, undos: Vec::new() }
+        Position { inner: inner.into() }
     }
 }
 
@@ -35,7 +34,7 @@ impl From<bitply_core::Position> for Position {
 pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
     let Some(value) = value else { return convert::read_fen("startpos", chess960) };
     if let Ok(position) = value.cast::<Position>() {
-        let position = position.try_borrow()?.inner.clone();
+        let position = (*position.try_borrow()?.inner).clone();
         let is_as_asked = !chess960 || position.is_chess960();
         return if is_as_asked {
             Ok(position)
@@ -158,21 +157,19 @@ impl Position {
     #[pyo3(signature = (mv, /))]
     fn make(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
         let mv = Move::resolve(mv, &self.inner)?;
-        self.undos.push(self.inner.make(mv));
+        self.inner.push(mv);
         Ok(())
     }
 
     /// Takes back the last move that was made.
     fn unmake(&mut self) -> PyResult<()> {
-        let undo = self.undos.pop().ok_or_else(|| errors::game(GameError::NothingToUndo))?;
-        self.inner.unmake(undo);
-        Ok(())
+        self.inner.pop().map_err(errors::game)
     }
 
     /// The last move that was made.
     #[getter]
     fn last_move(&self) -> Option<Move> {
-        self.undos.last().map(|undo| Move::new(undo.played(), &self.inner))
+        self.inner.moves().next_back().map(|mv| Move::new(mv, &self.inner))
     }
 
     /// A new position after a move, with no moves to take back.
@@ -229,7 +226,7 @@ impl Position {
 
     /// The board as an SVG picture.
     fn svg(&self) -> String {
-        self.inner.svg(self.undos.last().map(Undo::played)).to_string()
+        self.inner.svg(self.inner.moves().next_back()).to_string()
     }
 
     /// An independent copy, with the same moves to take back.
@@ -246,7 +243,7 @@ impl Position {
     }
 
     fn __eq__(&self, other: PyRef<Position>) -> bool {
-        self.inner == other.inner
+        *self.inner == *other.inner
     }
 
     fn __repr__(&self) -> String {
@@ -258,9 +255,8 @@ impl Position {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
-        let mut start = self.inner.clone();
-        self.undos.iter().rev().for_each(|&undo| start.unmake(undo));
-        let moves = self.undos.iter().map(|undo| start.uci(undo.played()).to_string()).collect();
+        let start = self.inner.start();
+        let moves = self.inner.moves().map(|mv| start.uci(mv).to_string()).collect();
         let state = (
             PICKLE_VERSION,
             start.fen().with_skipped_square().to_string(),
@@ -277,7 +273,7 @@ impl Position {
         let mut position = Position::new(Some(&fen), chess960)?;
         for text in moves {
             let mv = position.inner.parse_move(&text).map_err(errors::refused)?;
-            position.undos.push(position.inner.make(mv));
+            position.inner.push(mv);
         }
         Ok(position)
     }

@@ -1,5 +1,5 @@
-use bitply_core::{Move, Undo};
-use bitply_game::GameError;
+use bitply_core::Move;
+use bitply_game::stack::MoveStack;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Outcome};
@@ -10,13 +10,12 @@ use crate::convert::{self, Outcome};
 #[wasm_bindgen]
 #[derive(Clone)]
 pub struct Position {
-    inner: bitply_core::Position,
-    undos: Vec<Undo>,
+    inner: MoveStack,
 }
 
 impl From<bitply_core::Position> for Position {
     fn from(inner: bitply_core::Position) -> Position {
-        Position { inner, undos: Vec::new() }
+        Position { inner: inner.into() }
     }
 }
 
@@ -127,16 +126,13 @@ impl Position {
         #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     ) -> Outcome<()> {
         let mv = self.find(&text)?;
-        self.undos.push(self.inner.make(mv));
+        self.inner.push(mv);
         Ok(())
     }
 
     /// Takes back the last move that was made.
     pub fn unmake(&mut self) -> Outcome<()> {
-        let undo =
-            self.undos.pop().ok_or_else(|| convert::refused_by_game(GameError::NothingToUndo))?;
-        self.inner.unmake(undo);
-        Ok(())
+        self.inner.pop().map_err(convert::refused_by_game)
     }
 
     /// Whether the side to move is in check.
@@ -168,7 +164,7 @@ impl Position {
 
     /// The board as an SVG picture.
     pub fn svg(&self) -> String {
-        self.inner.svg(self.undos.last().map(Undo::played)).to_string()
+        self.inner.svg(self.inner.moves().next_back()).to_string()
     }
 
     /// An independent copy, with the same moves to take back.

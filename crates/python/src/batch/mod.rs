@@ -88,9 +88,9 @@ fn read_history(item: &Bound<PyAny>) -> PyResult<History> {
         start = game.start().clone();
         moves.extend(game.history());
     } else if let Ok(position) = item.cast::<Position>() {
-        let undos = &position.try_borrow()?.undos;
-        undos.iter().rev().for_each(|&undo| start.unmake(undo));
-        moves.extend(undos.iter().map(|undo| undo.played()));
+        let stack = &position.try_borrow()?.inner;
+        start = stack.start();
+        moves.extend(stack.moves());
     }
     let mut history = History::new(start);
     moves.into_iter().for_each(|mv| history.push(mv));
