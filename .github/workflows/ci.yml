@@ -32,6 +32,9 @@ jobs:
       CHROMIUM: /usr/bin/google-chrome
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The API is compared with the release's commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: .ci/run

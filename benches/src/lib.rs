@@ -27,6 +27,9 @@ pub type Entrant<'a> = (String, Box<dyn FnMut() -> Outcome<u128> + 'a>);
 
 /// Runs the entrants in turn, round after round, and fails unless all their counts agree. Returns
 /// that count, and each entrant's median time in seconds.
+///
+/// # Errors
+/// An entrant fails, or the counts differ.
 pub fn race(entrants: &mut [Entrant], rounds: usize) -> Outcome<(u128, Vec<f64>)> {
     let mut agreed = None;
     let mut times = vec![Vec::new(); entrants.len()];

@@ -19,6 +19,7 @@ mod pgn_spellings;
 mod pipe;
 mod positions;
 mod refusals;
+mod released;
 mod rpc;
 mod stats;
 mod suite;

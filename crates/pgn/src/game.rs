@@ -33,6 +33,7 @@ impl Record {
     /// As [`Record::from_game`], but keeps this record's other tags, and its annotations as far as
     /// the game follows its main line. Nothing is kept if the game has another start.
     #[must_use]
+    #[expect(clippy::missing_panics_doc, reason = "a record and a game both hold legal lines")]
     pub fn updated(&self, game: &Game) -> Record {
         if self.start() != game.start() {
             return Record::from_game(game);

@@ -18,6 +18,7 @@ const TYPES: &str = include_str!("types.d.ts");
 ///
 /// It counts on the calling thread, so in a page run it in a worker.
 #[wasm_bindgen]
+#[allow(clippy::missing_errors_doc, reason = "this text is for JavaScript, where it throws")]
 pub fn perft(
     #[wasm_bindgen(unchecked_param_type = "number")] depth: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,

@@ -5,8 +5,12 @@
 
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::{MoveSet, Sink, Threats, legal, list::Writer, set::PARALLEL};
-use crate::{Bitboard, Move, MoveList, PieceKind, PieceSet, Position};
+use super::{
+    MoveSet, Sink, Threats, legal,
+    list::{SET_ROOM, Writer},
+    set::PARALLEL,
+};
+use crate::{Bitboard, Color, Move, MoveList, PieceKind, PieceSet, Position, attacks};
 
 #[target_feature(enable = "popcnt,bmi1,bmi2,avx512f,avx512bw,avx512vbmi,avx512vbmi2")]
 pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
@@ -109,6 +113,29 @@ fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
     threats
 }
 
+/// One vector holds this many moves.
+const MOVES_IN_STORE: usize = 16;
+
+// A set of one piece is written with one store, unchecked. The generator hands over a queen as a
+// bishop and as a rook, and a pinned one's moves lie on one line, which is fewer. So no such set is
+// larger than what a knight, a bishop, a rook or a king attacks on an empty board.
+const _: () = {
+    assert!(
+        MOVES_IN_STORE * size_of::<Move>() == size_of::<__m512i>() && MOVES_IN_STORE <= SET_ROOM
+    );
+    let kinds = [PieceKind::KNIGHT, PieceKind::BISHOP, PieceKind::ROOK, PieceKind::KING];
+    let mut kind = 0;
+    while kind < kinds.len() {
+        let targets = attacks::on_empty_board(kinds[kind], Color::White);
+        let mut square = 0;
+        while square < 64 {
+            assert!(targets[square].len() <= MOVES_IN_STORE);
+            square += 1;
+        }
+        kind += 1;
+    }
+};
+
 /// Built only by [`fill`], so holding one proves that the CPU has the features.
 struct WideWriter<'a>(Writer<'a>);
 
@@ -121,12 +148,13 @@ impl Sink for WideWriter<'_> {
     #[inline(always)]
     fn add_set(&mut self, set: MoveSet<'_>) {
         // Only pawns, and more than sixteen of them, have a set too big for one vector.
-        if set.stride == PARALLEL && set.len() > 16 {
+        if set.stride == PARALLEL && set.len() > MOVES_IN_STORE {
             core::hint::cold_path();
             return self.0.add_set(set);
         }
-        // SAFETY: the CPU has the features. The store fills 16 of the room's slots, and no more
-        // than 16 are claimed: one piece has at most 14 targets on its lines.
+        debug_assert!(set.len() <= MOVES_IN_STORE);
+        // SAFETY: the CPU has the features. The store fills `MOVES_IN_STORE` of the room's slots, and
+        // by the assertion above no more are claimed.
         unsafe {
             _mm512_storeu_si512(self.0.room().as_mut_ptr().cast(), sixteen_moves(set));
             self.0.advance(set.len());

@@ -129,6 +129,23 @@ mod tests {
         assert_eq!(lists[2], lists[0], "{position:?}");
     }
 
+    /// The largest sets of one piece, and the longest lists.
+    #[test]
+    fn the_fullest_positions_fit_each_store() {
+        for (fen, moves) in [
+            ("k7/8/8/8/3Q4/8/8/7K w", 30),
+            ("k7/8/8/8/3R4/8/8/7K w", 17),
+            ("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w", 218),
+            ("QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w", 265),
+        ] {
+            let position = Position::from_fen(fen).unwrap();
+            let mut plain = position.pseudo_legal_moves(position.turn());
+            position.retain_legal(&mut plain);
+            assert_eq!((position.legal_moves().len(), plain.len()), (moves, moves), "{fen}");
+            assert_levels_agree::<ALL>(&position);
+        }
+    }
+
     /// The other tests check the best level against the plain generator.
     #[test]
     fn each_level_of_this_cpu_gives_the_same_moves() {
