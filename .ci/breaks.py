@@ -1,6 +1,6 @@
 """Fails if a listing of the API would break a program that was written against an earlier one.
 
-Usage: breaks.py rust|words BEFORE AFTER
+Usage: breaks.py rust BEFORE AFTER CORE, or breaks.py words BEFORE AFTER
 """
 
 import re
@@ -10,12 +10,24 @@ from pathlib import Path
 # An item may move between private modules, which the listing names all the same.
 PRIVATE_MODULES = re.compile(r"\b(bitply_\w+)(?:::[a-z_0-9]+)+(?=::[A-Z])")
 CLOSED_TYPE = re.compile(r"(?:#\[repr\(\w+\)\] )?pub (enum|trait) ([\w:]+)")
+REEXPORT = re.compile(r"^pub use (bitply_\w+)::(\w+)$", re.MULTILINE)
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 
 
-def rust_breaks(before: str, after: str) -> list[str]:
+def with_reexports(listing: str, core: str) -> str:
+    """A listing only names what it re-exports from core, so this adds core's own lines for those."""
+    lines = listing.splitlines()
+    for crate, name in REEXPORT.findall(listing):
+        item = re.compile(rf"\bbitply_core::{name}\b")
+        found = filter(item.search, core.splitlines())
+        lines += [item.sub(f"{crate}::{name}", line) for line in found]
+    return "\n".join(lines)
+
+
+def rust_breaks(before: str, after: str, core: str) -> list[str]:
     """Items that went or changed, and new members of enums and traits that users must cover."""
-    old, new = ({*PRIVATE_MODULES.sub(r"\1", text).splitlines()} for text in (before, after))
+    old = {*PRIVATE_MODULES.sub(r"\1", before).splitlines()}
+    new = {*PRIVATE_MODULES.sub(r"\1", with_reexports(after, core)).splitlines()}
     if not old:
         return ["the earlier listing is empty"]
     members = [
@@ -37,6 +49,6 @@ def word_breaks(before: str, after: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    compare = {"rust": rust_breaks, "words": word_breaks}[sys.argv[1]]
-    breaks = compare(*(Path(path).read_text(encoding="utf-8") for path in sys.argv[2:4]))
+    listings = [Path(path).read_text(encoding="utf-8") for path in sys.argv[2:]]
+    breaks = rust_breaks(*listings) if sys.argv[1] == "rust" else word_breaks(*listings)
     sys.exit("\n".join(["This breaks the release's API:", *sorted(breaks)]) if breaks else 0)

@@ -112,3 +112,27 @@ fn mate_outranks_the_clock() {
         played(Game::from_position(position("6k1/5ppp/8/8/8/8/8/1R4K1 w - - 149 120")), "Rb8");
     assert_eq!(game.status(), Status::Checkmate);
 }
+
+#[test]
+fn a_timeout_loses_unless_the_other_side_cannot_mate() {
+    let rook_against_king = position("4k3/8/8/8/8/8/8/4K2R w - -");
+    for (late, winner) in [(Color::Black, Some(Color::White)), (Color::White, None)] {
+        let mut game = Game::from_position(rook_against_king.clone());
+        game.time_out(late).unwrap();
+        assert_eq!(game.winner(), winner);
+        assert_eq!(game.play_text("Rh2").unwrap_err().code(), "game_over");
+        assert_eq!((game.undo(), game.status()), (Ok(None), Status::Ongoing));
+    }
+}
+
+#[test]
+fn a_claim_plays_its_move_only_if_that_brings_the_draw_about() {
+    let mut game = played(Game::new(), "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1");
+    let other = game.position().parse_move("e5").unwrap();
+    assert_eq!(game.claim_draw_with(other).unwrap_err().code(), "no_draw_to_claim");
+    assert_eq!(game.history().len(), 7);
+
+    let repeating = game.position().parse_move("Ng8").unwrap();
+    assert_eq!(game.claim_draw_with(repeating), Ok(DrawClaim::ThreefoldRepetition));
+    assert_eq!((game.history().len(), game.status()), (8, Status::DrawClaimed));
+}

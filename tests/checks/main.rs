@@ -24,3 +24,4 @@ mod rpc;
 mod stats;
 mod suite;
 mod tables;
+mod tree;

@@ -99,6 +99,19 @@ fn draws_by_rule_are_enforced() {
 }
 
 #[test]
+fn a_game_ends_on_time_or_by_a_claim_with_its_move() {
+    let results = calls(&[
+        ("time_out", json!({ "player": "white" })),
+        ("new", json!({ "pgn": "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1" })),
+        ("claim_draw", json!({ "move": "e5" })),
+        ("claim_draw", json!({ "move": "Ng8" })),
+    ]);
+    assert_eq!(results[0]["winner"], "black");
+    assert_eq!(results[2], "no_draw_to_claim");
+    assert_eq!(results[3]["status"], "draw_claimed");
+}
+
+#[test]
 fn a_refusal_has_its_code_and_changes_nothing() {
     for (call, code) in [
         (play("Ra3"), "path_blocked"),

@@ -13,7 +13,6 @@ use std::{
 };
 
 use bitply_benches::Outcome;
-use bitply_perft::Backend;
 use clap::Parser;
 use programs::Program;
 
@@ -132,20 +131,16 @@ fn library(table: &str) -> Outcome<String> {
     Ok(tables.join("\n"))
 }
 
-/// Replaces what stands between `<!-- NAME BACKEND -->`, or else `<!-- NAME -->`, and the next
-/// `<!-- end -->`. So one kind of CPU leaves the figures of another alone.
+/// Replaces what stands between `<!-- NAME -->` and the next `<!-- end -->`.
 fn write_table(name: &str, table: &str) -> Outcome<()> {
     let path = project().join("docs/performance.md");
+    let start = format!("<!-- {name} -->\n");
     let end = "<!-- end -->";
     let page = fs::read_to_string(&path)?;
-    for start in [format!("<!-- {name} {} -->\n", Backend::best()), format!("<!-- {name} -->\n")] {
-        if let Some((before, rest)) = page.split_once(&start)
-            && let Some((_, after)) = rest.split_once(end)
-        {
-            return Ok(fs::write(path, format!("{before}{start}{table}{end}{after}"))?);
-        }
-    }
-    Err(format!("docs/performance.md has no place for this CPU's {name} table").into())
+    let no_place = || format!("docs/performance.md has no place for the {name} table");
+    let (before, rest) = page.split_once(&start).ok_or_else(no_place)?;
+    let (_, after) = rest.split_once(end).ok_or_else(no_place)?;
+    Ok(fs::write(path, format!("{before}{start}{table}{end}{after}"))?)
 }
 
 fn main() -> Outcome<()> {
