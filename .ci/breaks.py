@@ -28,6 +28,8 @@ def rust_breaks(before: str, after: str, core: str) -> list[str]:
     """Items that went or changed, and new members of enums and traits that users must cover."""
     old = {*PRIVATE_MODULES.sub(r"\1", before).splitlines()}
     new = {*PRIVATE_MODULES.sub(r"\1", with_reexports(after, core)).splitlines()}
+    # No program can name this trait on a stable compiler.
+    old = {line for line in old if "core::marker::Freeze for" not in line}
     if not old:
         return ["the earlier listing is empty"]
     members = [

@@ -1,6 +1,9 @@
 //! Tokens from a stream, through a window that holds at least one.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    panic::AssertUnwindSafe,
+};
 
 use bitply_text::Normalized;
 
@@ -17,7 +20,7 @@ pub(crate) struct Lexer<R> {
     end: usize,
     has_ended: bool,
     /// A failure of the input, which waits until the bytes before it have been used.
-    failure: Option<io::Error>,
+    failure: AssertUnwindSafe<Option<io::Error>>,
     /// The bytes that have left the window.
     dropped: u64,
     line: u64,
@@ -32,7 +35,7 @@ impl<R: Read> Lexer<R> {
             start: 0,
             end: 0,
             has_ended: false,
-            failure: None,
+            failure: AssertUnwindSafe(None),
             dropped: 0,
             line: 1,
             starts_line: true,
@@ -120,7 +123,7 @@ impl<R: Read> Lexer<R> {
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => {
-                    self.failure = Some(error);
+                    *self.failure = Some(error);
                     break;
                 }
             }

@@ -1,6 +1,6 @@
 //! Telling the games of a stream apart.
 
-use std::{fmt, io::Read, iter::FusedIterator};
+use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe};
 
 use bitply_core::Position;
 use bitply_text::decode;
@@ -31,8 +31,9 @@ pub struct Reader<R> {
     settings: Settings,
     /// A bad game's error is given at once, and its rest is skipped later.
     abandoned: Option<Abandoned>,
-    /// A failure of the input that came right after a whole game.
-    failure: Option<PgnError>,
+    /// A failure of the input that came right after a whole game. Nothing changes a waiting error,
+    /// so it need not keep a reader out of `catch_unwind`.
+    failure: AssertUnwindSafe<Option<PgnError>>,
     latin_1_line: Option<u64>,
     game_line: u64,
 }
@@ -52,7 +53,7 @@ impl<R: Read> Reader<R> {
             usual_start: Position::startpos(),
             settings: Settings::default(),
             abandoned: None,
-            failure: None,
+            failure: AssertUnwindSafe(None),
             latin_1_line: None,
             game_line: 1,
         }
@@ -147,7 +148,7 @@ impl<R: Read> Reader<R> {
             let (kind, length) = match peek(lexer) {
                 Ok(token) => token,
                 Err(failure) if draft.section == Section::AfterResult => {
-                    self.failure = Some(failure);
+                    *self.failure = Some(failure);
                     break Ok(());
                 }
                 Err(failure) => break Err(failure),
