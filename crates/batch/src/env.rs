@@ -155,18 +155,7 @@ impl Env {
                 actions.len()
             )));
         }
-        let mut moves = Vec::with_capacity(games);
-        for (index, (slot, &action)) in self.slots.iter().zip(actions).enumerate() {
-            let position = &slot.game.position;
-            let Some(mv) = self.shared.options.layout.move_at(position, action) else {
-                return Err(Error::IllegalAction {
-                    index,
-                    action,
-                    fen: position.fen().to_string(),
-                });
-            };
-            moves.push(Some(mv));
-        }
+        let moves = self.read_actions(actions)?;
         let mut rewards = Column::new("f4", &[]).array(games)?;
         let mut done = Column::new("b1", &[]).array(games)?;
         let [planes, masks] = self.advance(&moves)?;
@@ -228,6 +217,19 @@ impl Env {
             })
         };
         indices.iter().map(place).collect()
+    }
+
+    fn read_actions(&self, actions: &[i64]) -> Result<Vec<Option<Move>>, Error> {
+        let Shared { options, workers, .. } = &*self.shared;
+        let parts = self.slots.chunks(GAMES_IN_PART).zip(actions.chunks(GAMES_IN_PART));
+        let read =
+            |(slot, &action): (&Slot, _)| options.layout.move_at(&slot.game.position, action);
+        let moves: Vec<Vec<_>> =
+            workers.map(parts, |(slots, actions)| slots.iter().zip(actions).map(read).collect());
+        let moves = moves.concat();
+        let Some(index) = moves.iter().position(Option::is_none) else { return Ok(moves) };
+        let fen = self.slots[index].game.position.fen().to_string();
+        Err(Error::IllegalAction { index, action: actions[index], fen })
     }
 
     fn advance(&mut self, moves: &[Option<Move>]) -> Result<[Array; 2], Error> {

@@ -5,13 +5,16 @@ use std::{
     process,
     sync::{Mutex, PoisonError},
     thread,
+    time::{Duration, Instant},
 };
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::Error;
 
 const MOST_THREADS: usize = 1024;
+/// Waking a thread takes a good part of a whole call, and a caller's loop is soon back with the next.
+const TIME_AWAKE: Duration = Duration::from_micros(200);
 
 pub(crate) struct Workers {
     /// The calling thread works too, so one thread needs no pool.
@@ -68,8 +71,16 @@ impl Workers {
             scope.spawn_broadcast(|_, _| drain());
             drain();
         });
+        helpers.spawn_broadcast(|_| await_next_call());
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+fn await_next_call() {
+    let start = Instant::now();
+    while rayon::yield_now() == Some(Yield::Idle) && start.elapsed() < TIME_AWAKE {
+        thread::yield_now();
     }
 }
