@@ -21,6 +21,17 @@ test("the whole archive is within 250 KB", (context) => {
   assert.ok(size <= 250_000);
 });
 
+test("the manifest for git URLs describes the same package", () => {
+  const own = JSON.parse(readFileSync("package.json", "utf8"));
+  const root = JSON.parse(
+    readFileSync("../../package.json", "utf8").replaceAll("crates/wasm/", ""),
+  );
+  for (const field of ["name", "version", "type", "main", "module", "types", "exports"]) {
+    assert.deepEqual(root[field], own[field]);
+  }
+  assert.deepEqual(root.files, [...own.files, "package.json"]);
+});
+
 test("the README's examples run", () => {
   const [first, widget, ...others] = readFileSync("README.md", "utf8").matchAll(
     /```js\n(.*?)```/gs,
