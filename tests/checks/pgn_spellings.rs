@@ -175,3 +175,21 @@ word word word word word word [%clk 0:01:00]} {1/2-0} *
 "#;
     assert_eq!(reader(&text).next().unwrap().unwrap().export().to_string(), expected);
 }
+
+#[test]
+fn a_promotion_is_not_a_bishops_move_with_glyphs() {
+    let start = "[FEN \"2r4k/1P6/4B3/8/8/8/8/K7 w - - 0 1\"]";
+    for (written, from) in [
+        ("bxc8=N", "b7"),
+        ("bxc8N", "b7"),
+        ("bxc8=N!", "b7"),
+        ("bxc8=N=", "b7"),
+        ("Bxc8", "e6"),
+        ("Bxc8=", "e6"),
+        ("Bxc8TN", "e6"),
+    ] {
+        let text = format!("{start} 1. {written} *");
+        let record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+        assert_eq!(record.main_line().next().unwrap().from().to_string(), from, "{written}");
+    }
+}

@@ -52,6 +52,9 @@ impl Word {
             let (written, marks) = text.split_at(end);
             let Some(mut word) = Word::of_marks(marks) else { continue };
             match read_move(written, cursor, letters) {
+                // `bxc8=N` is a pawn's move, and not a bishop's `bxc8` with the glyphs `=` and `N`.
+                Ok(mv)
+                    if mv.promotion().is_none() && promotes_later(text, end, cursor, letters) => {}
                 Ok(mv) => {
                     // In `Qh5+=`, the `+` is the check if there is one.
                     if let Some(rest) = marks.strip_prefix('+').and_then(Word::of_marks)
@@ -85,6 +88,14 @@ impl Word {
         }
         Some(word)
     }
+}
+
+/// Whether a start of the text that goes on past `end` is a legal promotion.
+fn promotes_later(text: &str, end: usize, cursor: &Cursor, letters: Option<&Letters>) -> bool {
+    let mut longer = (end + 1..=text.len()).filter_map(|end| text.get(..end));
+    text[..end].ends_with(['1', '8'])
+        && longer
+            .any(|start| read_move(start, cursor, letters).is_ok_and(|mv| mv.promotion().is_some()))
 }
 
 const PREFIXES: std::ops::RangeInclusive<u8> = 140..=145;
