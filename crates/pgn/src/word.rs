@@ -172,6 +172,8 @@ pub(crate) fn is_plain_move(word: &[u8]) -> bool {
     match *word {
         [b'0' | b'P', ..] => false,
         [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8' | b'O', b'+' | b'#'] => true,
+        [.., b'=', b'Q' | b'R' | b'B' | b'N']
+        | [.., b'=', b'Q' | b'R' | b'B' | b'N', b'+' | b'#'] => true,
         _ => false,
     }
 }
