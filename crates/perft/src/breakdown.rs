@@ -14,8 +14,9 @@ use crate::{
 
 pub(crate) struct Breakdown<'a>(pub(crate) Fast<'a>);
 
-/// At depth 2 the figures share a cache entry, with this many bits each. The last five are mostly
-/// zero, and then take no room. Figures that do not fit are not cached.
+/// Up to this depth the figures share a count in the cache. Figures that do not fit are not cached.
+const PACKED_DEPTH: u32 = 3;
+/// The bits of each figure at depth 2. The last five are mostly zero, and then take no room.
 const PACKING: [(usize, u32); 9] = [
     (Stats::NODES, 12),
     (Stats::CAPTURES, 10),
@@ -27,17 +28,24 @@ const PACKING: [(usize, u32); 9] = [
     (Stats::CHECKMATES, 6),
     (Stats::DOUBLE_CHECKS, 8),
 ];
-/// Keeps those entries apart from the node counts of every depth.
-const PACKED_DEPTH: u32 = MAX_DEPTH + 2;
+/// Each further ply multiplies a figure by about 32.
+const BITS_FOR_PLY: u32 = 5;
 
-fn pack(stats: Stats) -> Option<u128> {
-    PACKING.iter().rev().try_fold(0, |packed, &(figure, bits)| {
+#[inline]
+fn packing(depth: u32) -> [(usize, u32); 9] {
+    PACKING.map(|(figure, bits)| (figure, bits + BITS_FOR_PLY * (depth - 2)))
+}
+
+#[inline]
+fn pack(stats: Stats, depth: u32) -> Option<u128> {
+    packing(depth).into_iter().rev().try_fold(0, |packed, (figure, bits)| {
         (stats.0[figure] >> bits == 0).then(|| packed << bits | stats.0[figure])
     })
 }
 
-fn add_packed(stats: &mut Stats, mut packed: u128) {
-    for (figure, bits) in PACKING {
+#[inline]
+fn add_packed(stats: &mut Stats, mut packed: u128, depth: u32) {
+    for (figure, bits) in packing(depth) {
         stats.0[figure] += packed % (1 << bits);
         packed >>= bits;
     }
@@ -52,7 +60,7 @@ impl Tree for Breakdown<'_> {
     type Node = Node;
     type Count = Stats;
 
-    const SERIAL_DEPTH: u32 = 3;
+    const SERIAL_DEPTH: u32 = Fast::SERIAL_DEPTH;
 
     fn node(&self, position: &Position) -> Node {
         self.0.node(position)
@@ -63,12 +71,19 @@ impl Tree for Breakdown<'_> {
     }
 
     fn count_serially(&self, node: &Node, depth: u32) -> Stats {
-        self.recall(node, depth).unwrap_or_else(|| {
-            let mut stats = Stats::default();
+        let count = || {
+            let mut total = [Stats::default()];
             PLIES.with_borrow_mut(|plies| {
                 plies[0].nodes.fill(iter::once(*node));
-                self.add_stats(plies, depth, &mut stats);
+                self.add_stats(plies, depth, &mut total);
             });
+            total[0]
+        };
+        if depth <= PACKED_DEPTH {
+            return count();
+        }
+        self.recall(node, depth).unwrap_or_else(|| {
+            let stats = count();
             self.remember(node, depth, stats);
             stats
         })
@@ -95,42 +110,65 @@ impl Tree for Breakdown<'_> {
 }
 
 impl Breakdown<'_> {
-    fn add_stats(&self, plies: &mut [Ply], depth: u32, stats: &mut Stats) {
+    /// Counts the first ply's nodes, and adds each one's figures to its parent's total.
+    fn add_stats(&self, plies: &mut [Ply], depth: u32, totals: &mut [Stats]) {
         let (ply, deeper) = plies.split_first_mut().expect("there is a ply for each depth");
         match depth {
             1 => {
-                let mut total = [Tallies::default()];
-                self.tally_leaves(ply, &mut deeper[0], &mut total);
-                stats.include(to_stats(total[0]));
+                let mut tallies = vec![Tallies::default(); totals.len()];
+                self.tally_leaves(ply, &mut deeper[0], &mut tallies);
+                iter::zip(totals, tallies).for_each(|(total, own)| total.include(to_stats(own)));
             }
-            2 => self.add_last_two_plies(ply, deeper, stats),
+            2 => self.add_packed_stats::<2>(ply, deeper, totals),
+            PACKED_DEPTH => self.add_packed_stats::<PACKED_DEPTH>(ply, deeper, totals),
             _ => {
-                let mut next = 0;
-                while next < ply.nodes.len() {
-                    next = self.0.kernel.expand(&ply.nodes, next, &mut deeper[0].nodes);
-                    self.add_stats(deeper, depth - 1, stats);
+                let counted = self.count_children(ply, deeper, depth);
+                for (&parent, own) in iter::zip(ply.nodes.parents(), counted) {
+                    totals[parent as usize].include(own);
                 }
             }
         }
     }
 
-    fn add_last_two_plies(&self, ply: &mut Ply, deeper: &mut [Ply], stats: &mut Stats) {
-        let [children, scratch, ..] = deeper else { unreachable!("there is a ply for each depth") };
+    fn add_packed_stats<const DEPTH: u32>(
+        &self,
+        ply: &mut Ply,
+        deeper: &mut [Ply],
+        totals: &mut [Stats],
+    ) {
         if let Some(cache) = self.0.cache {
-            ply.settle_known(cache, PACKED_DEPTH, |_, packed| add_packed(stats, packed));
+            ply.settle_known(cache, MAX_DEPTH + DEPTH, |parent, packed| {
+                add_packed(&mut totals[parent], packed, DEPTH);
+            });
         }
-        let mut totals = vec![Tallies::default(); ply.nodes.len()];
-        let mut next = 0;
-        while next < ply.nodes.len() {
-            next = self.0.kernel.expand(&ply.nodes, next, &mut children.nodes);
-            self.tally_leaves(children, scratch, &mut totals);
-        }
-        for (index, own) in totals.into_iter().map(to_stats).enumerate() {
-            stats.include(own);
-            if let Some((cache, packed)) = self.0.cache.zip(pack(own)) {
-                cache.put(ply.keys[index], 2, packed);
+        let counted = self.count_children(ply, deeper, DEPTH);
+        for (index, own) in counted.into_iter().enumerate() {
+            totals[ply.nodes.parents()[index] as usize].include(own);
+            if let Some((cache, packed)) = self.0.cache.zip(pack(own, DEPTH)) {
+                cache.put(ply.keys[index], DEPTH, packed);
             }
         }
+    }
+
+    fn count_children(&self, ply: &Ply, deeper: &mut [Ply], depth: u32) -> Vec<Stats> {
+        let mut next = 0;
+        if depth == 2 {
+            let [children, scratch, ..] = deeper else {
+                unreachable!("there is a ply for each depth")
+            };
+            let mut totals = vec![Tallies::default(); ply.nodes.len()];
+            while next < ply.nodes.len() {
+                next = self.0.kernel.expand(&ply.nodes, next, &mut children.nodes);
+                self.tally_leaves(children, scratch, &mut totals);
+            }
+            return totals.into_iter().map(to_stats).collect();
+        }
+        let mut totals = vec![Stats::default(); ply.nodes.len()];
+        while next < ply.nodes.len() {
+            next = self.0.kernel.expand(&ply.nodes, next, &mut deeper[0].nodes);
+            self.add_stats(deeper, depth - 1, &mut totals);
+        }
+        totals
     }
 
     fn tally_leaves(&self, ply: &Ply, scratch: &mut Ply, totals: &mut [Tallies]) {

@@ -58,7 +58,8 @@ impl Ply {
 }
 
 thread_local! {
-    pub(crate) static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize]> =
+    /// Statistics need one more ply than nodes do, for the moves that may give check.
+    pub(crate) static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize + 1]> =
         RefCell::new(std::array::from_fn(|_| Ply::new()));
 }
 

@@ -5,9 +5,9 @@ use super::{
     board::Board,
     children::{Sieve, SliderMoves},
     count,
+    digits::Digits,
     geometry::*,
     rules::{PawnTargets, Rules},
-    threats::Threats,
     union,
 };
 use crate::{
@@ -29,48 +29,71 @@ pub(crate) fn to_stats(tallies: Tallies) -> Stats {
 }
 
 #[inline(always)]
-pub(super) fn add<V: Lanes>(tallies: &mut Tallies<V>, figure: usize, amount: V) {
+fn add<V: Lanes>(tallies: &mut Tallies<V>, figure: usize, amount: V) {
     tallies[figure / 3] = tallies[figure / 3] + amount.shift_left(figure as u32 % 3 * FIGURE_BITS);
 }
 
-/// Tallies captures, and keeps the moves that may give check.
+/// Keeps the moves that may give check.
 pub(super) struct CheckSieve<'a, V> {
     board: &'a Board<V>,
     /// Our pieces that hide one of our sliders from the enemy king.
     discoverers: V,
-    /// Where a bishop, and a rook, would attack the enemy king.
+    /// Where a knight, a bishop and a rook would attack the enemy king.
+    knight: V,
     diagonal: V,
     orthogonal: V,
-    pub(super) captures: V,
+    /// Where our sliders could go along diagonals, and along files and ranks, but for pins.
+    diagonal_targets: V,
+    orthogonal_targets: V,
 }
 
 impl<'a, V: Lanes> CheckSieve<'a, V> {
     #[inline(always)]
-    pub(super) fn new(board: &'a Board<V>) -> Self {
-        let rays = unroll!(8, |direction| board.paths.slide(board.them.king, direction));
+    pub(super) fn new(board: &'a Board<V>, rules: &Rules<V, true>) -> Self {
+        let king_rays = unroll!(8, |direction| board.paths.slide(board.them.king, direction));
+        let our_rays =
+            unroll!(8, |direction| board.paths.slide(board.us.sliders(direction), direction));
+        let shields = unroll!(8, |direction| our_rays[direction] & king_rays[direction ^ 1]);
         CheckSieve {
             board,
-            discoverers: union(Threats::new::<false>(board).shields) & board.us.all,
-            diagonal: diagonals(&rays),
-            orthogonal: orthogonals(&rays),
-            captures: V::zero(),
+            discoverers: union(shields) & board.us.all,
+            knight: knight_attacks(board.them.king),
+            diagonal: diagonals(&king_rays),
+            orthogonal: orthogonals(&king_rays),
+            diagonal_targets: diagonals(&our_rays) & rules.allowed,
+            orthogonal_targets: orthogonals(&our_rays) & rules.allowed,
         }
     }
 
     #[inline(always)]
-    fn sift(&mut self, from: V, targets: V, checking: V) -> V {
-        self.captures = self.captures + (targets & self.board.them.all).count();
+    fn sift(&self, from: V, targets: V, checking: V) -> V {
         targets & checking | targets.if_any(from & self.discoverers)
     }
 }
 
 impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
     #[inline(always)]
+    fn wanted_knights(&self, knights: V) -> V {
+        knights & (knight_attacks(self.knight & !self.board.us.all) | self.discoverers)
+    }
+
+    #[inline(always)]
+    fn wanted_sliders(&self, sliders: V, axis: Axis) -> V {
+        let (targets, checking) = match axis {
+            DIAGONAL => (self.diagonal_targets, self.diagonal),
+            _ => (self.orthogonal_targets, self.orthogonal),
+        };
+        let queens = sliders & self.board.us.diagonal & self.board.us.orthogonal;
+        sliders.if_any(targets & checking)
+            | queens.if_any(targets & (self.diagonal | self.orthogonal))
+            | sliders & self.discoverers
+    }
+
+    #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
         let checking = pawn_attacks(self.board.them.king, SOUTH);
         let ahead = step(self.discoverers, NORTH);
         let [east, west] = targets.captures;
-        self.captures = self.captures + (east.tally() + west.tally()).total();
         PawnTargets {
             pushes: targets.pushes & (checking | ahead),
             double_pushes: targets.double_pushes & (checking | step(ahead, NORTH)),
@@ -83,7 +106,7 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
 
     #[inline(always)]
     fn knight(&mut self, from: V, targets: V) -> V {
-        self.sift(from, targets, knight_attacks(self.board.them.king))
+        self.sift(from, targets, self.knight)
     }
 
     #[inline(always)]
@@ -100,25 +123,39 @@ impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
     }
 }
 
-/// The number of all moves, and the figures of the special ones, which no sieve sees.
+/// All figures but those about checks.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) -> Tallies<V> {
+    let PawnTargets { pushes, double_pushes, captures: [east, west] } = rules.pawn_targets();
+    let [last_ray, rays @ ..] = rules.free_rays_reusing_attacks();
+    let [last_jump, jumps @ ..] = unroll!(8, |which| jump(rules.free_knights(), which));
+    let reach = Digits::of_seven(rays).add(Digits::of_seven(jumps), last_ray);
+    let by_pieces = Digits(unroll!(6, |digit| reach.0[digit] & rules.allowed));
+    let by_others = Digits::of_three(pushes | double_pushes | east, west, rules.king_targets());
+    // How many moves end on each square. No more than 16 pieces reach one.
+    let arrivals = by_pieces.add(by_others, last_jump & rules.allowed);
+
     let mut tallies = [V::zero(); 3];
-    add(&mut tallies, Stats::NODES, count::legal_moves_by(board, rules));
-    let PawnTargets { pushes, captures: [east, west], .. } = rules.pawn_targets();
+    add(&mut tallies, Stats::NODES, arrivals.sum_over(V::splat(!0)));
+    add(&mut tallies, Stats::CAPTURES, arrivals.sum_over(board.them.all));
     when_any!(union([pushes, east, west]).masked(rank(8)), {
         let captures = east.masked(rank(8)).count() + west.masked(rank(8)).count();
         let promotions = captures + pushes.masked(rank(8)).count();
-        add(&mut tallies, Stats::CAPTURES, captures.times(V::splat(4)));
+        // One of the four choices was tallied above.
+        add(&mut tallies, Stats::NODES, promotions.times(V::splat(3)));
+        add(&mut tallies, Stats::CAPTURES, captures.times(V::splat(3)));
         add(&mut tallies, Stats::PROMOTIONS, promotions.times(V::splat(4)));
     });
     when_any!(board.skipped, {
         let en_passants = rules.en_passant_capturers().count();
+        add(&mut tallies, Stats::NODES, en_passants);
         add(&mut tallies, Stats::CAPTURES, en_passants);
         add(&mut tallies, Stats::EN_PASSANTS, en_passants);
     });
     when_any!(rules.unblocked_castling_rooks(), {
-        add(&mut tallies, Stats::CASTLES, rules.legal_castling_rooks().count());
+        let castles = rules.legal_castling_rooks().count();
+        add(&mut tallies, Stats::NODES, castles);
+        add(&mut tallies, Stats::CASTLES, castles);
     });
     tallies
 }
@@ -128,7 +165,12 @@ pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) ->
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrival: V) -> Tallies<V> {
     let rules = Rules::<V, true>::new(board);
-    let moves = count::legal_moves_by(board, &rules);
+    // It only matters whether there is a move, and most checks have one of these answers.
+    let PawnTargets { pushes, captures: [east, west], .. } = rules.pawn_targets();
+    let mut moves = union([rules.king_targets(), pushes, east, west]);
+    when_any!(rules.checkers.if_none(moves), {
+        moves = count::legal_moves_by(board, &rules);
+    });
     let check = V::splat(1).if_any(rules.checkers);
     let second_checker = rules.checkers.without_lowest();
     let is_by_other_piece = rules.checkers.below().count() ^ arrival;

@@ -11,6 +11,18 @@ use crate::lanes::{Lanes, each_square, when_any};
 
 /// Sees each set of ordinary moves, and returns the ones that are to be made.
 pub(super) trait Sieve<V> {
+    /// Which of the knights the sieve is to see. No move of the others is made.
+    #[inline(always)]
+    fn wanted_knights(&self, knights: V) -> V {
+        knights
+    }
+
+    /// The same for the sliders along an axis and the next.
+    #[inline(always)]
+    fn wanted_sliders(&self, sliders: V, _: Axis) -> V {
+        sliders
+    }
+
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V>;
     fn knight(&mut self, from: V, targets: V) -> V;
     fn slider(&mut self, slider: &SliderMoves<V>) -> V;
@@ -113,7 +125,7 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
 
     #[cfg_attr(optimised, inline(always))]
     fn knight_moves(&mut self, sieve: &mut impl Sieve<V>) {
-        each_square!(self.rules.free_knights(), |from| {
+        each_square!(sieve.wanted_knights(self.rules.free_knights()), |from| {
             let targets = sieve.knight(from, knight_attacks(from) & self.rules.allowed);
             self.make(Origin::Square(from), targets, planes_of(KNIGHT), None);
         });
@@ -125,7 +137,7 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
         let rules = self.rules;
         // Siblings fill the lanes, and share our pieces. So one that is walled in often is in all.
         let has_room = union(unroll!(4, |way| step(!board.us.all, 2 * axis + way)));
-        each_square!(board.us.sliders(2 * axis) & has_room, |from| {
+        each_square!(sieve.wanted_sliders(board.us.sliders(2 * axis) & has_room, axis), |from| {
             let rays = unroll!(4, |way| {
                 board.paths.slide(from & rules.free_along(axis + way / 2), 2 * axis + way)
             });

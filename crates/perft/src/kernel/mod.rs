@@ -51,10 +51,7 @@ pub(crate) use batch::{Batch, CAPACITY, FULL};
 pub(crate) use breakdown::{Tallies, to_stats};
 pub(crate) use node::Node;
 
-use crate::{
-    Stats,
-    lanes::{Lanes, MAX_WIDTH, Vector},
-};
+use crate::lanes::{Lanes, MAX_WIDTH, Vector};
 use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckSieve;
@@ -138,13 +135,11 @@ pub(crate) fn tally_leaves<V: Vector>(
     while start < nodes.len() && children.len < FULL {
         let board = &Board::<V>::new(nodes.planes(start));
         let rules = &Rules::new(board);
-        let mut tallies = breakdown::tally_moves(board, rules);
-        let mut sieve = CheckSieve::new(board);
+        let mut sieve = CheckSieve::new(board, rules);
+        add_tallies(totals, &nodes.parents()[start..], breakdown::tally_moves(board, rules));
         let parents = nodes.labels(start);
         let sink = Packer { board, parents, notes_target: true, children: &mut children };
         Maker { board, rules, sink }.make_moves(&mut sieve);
-        breakdown::add(&mut tallies, Stats::CAPTURES, sieve.captures);
-        add_tallies(totals, &nodes.parents()[start..], tallies);
         start += V::WIDTH;
     }
     let len = children.len;
@@ -160,12 +155,14 @@ pub(crate) fn tally_leaves<V: Vector>(
 
 #[inline(always)]
 fn add_tallies<V: Vector>(totals: &mut [Tallies], labels: &[u64], tallies: Tallies<V>) {
-    let mut words = [[0; MAX_WIDTH]; 3];
-    unroll!(3, |word| tallies[word].store(&mut words[word]));
-    for (lane, &label) in labels.iter().take(V::WIDTH).enumerate() {
-        let total = &mut totals[(label % (1 << TARGET_SHIFT)) as usize];
-        unroll!(3, |word| total[word] += words[word][lane]);
-    }
+    // Mostly only one word has any figure.
+    unroll!(3, |word| if tallies[word].any() {
+        let mut lanes = [0; MAX_WIDTH];
+        tallies[word].store(&mut lanes);
+        for (&label, amount) in labels.iter().take(V::WIDTH).zip(lanes) {
+            totals[(label % (1 << TARGET_SHIFT)) as usize][word] += amount;
+        }
+    });
 }
 
 #[cfg_attr(optimised, inline(always))]
