@@ -5,7 +5,6 @@ use std::fmt::Display;
 
 use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square};
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
 
 use crate::{DrawClaim, Game};
 
@@ -24,7 +23,8 @@ struct State<'a> {
     black: &'a str,
     can_redo: bool,
     legal: Vec<MoveObject>,
-    history: &'a [Box<RawValue>],
+    /// Comes last, for [`StateWriter`] to fill with the text that it has kept.
+    history: [MoveObject; 0],
 }
 
 /// All that a move does.
@@ -69,9 +69,10 @@ impl MoveObject {
 #[derive(Default)]
 pub struct StateWriter {
     start: Position,
-    /// Each move, and the position after it.
-    steps: Vec<(Move, Position)>,
-    history: Vec<Box<RawValue>>,
+    moves: Vec<Move>,
+    /// For each move, the position after it and where its text ends in `history`.
+    steps: Vec<(Position, usize)>,
+    history: Vec<u8>,
 }
 
 impl StateWriter {
@@ -93,25 +94,35 @@ impl StateWriter {
             black: game.player(Color::Black),
             can_redo: game.can_redo(),
             legal: legal.iter().map(|&mv| MoveObject::new(position, mv)).collect(),
-            history: &self.history,
+            history: [],
         };
-        serde_json::to_writer(out, &state).expect("a state is plain data, and goes to memory");
+        write_json(out, &state);
+        let end_of_history = out.len() - "]}".len();
+        out.truncate(end_of_history);
+        out.extend(&self.history);
+        out.extend(b"]}");
     }
 
     fn follow(&mut self, game: &Game) {
-        let pairs = self.steps.iter().zip(game.history());
-        let shared = pairs.take_while(|((ours, _), theirs)| ours == *theirs).count();
+        let pairs = self.moves.iter().zip(game.history());
+        let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
         let kept = if self.start == *game.start() { shared } else { 0 };
         self.start = game.start().clone();
+        self.moves.truncate(kept);
         self.steps.truncate(kept);
-        self.history.truncate(kept);
+        self.history.truncate(self.steps.last().map_or(0, |&(_, end)| end));
         for &mv in &game.history()[kept..] {
-            let before = self.steps.last().map_or(&self.start, |(_, position)| position);
-            self.history
-                .push(to_raw_value(&MoveObject::new(before, mv)).expect("a move is plain data"));
-            self.steps.push((mv, before.after(mv)));
+            let before = self.steps.last().map_or(&self.start, |(position, _)| position);
+            self.history.extend((!self.moves.is_empty()).then_some(b','));
+            write_json(&mut self.history, &MoveObject::new(before, mv));
+            self.steps.push((before.after(mv), self.history.len()));
+            self.moves.push(mv);
         }
     }
+}
+
+fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("it is plain data, and goes to memory");
 }
 
 /// A square. There are many in a state, so their names come from a text and not from a formatter.

@@ -95,9 +95,8 @@ impl<S: PieceSet> Position<S> {
             None if mv.is_null() => return MoveText::new("--"),
             None => self.san_without_suffix(mv),
         };
-        let after = self.after(mv);
-        if after.is_check() {
-            text.0.push(if after.legal_move_count() == 0 { '#' } else { '+' });
+        if self.gives_check(mv) {
+            text.0.push(if self.after(mv).legal_move_count() == 0 { '#' } else { '+' });
         }
         text
     }

@@ -43,9 +43,29 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub fn gives_check(&self, mv: Move) -> bool {
         let king = self.king(!self.turn());
+        if S::EXTRA.is_empty() && mv.is_plain() {
+            return self.plain_move_checks(mv, king);
+        }
         let (stayed, occupied) = self.occupied_after(mv);
         mv.placed().any(|(piece, square)| Self::attacks_of(piece, square, occupied).contains(king))
             || self.attackers_given(king, self.turn(), occupied).meets(stayed)
+    }
+
+    /// All kinds are looked up from the king, which costs less than a branch on the mover's kind.
+    #[inline(always)]
+    fn plain_move_checks(&self, mv: Move, king: Square) -> bool {
+        let occupied = (self.occupied() - mv.from()) | mv.to();
+        let diagonal = attacks::bishop(king, occupied);
+        let orthogonal = attacks::rook(king, occupied);
+        let checking = |kind: PieceKind, squares: Bitboard| {
+            let stayed = self.by_piece(kind.of(self.turn())) - mv.from();
+            squares.meets(stayed) | (mv.piece().kind() == kind) & squares.contains(mv.to())
+        };
+        checking(PieceKind::PAWN, attacks::pawn(!self.turn(), king))
+            | checking(PieceKind::KNIGHT, attacks::knight(king))
+            | checking(PieceKind::BISHOP, diagonal)
+            | checking(PieceKind::ROOK, orthogonal)
+            | checking(PieceKind::QUEEN, diagonal | orthogonal)
     }
 
     /// Whether the side to move is in check and has no legal move.
