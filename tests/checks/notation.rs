@@ -82,6 +82,17 @@ fn a_small_b_is_a_bishop_only_where_no_pawn_fits() {
     assert_eq!(["bxc3", "Bxc3", "bf4", "B2B4"].map(uci), ["b2c3", "d2c3", "d2f4", "b2b4"]);
 }
 
+#[test]
+fn a_move_all_in_one_case_has_its_likelier_reading() {
+    let position = position("6k1/8/8/8/8/8/1P6/1NB2BK1 w");
+    let uci = |text| position.uci(position.parse_move(text).unwrap());
+    assert_eq!(["B1D2", "B1-D2", "B1d2", "BD2"].map(uci), ["b1d2", "b1d2", "c1d2", "c1d2"]);
+
+    let position = Position::from_fen("6k1/8/8/8/8/8/1PB5/6K1 w").unwrap();
+    let uci = |text| position.uci(position.parse_move(text).unwrap());
+    assert_eq!(["bb3", "b3", "B2B3", "B2b3"].map(uci), ["c2b3", "b2b3", "b2b3", "c2b3"]);
+}
+
 fn oracle_status(theirs: &shakmaty::Chess, occurrences: usize) -> Status {
     match theirs {
         _ if theirs.is_checkmate() => Status::Checkmate,

@@ -6,6 +6,8 @@ use crate::{
     square::column_of,
 };
 
+const FILE_B: u8 = 1;
+
 impl<S: PieceSet> Position<S> {
     /// The legal move that a text names, or the reason why there is none.
     ///
@@ -50,7 +52,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// A leading `b` or `B` is a bishop or a file. Its case decides, unless only the other reading
-    /// gives a legal move.
+    /// gives a legal move, or the case tells nothing, as in `B1D2` and `bb6`.
     fn resolve_either(&self, step: Step) -> Result<Move, MoveError> {
         let as_file = step.kind.filter(|_| step.column.is_none()).and_then(|kind| {
             Some(Step { kind: None, column: Some(column_of(kind.letter())?), ..step })
@@ -59,16 +61,21 @@ impl<S: PieceSet> Position<S> {
             let as_file = as_file.filter(|&as_file| self.is_surely_a_file(as_file));
             return self.resolve(as_file.ok_or(Cause::BadNotation)?);
         }
-        self.resolve(step).or_else(|refusal| {
-            let other = match step {
-                Step { kind: None, column: Some(1), row: None, .. } => {
-                    Some(Step { kind: Some(PieceKind::BISHOP), column: None, ..step })
-                }
-                // Without a rank, `Bxc3` is too likely to be a mistaken bishop move.
-                _ => as_file.filter(|_| step.row.is_some()),
-            };
-            other.and_then(|other| self.resolve(other).ok()).ok_or(refusal)
-        })
+        let (other, is_likelier) = match step {
+            // Nobody writes a pawn's push as `bb6`.
+            Step { kind: None, column: Some(FILE_B), row: None, .. } => {
+                let bishop = Step { kind: Some(PieceKind::BISHOP), column: None, ..step };
+                (Some(bishop), step.to.column() == FILE_B)
+            }
+            // Without a rank, `Bxc3` is too likely to be a mistaken bishop move.
+            _ => (as_file.filter(|_| step.row.is_some()), step.is_in_capitals),
+        };
+        let other_move = || other.and_then(|other| self.resolve(other).ok());
+        match self.resolve(step) {
+            Ok(mv) if is_likelier => Ok(other_move().unwrap_or(mv)),
+            Ok(mv) => Ok(mv),
+            Err(refusal) => other_move().ok_or(refusal),
+        }
     }
 
     /// A capital that is none of our pieces is a file in `E2E4` and `EXD5`, but in `Cc3` it is a
