@@ -25,6 +25,7 @@ impl Engine {
                 letter.into_iter().chain(name.chars()).collect()
             }
             _ if self.has("loud") => squares.to_owned() + &promotion.to_uppercase(),
+            _ if self.has("colour") => format!("\x1b[32m{uci}\x1b[0m"),
             _ if self.has("bare-promotions") => squares.into(),
             _ if self.has("knight-is-k") => squares.to_owned() + &promotion.replace('n', "k"),
             _ => uci,

@@ -13,6 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anstream::adapter::strip_str;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::Trouble;
@@ -192,7 +193,11 @@ impl Process {
             _ if self.bytes_read > MAX_ANSWER_BYTES => {
                 Err(Trouble::Flooded("far more lines than any answer has"))
             }
-            _ => Ok(Some(String::from_utf8_lossy(&line).trim().into())),
+            _ => {
+                // Many programs print colours even to a pipe.
+                let text = strip_str(&String::from_utf8_lossy(&line)).to_string();
+                Ok(Some(text.trim().into()))
+            }
         }
     }
 

@@ -9,9 +9,10 @@ use crate::{
 
 const CONSOLE: [&str; 4] =
     ["--position-command", "setboard {fen}", "--perft-command", "perft {depth}"];
-const STYLES: [&str; 18] = [
+const STYLES: [&str; 19] = [
     "san",
     "long",
+    "colour",
     "stderr",
     "log",
     "bulk",
