@@ -84,6 +84,7 @@ impl PgnError {
     }
 
     /// Whether a move seems to be in another language, which [`Reader::pieces`](crate::Reader::pieces) reads.
+    #[doc(hidden)]
     pub fn needs_pieces(&self) -> bool {
         matches!(self.0.1, Fault::ForeignLetter(..))
     }

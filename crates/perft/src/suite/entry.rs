@@ -42,6 +42,7 @@ impl KnownCount {
 
     /// Whether its row has neither labels nor a header, so that its columns were taken for depths
     /// 1, 2 and so on. [`Suite::columns`](super::Suite::columns) gives them another meaning.
+    #[doc(hidden)]
     pub fn is_unlabelled(&self) -> bool {
         self.is_unlabelled
     }
@@ -79,6 +80,7 @@ impl SuiteError {
 
     /// Whether the line has columns with neither labels nor a header, which
     /// [`Suite::columns`](super::Suite::columns) can name.
+    #[doc(hidden)]
     pub fn is_unlabelled(&self) -> bool {
         self.is_unlabelled
     }
