@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use bitply_benches::{REFERENCE, varied_positions};
 use bitply_core::{Position, attacks};
+use bitply_game::Game;
 use bitply_perft::{Backend, Counter, Method, Options, Progress};
 use criterion::{Criterion, Throughput};
 
@@ -66,9 +67,20 @@ fn perft(criterion: &mut Criterion) {
     });
 }
 
+/// A flag falls in each of the varied positions in turn, so this is the mean of ordinary timeouts.
+fn timeout(criterion: &mut Criterion) {
+    let mut games: Vec<_> = varied_positions().into_iter().map(Game::from_position).collect();
+    games.retain(|game| !game.status().is_over());
+    let mut games = games.iter().cycle();
+    criterion.bench_function("game/timeout", |bencher| {
+        bencher.iter(|| games.next().cloned().map(|mut game| game.time_out(game.turn())));
+    });
+}
+
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     core(&mut criterion);
     perft(&mut criterion);
+    timeout(&mut criterion);
     criterion.final_summary();
 }

@@ -24,4 +24,5 @@ mod rpc;
 mod stats;
 mod suite;
 mod tables;
+mod timeouts;
 mod tree;

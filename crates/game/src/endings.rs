@@ -2,7 +2,7 @@
 
 use bitply_core::{Color, Move, PieceSet};
 
-use crate::{DrawClaim, Game, GameError, Status, game::Decision};
+use crate::{DrawClaim, Game, GameError, Status, game::Decision, helpmate::cannot_mate};
 
 impl<S: PieceSet> Game<S> {
     /// The grounds for a draw that the position on the board meets, unless the game is over.
@@ -14,7 +14,8 @@ impl<S: PieceSet> Game<S> {
         claims.into_iter().flatten().filter(|_| !self.status().is_over()).collect()
     }
 
-    /// Ends the game with that player's resignation, on either side's turn.
+    /// Ends the game with that player's resignation, on either side's turn. As in online play, a
+    /// resignation always loses, even if the other side could not have mated.
     ///
     /// # Errors
     /// The game is over.
@@ -58,14 +59,27 @@ impl<S: PieceSet> Game<S> {
         Ok(claim)
     }
 
-    /// Ends the game as that player has run out of time. It is a draw if the other side
-    /// [has too little to mate](bitply_core::Position::has_insufficient_material).
+    /// Ends the game as that player has run out of time. It is a draw if no series of legal moves
+    /// lets the other side give mate, as FIDE's article 6.9 says.
+    ///
+    /// A search looks for that proof. It gives up after 50,000 positions, and then the win stands.
+    /// The search takes no account of the 75-move rule or of repetition.
+    ///
+    /// ```
+    /// use bitply_core::{Color, Position};
+    /// use bitply_game::Game;
+    ///
+    /// // Black's only move captures White's queen.
+    /// let mut game = Game::from_position(Position::from_fen("7k/6Q1/8/8/8/8/8/K7 b")?);
+    /// game.time_out(Color::Black)?;
+    /// assert_eq!(game.winner(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// The game is over.
     pub fn time_out(&mut self, player: Color) -> Result<(), GameError> {
-        let winner =
-            Some(!player).filter(|&other| !self.position().has_insufficient_material(other));
+        let winner = Some(!player).filter(|&other| !cannot_mate(self.position(), other));
         self.decide(Decision { status: Status::Timeout, winner, player: Some(player) })
     }
 }

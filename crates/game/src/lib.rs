@@ -21,6 +21,7 @@
 mod endings;
 mod error;
 mod game;
+mod helpmate;
 #[cfg(feature = "json")]
 #[doc(hidden)]
 pub mod json;

@@ -19,7 +19,7 @@ def test_a_game_may_go_on_past_an_automatic_draw():
     assert len(record.to_game(automatic_draws=False).history) == 21
 
 
-def test_a_timeout_is_a_draw_when_python_chess_says_so(random_games):
+def test_a_timeout_is_a_draw_whenever_python_chess_says_so(random_games):
     winners = set()
     for board in random_games:
         board = board.copy()
@@ -30,9 +30,23 @@ def test_a_timeout_is_a_draw_when_python_chess_says_so(random_games):
                 game.time_out(side)
                 again = pickle.loads(pickle.dumps(game))
                 assert (again.status, again.winner) == ("timeout", game.winner)
-                assert (game.winner is None) == board.has_insufficient_material(other)
+                assert game.winner is None or not board.has_insufficient_material(other)
                 winners.add(game.winner)
     assert winners == {"white", "black", None}
+
+
+@pytest.mark.parametrize(
+    ("fen", "winner"),
+    [
+        ("7k/6Q1/8/8/8/8/8/K7 b", None),
+        ("7k/8/6Q1/8/8/8/p7/K7 w", "white"),
+        ("4k3/8/8/p2p2p1/P2P2P1/8/8/4K3 b", None),
+    ],
+)
+def test_a_timeout_looks_past_the_material(fen, winner):
+    game = Game(fen)
+    game.time_out("black")
+    assert game.winner == winner
 
 
 def test_a_draw_is_claimed_with_the_move_that_brings_it_about():

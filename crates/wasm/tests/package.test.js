@@ -92,6 +92,7 @@ test("a game is resigned, undone and written", () => {
 
 test("a game ends on time, or by a claim with its move", () => {
   assert.equal(new Game("k7/8/8/8/8/8/8/KQ6 w").timeOut("white").winner, null);
+  assert.equal(new Game("7k/6Q1/8/8/8/8/8/K7 b").timeOut("black").winner, null);
   assert.equal(new Game().timeOut("white").winner, "black");
   const game = new Game();
   "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1".split(" ").forEach((move) => game.move(move));

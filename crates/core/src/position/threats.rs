@@ -89,7 +89,7 @@ impl<S: PieceSet> Position<S> {
 
     /// Whether one side lacks the material to mate, even with the other's help. It has a bare king;
     /// or one knight, against nothing but queens; or bishops, with every bishop on squares of one
-    /// colour and no pawn or knight on the board. A timeout is then a draw.
+    /// colour and no pawn or knight on the board.
     pub fn has_insufficient_material(&self, color: Color) -> bool {
         let kings = self.by_kind(PieceKind::KING);
         let own = self.by_color(color) - kings;
