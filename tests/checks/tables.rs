@@ -98,6 +98,27 @@ fn an_estimate_follows_its_seed_and_not_the_threads() {
     assert_eq!(estimate(1, 5, 1).unwrap_err().code(), "too_few_samples");
 }
 
+/// A cache that is too small for an ending makes the count run for ever, so these would hang.
+#[test]
+fn the_default_cache_grows_to_hold_a_deep_ending() {
+    let kings = "k7/8/8/8/8/8/8/K7 w";
+    let pawn_about_to_promote = "7k/8/8/8/8/8/P7/K7 w";
+    for (fen, depth, kind, most_mib) in [
+        (kings, 46, Kind::Nodes, 32),
+        (kings, 24, Kind::Stats, 32),
+        (pawn_about_to_promote, 20, Kind::Stats, 128),
+    ] {
+        let root = position(fen);
+        let [suited, roomy] = [Options::suited_to(&root, depth), Options::new().hash_mib(256)];
+        let [suited, roomy] = [suited, roomy].map(counter);
+        let first_mib = suited.hash_mib();
+        let tally = |counter: &Counter| counter.tally(&root, depth, kind, &Progress::new());
+        assert_eq!(tally(&suited).unwrap(), tally(&roomy).unwrap());
+        assert!((2 * first_mib..=most_mib).contains(&suited.hash_mib()), "{fen}: {suited:?}");
+        assert_eq!(roomy.hash_mib(), 256);
+    }
+}
+
 #[test]
 fn the_default_cache_follows_the_work() {
     let mib = |fen, depth| counter(Options::suited_to(&position(fen), depth)).hash_mib();

@@ -51,10 +51,14 @@ fn add_packed(stats: &mut Stats, mut packed: u128, depth: u32) {
     }
 }
 
-/// Deeper, each figure has an entry of its own. Tag 0 is taken by the cache, for high limbs.
+/// Deeper, each figure that is not zero has an entry of its own. Tag 0 is taken by the cache, for
+/// high limbs.
 fn field_key(key: Key, field: usize) -> Key {
     key.derive(field as u32 + 1)
 }
+
+/// One more entry has a bit for each figure that is not zero. In an ending, most figures are zero.
+const PRESENT: usize = PACKING.len();
 
 impl Tree for Breakdown<'_> {
     type Node = Node;
@@ -93,9 +97,11 @@ impl Tree for Breakdown<'_> {
         let cache = self.0.cache?;
         let key = cache.key(node, depth);
         let mut stats = Stats::default();
-        (0..stats.0.len()).for_each(|field| cache.prefetch(field_key(key, field)));
-        for (field, figure) in stats.0.iter_mut().enumerate() {
-            *figure = cache.get(field_key(key, field))?;
+        let present = cache.get(field_key(key, PRESENT))?;
+        let fields = (0..PRESENT).filter(|field| present >> field & 1 != 0);
+        fields.clone().for_each(|field| cache.prefetch(field_key(key, field)));
+        for field in fields {
+            stats.0[field] = cache.get(field_key(key, field))?;
         }
         Some(stats)
     }
@@ -103,9 +109,13 @@ impl Tree for Breakdown<'_> {
     fn remember(&self, node: &Node, depth: u32, stats: Stats) {
         let Some(cache) = self.0.cache else { return };
         let key = cache.key(node, depth);
-        for (field, figure) in stats.0.into_iter().enumerate() {
+        let mut present = 0;
+        for (field, figure) in stats.0.into_iter().enumerate().filter(|&(_, figure)| figure != 0) {
             cache.put(field_key(key, field), depth, figure);
+            present |= 1 << field;
         }
+        cache.put(field_key(key, PRESENT), depth, present);
+        cache.grow_if_crowded(key);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A size for the cache that suits a count.
+//! The size that the default cache starts at. If this guess is too low, the cache grows.
 
 use bitply_core::Position;
 
@@ -13,7 +13,9 @@ use crate::{
 
 /// The first transpositions are at ply 3, and need two more plies below them to be cached.
 const LEAST_DEPTH: u32 = 6;
-const MOST_MIB: u64 = 4096;
+pub(crate) const MOST_MIB: u64 = 4096;
+/// In a small ending, to count the positions of every ply would cost as much as the count itself.
+const MOST_COUNTED_PLIES: usize = 8;
 /// A large table is fastest when about half of the positions fit: most are met again soon, and
 /// each page costs time to clear and to reach.
 const SCARCE_BYTES: f64 = 9.0;
@@ -41,7 +43,9 @@ fn distinct_positions(position: &Position, depth: u32) -> f64 {
     let mut nodes = vec![Node::new(position)];
     let mut sizes = vec![1.0];
     // A check or a cramped position says little of the plies to come, so two are always counted.
-    while sizes.len() <= last_ply && (sizes.len() <= 2 || nodes.len() < most_nodes) {
+    while sizes.len() <= last_ply.min(MOST_COUNTED_PLIES)
+        && (sizes.len() <= 2 || nodes.len() < most_nodes)
+    {
         nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
         nodes.sort_unstable();
         nodes.dedup();

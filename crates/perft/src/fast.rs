@@ -96,7 +96,9 @@ impl Tree for Fast<'_> {
 
     fn remember(&self, node: &Node, depth: u32, count: u128) {
         if let Some(cache) = self.cache {
-            cache.put(cache.key(node, depth), depth, count);
+            let key = cache.key(node, depth);
+            cache.put(key, depth, count);
+            cache.grow_if_crowded(key);
         }
     }
 }

@@ -46,6 +46,8 @@ impl fmt::Display for Method {
 pub struct Options {
     pub(crate) threads: usize,
     pub(crate) hash_mib: u64,
+    /// The size that the CPU's cache may grow to.
+    pub(crate) most_hash_mib: u64,
     /// Whether the size is ours, and not the caller's.
     pub(crate) is_hash_suited: bool,
     pub(crate) backend: Backend,
@@ -61,6 +63,7 @@ impl Options {
         Options {
             threads,
             hash_mib: 0,
+            most_hash_mib: 0,
             is_hash_suited: false,
             backend: Backend::best(),
             adapter: None,
@@ -70,11 +73,20 @@ impl Options {
     }
 
     /// As [`Options::new`], with a cache sized for the positions that this count will meet: none if
-    /// it is shallow, and at most 4 GiB or a quarter of the free memory. The GPU takes what the count needs, up to 16 GiB of a
+    /// it is shallow. The cache grows if the count needs more, to at most 4 GiB or a quarter of the
+    /// free memory. The GPU takes what the count needs, up to 16 GiB of a
     /// card's own memory, or 1 GiB of the host's.
     pub fn suited_to(position: &Position, depth: u32) -> Options {
         let hash_mib = cache_size::suitable_mib(position, depth);
-        Options { hash_mib, is_hash_suited: true, ..Options::new() }
+        let most_hash_mib = cache_size::MOST_MIB;
+        Options { hash_mib, most_hash_mib, is_hash_suited: true, ..Options::new() }
+    }
+
+    /// Keeps the CPU's cache within a size, for a Dask worker that has a limit on its memory.
+    #[doc(hidden)]
+    pub fn hash_within_mib(self, mib: u64) -> Options {
+        let hash_mib = self.hash_mib.min(mib);
+        Options { hash_mib, most_hash_mib: self.most_hash_mib.min(mib), ..self }
     }
 
     /// Sets the number of threads, from 1 to [`MAX_THREADS`].
@@ -86,7 +98,7 @@ impl Options {
     ///
     /// On the GPU it bounds the device memory of a count, and with 0 no positions are merged.
     pub fn hash_mib(self, hash_mib: u64) -> Options {
-        Options { hash_mib, is_hash_suited: false, ..self }
+        Options { hash_mib, most_hash_mib: hash_mib, is_hash_suited: false, ..self }
     }
 
     /// Sets the back end of the fast method.

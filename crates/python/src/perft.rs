@@ -68,6 +68,7 @@ impl Counter {
 #[pymethods]
 impl Counter {
     #[new]
+    #[pyo3(signature = (depth, fen, chess960, threads, hash_mib, backend, adapter, seed, most_mib=None))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         py: Python,
@@ -79,6 +80,7 @@ impl Counter {
         backend: &str,
         adapter: Option<AdapterChoice>,
         seed: i128,
+        most_mib: Option<u64>,
     ) -> PyResult<Counter> {
         let root = position::resolve(fen, chess960)?;
         let depth = whole("depth", depth)?;
@@ -87,6 +89,9 @@ impl Counter {
             None => Options::suited_to(&root, depth),
         };
         options = options.backend(self::backend(backend)?).seed(whole("seed", seed)?);
+        if let Some(mib) = most_mib {
+            options = options.hash_within_mib(mib);
+        }
         if let Some(threads) = threads {
             options = options.threads(whole("threads", threads)?);
         }
@@ -108,11 +113,6 @@ impl Counter {
     #[getter]
     fn is_on_software(&self) -> bool {
         self.inner.adapter().is_some_and(Adapter::is_software)
-    }
-
-    #[getter]
-    fn hash_mib(&self) -> u64 {
-        self.inner.hash_mib()
     }
 
     fn count(&self, py: Python) -> PyResult<u128> {

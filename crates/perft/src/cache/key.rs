@@ -36,7 +36,8 @@ impl Salts {
 pub(crate) struct Key {
     /// Stored whole.
     pub(super) check: u64,
-    /// The high bits pick the bucket, and the low ones are stored.
+    /// The high bits pick the bucket, and the low ones are stored. In a table that has grown, the
+    /// lowest also pick the segment.
     pub(super) place: u64,
 }
 

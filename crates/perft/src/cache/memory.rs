@@ -19,7 +19,6 @@ pub(super) struct Buckets(MmapRaw);
 
 impl Buckets {
     pub(super) fn new(mib: u64) -> Result<Buckets, PerftError> {
-        check_room(mib)?;
         let pages = MmapMut::map_anon((mib * MIB) as usize)
             .map_err(|error| PerftError::Resources("the memory for the cache", error))?;
         // Only advice: without huge pages the cache is slower, but still right.

@@ -4,10 +4,17 @@
 //! writes fail that check, so a torn entry reads as a miss. `docs/kernel.md` works out the chance
 //! of a false hit.
 
+mod growth;
 mod key;
 pub(crate) mod memory;
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{
+    Mutex, OnceLock,
+    atomic::{
+        AtomicU64,
+        Ordering::{Acquire, Relaxed},
+    },
+};
 
 pub(crate) use key::{Key, Salts};
 use memory::{Bucket, Buckets};
@@ -23,13 +30,33 @@ const DEPTH_MASK: u64 = 63;
 const TAG_SHIFT: u32 = 39;
 
 pub(crate) struct Cache {
-    buckets: Buckets,
+    /// The table is in segments of one size. It starts with one, and [`growth`] fills the others.
+    segments: Box<[OnceLock<Buckets>]>,
+    segment_mib: u64,
+    /// The low bits of a key that choose its segment.
+    segment_mask: AtomicU64,
+    /// Held while the table grows. False once memory has been refused.
+    may_grow: Mutex<bool>,
     salts: Salts,
 }
 
 impl Cache {
-    pub(crate) fn new(mib: u64, seed: u64) -> Result<Cache, PerftError> {
-        Ok(Cache { buckets: Buckets::new(mib)?, salts: Salts::new(seed) })
+    /// A table of `mib`, which may double for as long as it stays within `most_mib`.
+    pub(crate) fn new(mib: u64, most_mib: u64, seed: u64) -> Result<Cache, PerftError> {
+        let mut segments = vec![OnceLock::from(Buckets::new(memory::check_room(mib)?)?)];
+        segments.resize_with(1 << (most_mib / mib).max(1).ilog2(), OnceLock::new);
+        Ok(Cache {
+            segments: segments.into(),
+            segment_mib: mib,
+            segment_mask: AtomicU64::new(0),
+            may_grow: Mutex::new(true),
+            salts: Salts::new(seed),
+        })
+    }
+
+    /// The size of the table now.
+    pub(crate) fn mib(&self) -> u64 {
+        self.segment_mib * self.segments_in_use() as u64
     }
 
     #[inline]
@@ -94,8 +121,17 @@ impl Cache {
 
     #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
-        let buckets = self.buckets.as_slice();
+        let buckets = self.segment((key.place & self.segment_mask.load(Acquire)) as usize);
         &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    fn segment(&self, index: usize) -> &[Bucket] {
+        self.segments[index].get().expect("a segment is mapped before it is in use").as_slice()
+    }
+
+    fn segments_in_use(&self) -> usize {
+        self.segment_mask.load(Acquire) as usize + 1
     }
 }
 

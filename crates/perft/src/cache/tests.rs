@@ -11,7 +11,7 @@ fn key(number: u64) -> Key {
 
 #[test]
 fn keeps_counts_of_every_width() {
-    let cache = Cache::new(1, 0).unwrap();
+    let cache = Cache::new(1, 1, 0).unwrap();
     let counts = [0, 1, u32::MAX.into(), 1 << 32, 1 << 64, u128::MAX];
     for (number, count) in (0..).zip(counts) {
         assert_eq!(cache.get(key(number)), None);
@@ -22,7 +22,7 @@ fn keeps_counts_of_every_width() {
 
 #[test]
 fn a_torn_entry_is_a_miss_for_both_its_writers() {
-    let cache = Cache::new(1, 0).unwrap();
+    let cache = Cache::new(1, 1, 0).unwrap();
     let first = Key { check: 0x1234, place: 7 };
     let second = Key { check: 0x5678_0000, place: 7 };
     cache.put(first, 2, 111);
@@ -37,7 +37,7 @@ fn a_torn_entry_is_a_miss_for_both_its_writers() {
 
 #[test]
 fn every_stored_bit_of_the_key_is_checked() {
-    let cache = Cache::new(1, 0).unwrap();
+    let cache = Cache::new(1, 1, 0).unwrap();
     let stored = key(1);
     cache.put(stored, 2, 5);
     for bit in 0..64 {
@@ -50,7 +50,7 @@ fn every_stored_bit_of_the_key_is_checked() {
 
 #[test]
 fn threads_that_fight_over_one_bucket_never_read_a_wrong_count() {
-    let cache = Cache::new(1, 0).unwrap();
+    let cache = Cache::new(1, 1, 0).unwrap();
     let fight = || {
         let mut hits = 0;
         for round in 0..400_000_u64 {
@@ -94,6 +94,25 @@ fn keys_of_real_positions_collide_like_random_numbers() {
 #[test]
 fn another_seed_gives_other_keys() {
     let node = Node::new(&Position::startpos());
-    let [first, second] = [0, 1].map(|seed| Cache::new(1, seed).unwrap().key(&node, 2));
+    let [first, second] = [0, 1].map(|seed| Cache::new(1, 1, seed).unwrap().key(&node, 2));
     assert!(first.check != second.check && first.place != second.place);
+}
+
+#[test]
+fn a_crowded_table_grows_within_its_limit_and_keeps_its_entries() {
+    const STORED: u64 = 100_000;
+    let fill = |most_mib| {
+        let cache = Cache::new(1, most_mib, 0).unwrap();
+        for number in 0..STORED {
+            cache.put(key(number), 5, u128::from(number) << 20);
+            cache.grow_if_crowded(key(number));
+        }
+        let found = (0..STORED).filter_map(|number| Some((number, cache.get(key(number))?)));
+        let kept = found.inspect(|&(number, count)| assert_eq!(count, u128::from(number) << 20));
+        (kept.count() as u64, cache.mib())
+    };
+    let (kept, mib) = fill(4096);
+    assert!(kept > STORED * 9 / 10 && (8..=16).contains(&mib), "{kept} in {mib} MiB");
+    assert_eq!(fill(1).1, 1);
+    assert_eq!(fill(7).1, 4);
 }

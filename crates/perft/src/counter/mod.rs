@@ -64,7 +64,7 @@ impl Counter {
             options.hash_mib = 0;
         }
         let cache = (options.hash_mib > 0)
-            .then(|| Cache::new(options.hash_mib, options.seed))
+            .then(|| Cache::new(options.hash_mib, options.most_hash_mib, options.seed))
             .transpose()?;
         Ok(Counter { options, kernel, cache, gpu: None, pool: OnceLock::new() })
     }
@@ -197,9 +197,13 @@ impl Counter {
         self.options.threads
     }
 
-    /// The size of the cache in MiB, which is 0 if the method uses none.
+    /// The size of the cache in MiB, which is 0 if the method uses none. A cache that
+    /// [`Options::suited_to`] chose may grow during a count.
     pub fn hash_mib(&self) -> u64 {
-        self.gpu.as_ref().map_or(self.options.hash_mib, Gpu::hash_mib)
+        match &self.gpu {
+            Some(gpu) => gpu.hash_mib(),
+            None => self.cache.as_ref().map_or(0, Cache::mib),
+        }
     }
 
     /// The back end of the fast method.

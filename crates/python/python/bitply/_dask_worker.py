@@ -70,25 +70,27 @@ def _counter(worker: Worker, job: Job, seat: int) -> Counter:
 
 
 def _new_counter(worker: Worker, job: Job, seat: int) -> Counter:
-    def counter(hash_mib: int | None, card: int | None = None) -> Counter:
+    def counter(card: int | None = None, most_mib: int | None = None) -> Counter:
         threads = worker.state.nthreads
-        return Counter(job.depth, job.fen, True, threads, hash_mib, job.backend, card, job.seed)
+        return Counter(
+            job.depth, job.fen, True, threads, job.hash_mib, job.backend, card, job.seed, most_mib
+        )
 
     if job.backend == "gpu":
-        return counter(job.hash_mib, seat % max(card_count(), 1))
+        return counter(card=seat % max(card_count(), 1))
     limit = worker.memory_manager.memory_limit
     if not limit:
-        return counter(job.hash_mib)
+        return counter()
     room_mib = _room_for_cache(worker, limit) // _MIB
     if job.hash_mib is None:
-        return counter(min(counter(None).hash_mib, room_mib, limit // 2 // _MIB))
+        return counter(most_mib=min(room_mib, limit // 2 // _MIB))
     if job.hash_mib > room_mib:
         raise PerftError(
             f"a cache of {job.hash_mib} MiB would make Dask pause a worker with a limit of "
             f"{limit // _MIB} MiB; at most {room_mib} MiB fit",
             "cache_too_large",
         )
-    return counter(job.hash_mib)
+    return counter()
 
 
 def _room_for_cache(worker: Worker, limit: int) -> int:
