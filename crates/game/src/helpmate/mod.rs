@@ -21,7 +21,7 @@ pub(crate) fn cannot_mate<S: PieceSet>(start: &Position<S>, side: Color) -> bool
         return true;
     }
     let mut position = start.clone();
-    let mut visited = HashSet::from([position.ignoring_clocks()]);
+    let mut visited = HashSet::from([fingerprint(&position)]);
     // The moves that led here, each with the number of its siblings that have been tried.
     let mut line: Vec<(Undo, usize)> = Vec::new();
     let mut tried = 0;
@@ -38,7 +38,7 @@ pub(crate) fn cannot_mate<S: PieceSet>(start: &Position<S>, side: Color) -> bool
             // Any other move leaves the material and the pawn wall as they were.
             let has_changed = is_unsettled || position.halfmove_clock() == 0;
             let is_dead_end = has_changed && is_plainly_unable(&position, side);
-            if !is_dead_end && visited.insert(position.ignoring_clocks()) {
+            if !is_dead_end && visited.insert(fingerprint(&position)) {
                 line.push((undo, std::mem::take(&mut tried)));
                 continue 'search;
             }
@@ -49,6 +49,12 @@ pub(crate) fn cannot_mate<S: PieceSet>(start: &Position<S>, side: Color) -> bool
         tried = siblings;
     }
     false
+}
+
+/// Whole positions would make the search over twice as slow. The chance that any two of 50,000
+/// positions share a key is under 1 in 10^10, and they would have to fill the same squares too.
+fn fingerprint<S: PieceSet>(position: &Position<S>) -> u128 {
+    u128::from(position.key()) << 64 | u128::from(position.occupied().bits())
 }
 
 fn is_plainly_unable<S: PieceSet>(position: &Position<S>, side: Color) -> bool {
