@@ -93,6 +93,84 @@ fn a_move_all_in_one_case_has_its_likelier_reading() {
     assert_eq!(["bb3", "b3", "B2B3", "B2b3"].map(uci), ["c2b3", "b2b3", "b2b3", "c2b3"]);
 }
 
+/// The move as UCI, or the code of its refusal.
+fn reading(fen: &str, text: &str) -> String {
+    let position = position(fen);
+    position
+        .parse_move(text)
+        .map_or_else(|refusal| refusal.code().into(), |mv| position.uci(mv).to_string())
+}
+
+#[test]
+fn a_refused_move_is_not_played_by_another_piece() {
+    for (fen, text, expected) in [
+        ("1r2k3/8/8/2p5/1P6/4B3/8/1K6 w", "bxc5", "king_in_check"),
+        ("1r2k3/8/8/2p5/1P6/4B3/8/1K6 w", "bc5", "king_in_check"),
+        ("1r2k3/8/8/2p5/1P6/4B3/8/1K6 w", "Bxc5", "e3c5"),
+        ("1k6/8/4b3/1p6/2P5/8/8/1R2K3 b", "bxc4", "king_in_check"),
+        ("2r4k/1P6/4B3/8/8/8/8/K7 w", "bxc8", "promotion_required"),
+        // En passant that is too late, and that would expose the king.
+        ("4k3/8/8/1Pp5/4B3/8/8/1K6 w - -", "bxc6", "unreachable"),
+        ("4k3/8/8/1Pp5/4B3/8/8/1K6 w - -", "bc6", "e4c6"),
+        ("4k3/8/8/KPp4r/4B3/8/8/8 w - c6", "bxc6", "king_in_check"),
+        ("4k3/8/8/KPp4r/4B3/8/8/8 w - c6", "bc6", "king_in_check"),
+        ("2r3k1/8/8/8/8/8/1PB5/2K5 w", "bb3", "king_in_check"),
+        ("7k/8/8/8/2B5/8/1PB5/6K1 w", "bb3", "ambiguous"),
+        ("3r2k1/8/8/8/8/2n5/1P1B4/3K4 w", "B2xc3", "king_in_check"),
+        ("6k1/8/8/8/8/8/8/KN1B4 w", "B1C2", "d1c2"),
+        ("6k1/8/8/8/8/8/8/1NB1K3 w", "B1D2", "b1d2"),
+        ("1r4k1/8/8/8/8/8/1NB5/1K6 w", "B2D3", "king_in_check"),
+        ("6k1/8/8/8/8/2B5/8/1NB3K1 w", "B1D2", "ambiguous"),
+    ] {
+        assert_eq!(reading(fen, text), expected, "{text} in {fen}");
+    }
+}
+
+#[test]
+fn a_capture_in_capitals_is_whichever_is_legal() {
+    for (fen, text, expected) in [
+        ("6k1/8/8/8/8/2n5/1P1B4/6K1 w", "BXC3", "ambiguous"),
+        ("6k1/8/8/8/8/2n5/1P1B4/6K1 w", "BC3", "ambiguous"),
+        ("4k3/8/8/2p5/1P6/8/8/4K3 w", "BXC5", "b4c5"),
+        ("4k3/8/8/2p5/1P6/8/8/4K3 w", "Bxc5", "no_piece"),
+        ("1r2k3/8/8/2p5/1P6/4B3/8/1K6 w", "BXC5", "e3c5"),
+        ("1r2k3/8/8/2p5/1P6/8/8/1K6 w", "BXC5", "king_in_check"),
+        ("4r1k1/8/8/2p5/1P6/4B3/8/4K3 w", "BXC5", "b4c5"),
+        ("2r4k/1P6/4B3/8/8/8/8/K7 w", "BXC8=Q", "b7c8q"),
+        ("2r4k/1P6/4B3/8/8/8/8/K7 w", "BXC8", "e6c8"),
+        ("4k3/8/8/1Pp5/4B3/8/8/1K6 w - c6", "BXC6", "b5c6"),
+        ("4k3/8/8/1Pp5/4B3/8/8/1K6 w - c6", "BC6", "e4c6"),
+    ] {
+        assert_eq!(reading(fen, text), expected, "{text} in {fen}");
+    }
+}
+
+#[test]
+fn san_in_capitals_is_its_own_move_or_ambiguous() {
+    let mut ambiguous = 0;
+    for position in varied_positions(8, 4000) {
+        let moves = position.legal_moves();
+        let capitals = |mv| position.san(mv).trim_end_matches(['+', '#']).to_uppercase();
+        let texts: Vec<_> = moves.iter().map(|&mv| capitals(mv)).collect();
+        // A rank, as in `B1D2`, makes a pair of squares, which the cases above cover.
+        let is_tested =
+            |text: &str| text.starts_with('B') && text.matches(char::is_numeric).count() == 1;
+        for (&mv, text) in moves.iter().zip(&texts).filter(|(_, text)| is_tested(text)) {
+            match position.parse_move(text) {
+                Ok(read) => {
+                    assert_eq!(read, mv, "{text} in {position:?}");
+                    assert_eq!(texts.iter().filter(|&other| other == text).count(), 1);
+                }
+                Err(refusal) => {
+                    assert_eq!(refusal.code(), "ambiguous", "{text} in {position:?}");
+                    ambiguous += 1;
+                }
+            }
+        }
+    }
+    assert!(ambiguous > 0);
+}
+
 fn oracle_status(theirs: &shakmaty::Chess, occurrences: usize) -> Status {
     match theirs {
         _ if theirs.is_checkmate() => Status::Checkmate,

@@ -1,5 +1,6 @@
 //! Moves as text, in and out.
 
+mod letter;
 mod resolve;
 mod spelling;
 pub(crate) mod symbols;

@@ -1,12 +1,7 @@
 //! Finding the move that a spelling means on a board.
 
 use super::spelling::{Spelling, Step};
-use crate::{
-    Bitboard, Move, MoveError, PieceKind, PieceSet, Position, Square, refusal::Cause,
-    square::column_of,
-};
-
-const FILE_B: u8 = 1;
+use crate::{Bitboard, Move, MoveError, PieceKind, PieceSet, Position, Square, refusal::Cause};
 
 impl<S: PieceSet> Position<S> {
     /// The legal move that a text names, or the reason why there is none.
@@ -14,6 +9,9 @@ impl<S: PieceSet> Position<S> {
     /// It reads SAN (`Nf3`), long algebraic (`Ng1-f3`) and UCI (`g1f3`), with castling in either
     /// UCI form. It forgives what has one meaning: `0-0`, `e8Q`, figurines, a missing or needless
     /// `x` or `+`, `e.p.` and `!?`. `--`, `Z0` and `0000` are the [null move](Position::null_move).
+    ///
+    /// A small `b` is a bishop only where no pawn fits, so `bxc5` is refused if the pawn is pinned.
+    /// In capitals, `BXC5` is the bishop's capture or the pawn's, and ambiguous if both are legal.
     ///
     /// ```
     /// use bitply_core::{Position, Reason};
@@ -47,56 +45,11 @@ impl<S: PieceSet> Position<S> {
         match Spelling::read(text).ok_or(Cause::BadNotation)? {
             Spelling::Pass => self.judge_pass(),
             Spelling::Castle(side) => self.judge_castling(side),
-            Spelling::Step(step) => self.resolve_either(step),
+            Spelling::Step(step) => self.resolve_letter(step),
         }
     }
 
-    /// A leading `b` or `B` is a bishop or a file. Its case decides, unless only the other reading
-    /// gives a legal move, or the case tells nothing, as in `B1D2` and `bb6`.
-    fn resolve_either(&self, step: Step) -> Result<Move, MoveError> {
-        let as_file = step.kind.filter(|_| step.column.is_none()).and_then(|kind| {
-            Some(Step { kind: None, column: Some(column_of(kind.letter())?), ..step })
-        });
-        if step.kind.is_some_and(|kind| S::definition(kind).is_none()) {
-            let as_file = as_file.filter(|&as_file| self.is_surely_a_file(as_file));
-            return self.resolve(as_file.ok_or(Cause::BadNotation)?);
-        }
-        let (other, is_likelier) = match step {
-            // Nobody writes a pawn's push as `bb6`.
-            Step { kind: None, column: Some(FILE_B), row: None, .. } => {
-                let bishop = Step { kind: Some(PieceKind::BISHOP), column: None, ..step };
-                (Some(bishop), step.to.column() == FILE_B)
-            }
-            // Without a rank, `Bxc3` is too likely to be a mistaken bishop move.
-            _ => (as_file.filter(|_| step.row.is_some()), step.is_in_capitals),
-        };
-        let other_move = || other.and_then(|other| self.resolve(other).ok());
-        match self.resolve(step) {
-            Ok(mv) if is_likelier => Ok(other_move().unwrap_or(mv)),
-            Ok(mv) => Ok(mv),
-            Err(refusal) => other_move().ok_or(refusal),
-        }
-    }
-
-    /// A capital that is none of our pieces is a file in `E2E4` and `EXD5`, but in `Cc3` it is a
-    /// French knight. `step` has it as the file.
-    fn is_surely_a_file(&self, step: Step) -> bool {
-        // No widespread language has a piece E.
-        const FILE_E: Option<u8> = Some(4);
-        let has_rival = |origins: Bitboard| {
-            let pieces = origins & (self.by_color(self.turn()) - self.by_kind(PieceKind::PAWN));
-            pieces.into_iter().any(|from| self.legal_step(from, step.to, None).is_some())
-        };
-        match (step.column, step.row) {
-            (_, Some(_)) if step.is_in_capitals => true,
-            (Some(column), Some(row)) => !has_rival(Bitboard::row(row) - Square::at(row, column)),
-            (column, _) if column == Some(step.to.column()) => false,
-            (FILE_E, _) => true,
-            _ => step.is_in_capitals && !has_rival(Bitboard::FULL),
-        }
-    }
-
-    fn resolve(&self, step: Step) -> Result<Move, MoveError> {
+    pub(super) fn resolve(&self, step: Step) -> Result<Move, MoveError> {
         let Step { kind, column, row, to, promotion, .. } = step;
         if let (None, Some(column), Some(row)) = (kind, column, row) {
             return self.find_move(Square::at(row, column), to, promotion);

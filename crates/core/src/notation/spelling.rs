@@ -24,6 +24,7 @@ pub(super) struct Step {
     pub(super) promotion: Option<PieceKind>,
     /// Whether even the target is in capitals, so that a capital before it may well be a file.
     pub(super) is_in_capitals: bool,
+    pub(super) has_capture_sign: bool,
 }
 
 impl Spelling {
@@ -66,18 +67,19 @@ impl Step {
     /// Reads from the end, where the target always stands.
     fn read(symbols: &[char]) -> Option<Step> {
         let (symbols, promotion) = match *symbols {
-            [ref rest @ .., '(', letter, ')'] | [ref rest @ .., '=' | '/', letter] => {
-                (rest, Some(kind_of(letter)?))
-            }
+            [ref rest @ .., '=', '(', letter, ')']
+            | [ref rest @ .., '(', letter, ')']
+            | [ref rest @ .., '=' | '/', letter] => (rest, Some(kind_of(letter)?)),
             [ref rest @ .., letter] if !letter.is_ascii_digit() => (rest, Some(kind_of(letter)?)),
             _ => (symbols, None),
         };
         let [ref origin @ .., file, rank] = *symbols else { return None };
         let to = Square::from_chars(file, rank)?;
-        let origin = match *origin {
-            [ref rest @ .., 'x' | ':' | '×' | '-' | ' '] => rest,
-            [ref rest @ .., 'X'] if !rest.is_empty() => rest,
-            _ => origin,
+        let (origin, has_capture_sign) = match *origin {
+            [ref rest @ .., 'x' | ':' | '×'] => (rest, true),
+            [ref rest @ .., 'X'] if !rest.is_empty() => (rest, true),
+            [ref rest @ .., '-' | ' '] => (rest, false),
+            _ => (origin, false),
         };
 
         let (origin, row) = match *origin {
@@ -86,12 +88,13 @@ impl Step {
         };
         let (kind, column) = match *origin {
             [] if row.is_none() => (None, None),
-            // A capital before a rank is a file only if it cannot be a piece; see `resolve`.
+            // A capital before a rank is a file only if it cannot be a piece; see `letter.rs`.
             [file @ 'a'..='h'] => (None, column_of(file)),
             [letter] => (Some(kind_of(letter)?), None),
             [letter, file] => (Some(kind_of(letter)?), Some(column_of(file)?)),
             _ => return None,
         };
-        Some(Step { kind, column, row, to, promotion, is_in_capitals: file.is_ascii_uppercase() })
+        let is_in_capitals = file.is_ascii_uppercase();
+        Some(Step { kind, column, row, to, promotion, is_in_capitals, has_capture_sign })
     }
 }

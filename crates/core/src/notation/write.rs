@@ -130,7 +130,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// The other pieces of the mover's kind that may legally go to the same square.
-    fn rivals(&self, mv: Move) -> Bitboard {
+    pub(super) fn rivals(&self, mv: Move) -> Bitboard {
         let others = self.by_piece(mv.piece()) - mv.from();
         let may_go = |&from: &Square| self.legal_step(from, mv.to(), None).is_some();
         others.into_iter().filter(may_go).collect()

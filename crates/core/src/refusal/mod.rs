@@ -148,6 +148,10 @@ pub(crate) enum Cause {
     CastlingThroughCheck(Placed, Placed, Square),
     #[error("both {0} and the one on {1} can move to {2}; say which")]
     Ambiguous(Placed, Square, Square),
+    #[error(
+        "in capitals this is ambiguous: both {0} and {1} can move to {2}; write files in lower case"
+    )]
+    AmbiguousLetter(Placed, Placed, Square),
     #[error("{0} promotes on {1}; say to which piece")]
     PromotionRequired(Placed, Square),
     #[error("{0} cannot promote to '{1}'")]
@@ -184,6 +188,7 @@ impl Cause {
                 blame(Reason::CastlingThroughCheck, king, attacker)
             }
             Ambiguous(mover, other, _) => (Reason::Ambiguous, Some(mover.square), Some(other)),
+            AmbiguousLetter(mover, other, _) => blame(Reason::Ambiguous, mover, other),
             PromotionRequired(pawn, _) => (Reason::PromotionRequired, Some(pawn.square), None),
             BadPromotion(mover, _) | NoPromotion(mover, _) => {
                 (Reason::BadPromotion, Some(mover.square), None)
