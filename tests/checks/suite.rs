@@ -3,6 +3,8 @@ use std::io::{self, Read};
 use bitply_perft::suite::Suite;
 use pretty_assertions::assert_eq;
 
+use crate::common::varied_positions;
+
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
 /// Each count as `depth=nodes`, and each error with its line.
@@ -33,6 +35,10 @@ fn every_dialect_gives_the_same_counts() {
         "@,20,400,8902",
         "FEN,D1,D2,D3\n\"@\",\"20\",400,\"8,902\",,\n,,,",
         "@;20;400;8.902",
+        "name,fen,counts\n#1,@,20\n# x,@,5\n\"a,\nb\",\"@\",,400\n,@,,,8902",
+        "No;Name;FEN;Counts\n1;K/Q, a;@;20;400;8.902",
+        "id 7, @, 20, 400\n#x,@,5\n| start | @ | D3 8902 |",
+        "start\t@ ;D1 20 ;D2 400 ;D3 8,902",
         "@\t20\t400\t8,902",
         "@ 0 1\tD1 20\tD2 400\tD3 8902",
         "fen,depth,nodes\n@,1,20\n@,2,400\n@,3,8902",
@@ -146,4 +152,72 @@ fn columns_can_be_named_apart_from_the_file() {
     assert_eq!(suite.next().unwrap().map(|known| (known.depth(), known.nodes())), Ok((2, 400)));
     assert!(Suite::new(text.as_bytes()).next().unwrap().unwrap_err().is_unlabelled());
     assert!(Suite::new(io::empty()).columns("fen,nodes").is_err());
+}
+
+/// `@` is the FEN. Each gives the counts 11 and 22, for depths 1 and 2.
+const DIALECTS: [&str; 24] = [
+    "@ ;D1 11 ;D2 22",
+    "@; d1 11; d2 22;",
+    "@ D1 11; D2 22",
+    "@ d1 11; id \"@\"; d2 22 # @",
+    "@\tD1 11\tD2 22",
+    "@,11,22",
+    "@;11;22",
+    "@\t11\t22",
+    "@ | 11 | 22",
+    "\"@\",\"11\",\"22\"",
+    "name,@,11,22",
+    "name\t@\t11\t22",
+    "name;fen;counts\nx;@;11;22",
+    "fen,d1,d2\n@,11,22",
+    "nodes\tdepth\tfen\n11\t1\t@\n22\t2\t\"@\"",
+    "| fen | d1 | d2 |\n|---|---|---|\n| @ | 11 | 22 |",
+    "id x\nepd @\nperft 1 11\nperft 2 22",
+    "id @\nepd @ # d3 5\nperft 1 11\nperft 2 22",
+    "epd\t@;\nperft 1 11\nperft 2 22",
+    "epd @ bm d4; id \"x\";\nperft 1 11\nperft 2 22",
+    "epd @ ;D1 11\nperft 2 22",
+    "epd @ bm Qh4#; D1 11; D2 22",
+    "[{\"fen\":\"@\",\"d1\":11,\"d2\":22}]",
+    "{\"fen\":\"@\",\"depth\":1,\"nodes\":11}\n{\"fen\":\"@\",\"depth\":2,\"nodes\":22}",
+];
+
+#[test]
+fn any_fen_in_any_dialect_reads_back_as_itself() {
+    let mut positions = varied_positions(20, 2000).into_iter().step_by(80).collect::<Vec<_>>();
+    // Every en passant square, since `d3 0` and `d6 0` look like counts.
+    for file in 'a'..='h' {
+        let mut position = bitply_core::Position::startpos();
+        for rank in [4, 5] {
+            position.make(position.parse_move(&format!("{file}{rank}")).unwrap());
+            positions.push(position.clone());
+        }
+    }
+    for position in positions {
+        let fen = position.fen().with_skipped_square();
+        let spellings = [
+            Some(fen.to_string()),
+            position
+                .is_chess960()
+                .then(|| position.fen().with_skipped_square().with_castling_files().to_string()),
+        ];
+        for (whole, fields) in
+            spellings.iter().flatten().flat_map(|fen| [4, 5, 6].map(|fields| (fen, fields)))
+        {
+            let first_fields =
+                |fen: &str| fen.split(' ').take(fields).collect::<Vec<_>>().join(" ");
+            let expected = first_fields(&fen.to_string());
+            for dialect in DIALECTS {
+                let text = dialect.replace('@', &first_fields(whole));
+                let counts =
+                    Suite::new(text.as_bytes()).chess960(position.is_chess960()).map(|known| {
+                        let known = known.unwrap_or_else(|error| panic!("{error}: {text}"));
+                        let read = known.position().fen().with_skipped_square().to_string();
+                        (first_fields(&read), known.depth(), known.nodes())
+                    });
+                let expected = [(expected.clone(), 1, 11), (expected.clone(), 2, 22)];
+                assert_eq!(counts.collect::<Vec<_>>(), expected, "{text}");
+            }
+        }
+    }
 }

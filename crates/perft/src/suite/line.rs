@@ -33,7 +33,7 @@ impl Line {
         let rest = rest.split('#').next().unwrap_or("").trim();
         match word.to_ascii_lowercase().as_str() {
             "id" if !has_count(rest) => Ok(Line::Id),
-            "epd" if has_fen(rest) && has_count(text) => {
+            "epd" if has_fen(rest) && (has_count(rest) || has_later_count(&text[word.len()..])) => {
                 read_row(&text[word.len()..]).map(Line::BlockPosition)
             }
             "epd" if rest.contains('/') => {
@@ -62,6 +62,13 @@ pub(super) fn has_fen(text: &str) -> bool {
 /// Whether the line has a FEN among columns of which none is labelled as a count.
 pub(super) fn has_unlabelled_columns(text: &str) -> bool {
     has_fen(text) && text.contains(SEPARATORS) && !has_count(text)
+}
+
+/// Splits the text before the board of its first FEN.
+pub(super) fn split_at_fen(text: &str) -> Option<(&str, &str)> {
+    let is_gap = |symbol: char| symbol.is_whitespace() || SEPARATORS.contains(&symbol);
+    let board = text.split(is_gap).find(|word| has_fen(word))?;
+    Some(text.split_at(board.as_ptr().addr() - text.as_ptr().addr()))
 }
 
 fn read_row(text: &str) -> Result<Row, String> {
@@ -144,8 +151,22 @@ fn refuse_hidden_count(operation: Operation) -> Result<(), String> {
     Ok(())
 }
 
-/// Whether a label such as `D3` and a number stand outside the text's strings.
+/// Whether a label such as `D3` and a number stand outside the text's strings and its FEN. In a FEN,
+/// `d6 0` is the en passant square and the halfmove clock.
 fn has_count(text: &str) -> bool {
+    let Some((before, rest)) = split_at_fen(text) else { return has_label_and_number(text) };
+    let first_cell = rest.split([',', '|']).next().unwrap_or(rest);
+    has_label_and_number(before)
+        || has_label_and_number(&rest[epd::split_fen(first_cell).0.len()..])
+}
+
+/// Whether a count follows a `#` that starts no comment, as in `FEN bm Qh4#; D1 30`.
+fn has_later_count(text: &str) -> bool {
+    let (fen, rest) = epd::split_fen(text);
+    !fen.contains('#') && epd::operations(rest, ';').any(|operation| has_count(operation.text()))
+}
+
+fn has_label_and_number(text: &str) -> bool {
     let is_gap = |symbol: char| symbol.is_whitespace() || ";,|:=".contains(symbol);
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     epd::unquoted(text).any(|(_, stretch)| {

@@ -1,7 +1,7 @@
 //! Files of positions with known counts.
 //!
-//! The dialects are told apart line by line: `FEN ;D1 20 ;D2 400`, `FEN,20,400`, blocks of
-//! `id NAME`, `epd FEN` and `perft 1 20` lines, and tables with a header. A file may also be JSON.
+//! The dialects are told apart line by line: `FEN ;D1 20 ;D2 400`, `FEN,20,400`, `NAME,FEN,20,400`,
+//! blocks of `id NAME`, `epd FEN` and `perft 1 20` lines, and tables with a header. A file may also be JSON.
 //! `docs/cli.md` has all that is accepted.
 //!
 //! ```
@@ -52,6 +52,8 @@ pub struct Suite<R> {
     latin_1_line: Option<u64>,
     announced_separator: Option<char>,
     table: Option<Table>,
+    /// A header that names no depths, but has columns before the FEN's, such as `name,fen,counts`.
+    names: Option<Table>,
     ready: Ready,
 }
 
@@ -67,6 +69,7 @@ impl<R: Read> Suite<R> {
             latin_1_line: None,
             announced_separator: None,
             table: None,
+            names: None,
             ready: Ready::default(),
         }
     }
@@ -155,24 +158,36 @@ impl<R: Read> Suite<R> {
             return Ok(());
         }
         if let Some(table) = Table::headed_by(&text, self.announced_separator) {
-            self.table = Some(table).filter(Table::has_counts);
+            (self.table, self.names) = match table.has_counts() {
+                true => (Some(table), None),
+                false => (None, Some(table).filter(|table| table.fen_column() > 0)),
+            };
             return Ok(());
         }
         if !line::is_blank(&text) && !self.complete_row(&mut text)? {
             self.ready.refuse(line, "a quoted cell that starts in this row is never closed");
         } else if let Some(row) = self.table.as_ref().and_then(|table| table.read(&text)) {
             self.ready.take_row(row, line, false);
+        } else if let Some(row) = self.named_row(&text) {
+            self.take_free_line(row, line);
         } else if !line::is_blank(&text) {
             self.take_free_line(text.trim(), line);
         }
         Ok(())
     }
 
+    /// The FEN and the counts of a row that starts with a name, where no header gives the depths.
+    fn named_row<'a>(&self, text: &'a str) -> Option<&'a str> {
+        table::without_names(text, self.names.as_ref().map_or(0, Table::fen_column))
+            .filter(|_| self.table.is_none())
+            .map(str::trim)
+    }
+
     /// Adds the lines that a quoted cell goes on in, and tells whether it ends. It never takes a
     /// second FEN, so that a stray quote cannot swallow the rows after it.
     fn complete_row(&mut self, text: &mut String) -> io::Result<bool> {
         for _ in 0..MAX_ROW_LINES {
-            if !self.table.as_ref().is_some_and(|table| table.is_unfinished(text)) {
+            if !self.table.iter().chain(&self.names).any(|table| table.is_unfinished(text)) {
                 return Ok(true);
             }
             match self.next_line()? {

@@ -4,7 +4,7 @@ use bitply_core::epd;
 
 use super::{
     columns::Columns,
-    line::{Row, SEPARATORS, has_fen},
+    line::{Row, SEPARATORS, has_fen, is_blank, split_at_fen},
 };
 
 pub(super) struct Table {
@@ -20,7 +20,8 @@ impl Table {
         let mut tables = announced.into_iter().chain(SEPARATORS).filter_map(|separator| {
             let names = cells(text, separator);
             let columns = Columns::named(&names)?;
-            let is_header = columns.has_counts() || columns.fen == 0;
+            let has_number = names.iter().any(|name| name.trim().parse::<u128>().is_ok());
+            let is_header = columns.has_counts() || columns.fen == 0 || !has_number;
             let separators = vec![separator];
             is_header.then_some(Table { columns, width: names.len(), separators })
         });
@@ -37,6 +38,11 @@ impl Table {
     /// Without these, the header says nothing, and a row's counts go by their places.
     pub(super) fn has_counts(&self) -> bool {
         self.columns.has_counts()
+    }
+
+    /// The number of columns before the FEN's.
+    pub(super) fn fen_column(&self) -> usize {
+        self.columns.fen
     }
 
     /// Whether the text ends within a quoted cell, which then goes on in the next line.
@@ -73,6 +79,22 @@ impl Table {
         }
         Some(self.columns.read(&cells))
     }
+}
+
+/// The row from its FEN on, if only names come before that, as in `rook ending,FEN,16,71`.
+///
+/// `named` is the number of columns that a header has before the FEN's. Without those, a row may
+/// have one name: several cells could well be a depth and a count.
+pub(super) fn without_names(text: &str, named: usize) -> Option<&str> {
+    let (before, row) = split_at_fen(text)?;
+    let names = before.trim_start().trim_end_matches([' ', '\u{a0}']);
+    let separator = names.chars().next_back().filter(|last| SEPARATORS.contains(last))?;
+    let is_comment = names.starts_with("# ")
+        || names.starts_with("//")
+        || named == 0 && is_blank(names) && names.contains('#');
+    let is_block = ["id\t", "epd\t"].iter().any(|word| names.eq_ignore_ascii_case(word));
+    let count = cells(names, separator).iter().filter(|cell| !cell.trim().is_empty()).count();
+    (!is_comment && !is_block && count <= named.max(1)).then_some(row)
 }
 
 fn cells(text: &str, separator: char) -> Vec<String> {
