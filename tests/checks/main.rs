@@ -15,6 +15,7 @@ mod kernel;
 mod known_counts;
 mod notation;
 mod pgn;
+mod pgn_export;
 mod pgn_spellings;
 mod pipe;
 mod positions;

@@ -97,7 +97,7 @@ fn an_arbiters_result_is_no_move() {
         (&forfeit("0-0"), "*"),
         (&forfeit("1. Rb1 0–0 {late}"), "1. Rb1 {late} *"),
         (&forfeit("1. 0-0 0-0-0 0-0"), "1. O-O O-O-O *"),
-        (&forfeit("1. Rb1 0-0-0 2. 0-0"), "1. Rb1 O-O-O 2. O-O *"),
+        (&forfeit("1. Rb1 0-0-0 2. 0-0"), "1. Rb1 O-O-O 2. O-O * <bad_result>"),
         (&forfeit("0-0 *"), "1. O-O *"),
         (&format!("{ready} 0-0"), "1. O-O *"),
         ("e4 0-½ d4 +:- c4 -:- b3 0F-1F", "1. e4 * | 1. d4 1-0 | 1. c4 * | 1. b3 0-1"),
@@ -127,7 +127,7 @@ fn repairs_and_contradictions_are_warnings() {
         ("[Variant \"Standard\"][FEN \"rk5r/8/8/8/8/8/8/RK5R w KQkq\"]", "* <bad_fen>"),
         ("[FEN \"8/8/8/8/8/8/8/4K2R w Kq\"]", "bad_fen"),
         ("[Result \"1-0\"] e4 0-1", "1. e4 0-1 <bad_result>"),
-        ("[Result \"1/2-1/2\"] f3 e5 g4 Qh4", "1. f3 e5 2. g4 Qh4# 1/2-1/2 <bad_result>"),
+        ("[Result \"1/2-1/2\"] f3 e5 g4 Qh4 1/2", "1. f3 e5 2. g4 Qh4# 1/2-1/2 <bad_result>"),
         ("[FEN \"k7/2Q5/8/8/8/8/8/K7 b\"] 1-0", "1-0 <bad_result>"),
         ("[Result \"?\"] f3 e5 g4 Qh4 0-1", "1. f3 e5 2. g4 Qh4# 0-1"),
     ]);
@@ -150,33 +150,6 @@ fn a_lenient_reader_forgives_only_variations() {
 }
 
 #[test]
-fn the_export_format_is_strict() {
-    let words = "word ".repeat(14);
-    let text = format!(
-        "[Z \"1\"][black \"B\tC\"][Date \"2024-1-5\"][ECO \"A\"][Z \"2\"][FEN \"rk5r/8/8/8/8/8/8/RK5R w KQkq\"]\n\
-         ⌓ Rh2 ;a }} b\n(=) ({{none}}) Rh7 {{{words}[%clk 0:01:00]}} 1/2-0"
-    );
-    let expected = r#"[Event "?"]
-[Site "?"]
-[Date "2024.01.05"]
-[Round "?"]
-[White "?"]
-[Black "B C"]
-[Result "*"]
-[ECO "A"]
-[FEN "rk5r/8/8/8/8/8/8/RK5R w KQkq - 0 1"]
-[SetUp "1"]
-[Variant "Chess960"]
-[Z "1"]
-
-1. Rh2 $142 {a ) b} {none} 1... Rh7 {word word word word word word word word
-word word word word word word [%clk 0:01:00]} {1/2-0} *
-
-"#;
-    assert_eq!(reader(&text).next().unwrap().unwrap().export().to_string(), expected);
-}
-
-#[test]
 fn a_promotion_is_not_a_bishops_move_with_glyphs() {
     let start = "[FEN \"2r4k/1P6/4B3/8/8/8/8/K7 w - - 0 1\"]";
     for (written, from) in [
@@ -192,4 +165,82 @@ fn a_promotion_is_not_a_bishops_move_with_glyphs() {
         let record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
         assert_eq!(record.main_line().next().unwrap().from().to_string(), from, "{written}");
     }
+}
+
+#[test]
+fn capitals_in_another_language_may_be_a_piece_or_a_file() {
+    for (letters, board, moves, expected) in [
+        ("KDTLS", "4k3/8/8/2p5/3P4/8/8/2Q1K3", "DXC5", "ambiguous"),
+        ("KDTLS", "4k3/8/8/2p5/3P4/8/8/2Q1K3", "Dxc5", "1. Qxc5 *"),
+        ("KDTLS", "4k3/8/8/2p5/3P4/8/8/3QK3", "DXC5", "1. dxc5 *"),
+        ("KDTLS", "4k3/8/8/2p5/8/8/8/2Q1K3", "DXC5", "1. Qxc5 *"),
+        ("RDTFC", "4k3/8/8/2p5/1P6/8/8/4K3", "BXC5", "1. bxc5 *"),
+        ("KQRBN", "2r4k/rP3K2/4B3/8/8/8/8/8", "BXC8=N", "king_in_check"),
+    ] {
+        let text = format!("[FEN \"{board} w\"] {moves}");
+        assert_eq!(outline(reader(&text).pieces(letters).unwrap()), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_result_may_have_spaces() {
+    assert_outlines(&[
+        ("e4 1 - 0 d4 0 -1\nc4 1/2 - 1/2", "1. e4 1-0 | 1. d4 0-1 | 1. c4 1/2-1/2"),
+        ("e4 ½\u{a0}–\u{a0}½. d4 1 : 0 c4 0-\t1{x}", "1. e4 1/2-1/2 | 1. d4 1-0 | 1. c4 {x} 0-1"),
+        ("1 e4 (1 d4 1 - 0) e5 1/2 1 --", "1. e4 (1. d4 {1-0}) 1... e5 1/2-1/2 | 1. -- *"),
+        ("e5 1 - 0 d4 *", "unreachable | 1. d4 *"),
+        ("[Result \"1 - 0\"] e4 1 - 0 [Result \"0 - 0\"] 0 - 0", "1. e4 1-0 | *"),
+    ]);
+}
+
+#[test]
+fn a_promotion_may_stand_in_parentheses() {
+    let game = |moves| format!("[FEN \"3r4/4P1k1/8/8/8/8/8/K7 w\"] {moves}");
+    assert_outlines(&[
+        (
+            &game("1.e8(N)+! (exd8(Q)) (e8=(R)) (e7-e8(♗))"),
+            "1. e8=N+ $1 (1. exd8=Q) (1. e8=R) (1. e8=B) *",
+        ),
+        (&game("Kb1(Kb2)Rd1(--)"), "1. Kb1 (1. Kb2) 1... Rd1+ (1... --) *"),
+        (&game("Kb1(N)Rd1(D)"), "1. Kb1 $146 Rd1+ $201 *"),
+        (&game("e8(K)"), "bad_promotion"),
+        (&game("e8(D)"), "foreign"),
+        (&game("e8=D+"), "foreign"),
+    ]);
+    for (letters, moves) in [("KDTLS", "e8(D)"), ("KDTLS", "e8=(D)"), ("КрФЛСК", "e8(Ф)")] {
+        assert_eq!(outline(reader(&game(moves)).pieces(letters).unwrap()), "1. e8=Q *");
+    }
+}
+
+#[test]
+fn a_mark_may_join_two_moves() {
+    assert_outlines(&[
+        ("1.e4!c5?!2.Nf3±d6$2d4 !cxd4", "1. e4 $1 c5 $6 2. Nf3 $16 d6 $2 3. d4 $1 cxd4 *"),
+        ("e4 f5 Qh5+g6=♕e2!1-0", "1. e4 f5 2. Qh5+ g6 $10 3. Qe2 $1 1-0"),
+        ("1. e4 e5 1. d4!d5", "1. e4 e5 * | 1. d4 $1 d5 *"),
+        ("e5!c5", "unreachable"),
+        ("e4!c4", "unreachable"),
+        ("e4:d5", "no_piece"),
+        ("e4!oops", "bad_notation"),
+    ]);
+}
+
+#[test]
+fn an_editors_marks_are_glyphs() {
+    assert_outlines(&[
+        ("1. e4 e5 (RR 1... c5) (RR1...e6)", "1. e4 e5 ($145 1... c5) (1... e6 $145) *"),
+        ("1. e4 D e5 (D) 2. Nf3!D Nc6D", "1. e4 $201 e5 $201 2. Nf3 $1 $201 Nc6 $201 *"),
+        ("D4 (D3) D5", "1. d4 (1. d3) 1... d5 *"),
+    ]);
+}
+
+#[test]
+fn a_file_that_ends_before_its_announced_result_gets_a_warning() {
+    assert_outlines(&[
+        ("[Result \"1-0\"] 1. e4 e5 2.", "1. e4 e5 1-0 <bad_result>"),
+        ("[Result \"1/2-1/2\"] e4 {x}\n\n", "1. e4 {x} 1/2-1/2 <bad_result>"),
+        ("[Result \"0-1\"]\n", "0-1 <bad_result>"),
+        ("[Result \"1-0\"] e4 [Result \"*\"] d4", "1. e4 1-0 | 1. d4 *"),
+    ]);
+    assert_eq!(outline(reader("[Result \"1-0\"] e4").strict(true)), "bad_result");
 }

@@ -18,6 +18,10 @@ pub(crate) enum Fault {
     ForeignLetter(String, char),
     #[error("move {0}: {1} is not one of the letters that were given for the pieces")]
     UnlistedLetter(String, char),
+    #[error(
+        "move {0}: in capitals this is ambiguous: both a piece and a pawn can capture; write files in lower case"
+    )]
+    PieceOrFile(String),
     #[error("{0} is not five different letters for king, queen, rook, bishop and knight")]
     Letters(String),
     #[error(transparent)]
@@ -96,6 +100,7 @@ impl PgnError {
             Fault::Word(_) | Fault::ForeignLetter(..) | Fault::UnlistedLetter(..) => {
                 Reason::BadNotation.code()
             }
+            Fault::PieceOrFile(_) => Reason::Ambiguous.code(),
             Fault::Letters(_) => "bad_pieces",
             Fault::Strict(flaw) => flaw.code(),
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",

@@ -35,8 +35,8 @@ impl Letters {
         let (step, promotion) = text.split_at(
             text.rfind(|symbol: char| symbol.is_ascii_digit()).map_or(text.len(), |rank| rank + 1),
         );
-        let (sign, promotion) =
-            promotion.split_at(usize::from(promotion.starts_with(['=', '(', '/'])));
+        let (sign, promotion) = promotion
+            .split_at(promotion.len() - promotion.trim_start_matches(['=', '(', '/']).len());
         // UCI is the same in every language.
         let promotion = if matches!(promotion, "q" | "r" | "b" | "n") && is_coordinates(step) {
             promotion.into()

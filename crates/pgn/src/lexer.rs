@@ -103,6 +103,9 @@ impl<R: Read> Lexer<R> {
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
         if let Some(error) = self.failure.take() {
+            // The failure is on the last line of the token that it interrupts.
+            self.line +=
+                memchr::memchr_iter(b'\n', self.bytes(self.end - self.start)).count() as u64;
             self.start = self.end;
             self.has_ended = true;
             return Err(error);

@@ -144,6 +144,7 @@ impl<R: Read> Reader<R> {
         } else {
             lexer.offset() + MAX_GAME_BYTES as u64
         };
+        let mut ends_file = false;
         let outcome = loop {
             let (kind, length) = match peek(lexer) {
                 Ok(token) => token,
@@ -154,6 +155,7 @@ impl<R: Read> Reader<R> {
                 Err(failure) => break Err(failure),
             };
             if ends_before(lexer, kind, length, &draft) {
+                ends_file = kind == Kind::End;
                 break Ok(());
             }
             if draft.is_first_of_movetext(kind) && !is_wanted(&draft.record) {
@@ -183,7 +185,7 @@ impl<R: Read> Reader<R> {
         if draft.section == Section::Tags && !is_wanted(&draft.record) {
             return Ok(None);
         }
-        draft.finish()
+        draft.finish(ends_file)
     }
 }
 

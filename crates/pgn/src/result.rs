@@ -14,6 +14,8 @@ pub enum GameResult {
     Unknown,
 }
 
+const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+
 /// The half-points of White and Black, which `*` does not give. Arbiters award any two.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Score(Option<[u8; 2]>);
@@ -21,7 +23,6 @@ pub(crate) struct Score(Option<[u8; 2]>);
 impl Score {
     /// Reads a result, with whatever dash a word processor left in it.
     pub(crate) fn read(text: &str) -> Option<Score> {
-        const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
         let half_points = |points: &str| match points.trim().trim_end_matches(['F', 'f']) {
             "1" | "+" => Some(2),
             "1/2" | "½" | "0.5" | "0,5" => Some(1),
@@ -41,6 +42,17 @@ impl Score {
         Some(Score(Some([half_points(white)?, half_points(black)?])))
     }
 
+    /// Whether the text is White's points alone, with or without the dash that follows them.
+    pub(crate) fn is_first_half(text: &str) -> bool {
+        let points = text.trim_end_matches(|symbol| symbol == ':' || DASHES.contains(&symbol));
+        matches!(points, "0" | "1" | "1/2" | "½" | "0.5" | "0,5")
+    }
+
+    /// Whether it is anything but `*`.
+    pub(crate) fn is_final(self) -> bool {
+        self.0.is_some()
+    }
+
     /// Whether the text reads as castling too.
     pub(crate) fn is_like_castling(text: &str) -> bool {
         text.starts_with('0') && text.ends_with('0') && !text.contains(':')
@@ -57,7 +69,7 @@ impl Score {
     }
 
     pub(crate) fn is_irregular(self) -> bool {
-        self.0.is_some() && self.result() == GameResult::Unknown
+        self.is_final() && self.result() == GameResult::Unknown
     }
 
     /// Standard movetext has only `*` for an irregular result.

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr_iter, memchr2_iter, memchr3};
 
-use crate::tags::is_name_byte;
+use crate::{joined, tags::is_name_byte};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -56,14 +56,22 @@ pub(crate) fn scan(bytes: &[u8], starts_line: bool, is_all: bool) -> Scan {
         Some(b'{') => comment(bytes, is_all),
         Some(b';') => line(Kind::LineComment),
         Some(b'%' | b'#') if starts_line => line(Kind::LineComment),
-        Some(b'(') => Some((Kind::Open, 1)),
+        Some(b'(') => match bytes[1..] {
+            [b'D', b')', ..] => Some((Kind::Word, "(D)".len())),
+            [] | [b'D'] if !is_all => None,
+            _ => Some((Kind::Open, 1)),
+        },
         Some(b')') => Some((Kind::Close, 1)),
         Some(b'*') => Some((Kind::Word, 1)),
         Some(0x80..) => unusual_word(bytes, 0, is_all),
-        Some(_) => {
+        Some(&first) => {
             let length = 1 + ascii_run(&bytes[1..]);
+            // `&` makes this one branch, which move numbers never take.
+            let may_be_score = matches!(first, b'0' | b'1') & (bytes[length - 1] != b'.');
             match bytes.get(length) {
-                Some(..0x80) => Some((Kind::Word, length)),
+                Some(&stop @ ..0x80) if !may_be_score & (stop != b'(') => {
+                    Some((Kind::Word, length))
+                }
                 _ => unusual_word(bytes, length, is_all),
             }
         }
@@ -82,22 +90,35 @@ fn ascii_run(bytes: &[u8]) -> usize {
     }
 }
 
-/// Goes on from `length` through a word that has more than ASCII, or reaches the end of the bytes.
+/// Goes on from `length` through a word that has more than ASCII, reaches the end of the bytes, or
+/// may go on past a parenthesis or a space.
 #[cold]
 fn unusual_word(bytes: &[u8], mut length: usize, is_all: bool) -> Scan {
     while let Some(&byte) = bytes.get(length) {
-        let rest = &bytes[length..];
-        let (width, is_blank) = first_symbol(rest, is_all)?;
-        if is_blank || byte < 0x80 && STOPS[usize::from(byte)] {
-            return Some(if length == 0 { (Kind::Blank, width) } else { (Kind::Word, length) });
+        let (mut width, is_blank) = first_symbol(&bytes[length..], is_all)?;
+        if is_blank && length == 0 {
+            return Some((Kind::Blank, width));
+        } else if is_blank && byte != b'\n' {
+            return Some((Kind::Word, joined::spaced_result_end(bytes, length, is_all)?));
+        } else if byte == b'(' {
+            width = joined::promotion_length(bytes, length, is_all)?;
+        } else if is_blank || ends_word(byte) {
+            width = 0;
+        }
+        if width == 0 {
+            return Some((Kind::Word, length));
         }
         length += width;
     }
     is_all.then_some((Kind::Word, length))
 }
 
+pub(crate) fn ends_word(byte: u8) -> bool {
+    byte < 0x80 && STOPS[usize::from(byte)]
+}
+
 /// The width of the first character, and whether it is blank. `None` if it may not be whole yet.
-fn first_symbol(bytes: &[u8], is_all: bool) -> Option<(usize, bool)> {
+pub(crate) fn first_symbol(bytes: &[u8], is_all: bool) -> Option<(usize, bool)> {
     let head = &bytes[..bytes.len().min(4)];
     match head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
         Some(symbol) => {

@@ -22,6 +22,10 @@ pub(crate) enum Flaw {
     BoardContradicts(GameResult, Status),
     #[error("the result is {0}, but the Result tag says {1}")]
     TagContradicts(String, String),
+    #[error(
+        "the game may have been cut short: the Result tag says {0}, but the file ends with no result"
+    )]
+    CutShort(String),
     #[error("a variation is left out from here on: {0}")]
     BadVariation(String),
 }
@@ -35,7 +39,9 @@ impl Flaw {
     pub(crate) fn code(&self) -> &'static str {
         match self {
             Flaw::StaleCastling(_) | Flaw::AssumedChess960 => "bad_fen",
-            Flaw::BoardContradicts(..) | Flaw::TagContradicts(..) => "bad_result",
+            Flaw::BoardContradicts(..) | Flaw::TagContradicts(..) | Flaw::CutShort(_) => {
+                "bad_result"
+            }
             Flaw::BadVariation(_) => "bad_variation",
         }
     }

@@ -1,11 +1,13 @@
-//! What a word of movetext is. It may join a number, a move, glyphs and a result.
+//! What a word of movetext is. It may join a number, moves, glyphs and a result.
 
 use std::borrow::Cow;
 
 use bitply_core::{Move, Reason};
 use bitply_text::excerpt;
 
-use crate::{cursor::Cursor, error::Fault, glyph, letters::Letters, result::Score};
+use crate::{
+    cursor::Cursor, error::Fault, glyph, letters::Letters, moves::read_move, result::Score,
+};
 
 /// No word with a meaning is longer, and the work on one grows with the square of its length.
 const MAX_BYTES: usize = 64;
@@ -18,12 +20,37 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    /// `letters` are those that were given for the pieces, if any.
-    pub(crate) fn read(
-        text: &str,
+    /// The text up to its second move, and the rest: `e4!c5` gives `e4!` and `c5`. `letters` are
+    /// those that were given for the pieces, if any.
+    pub(crate) fn read_first<'a>(
+        text: &'a str,
         cursor: &Cursor,
         letters: Option<&Letters>,
-    ) -> Result<Word, Fault> {
+    ) -> Result<(Word, &'a str), Fault> {
+        let fault = match Word::read(text, cursor, letters) {
+            Ok(word) => return Ok((word, "")),
+            // A refused `e4:d5` is one move, and is not tried as two.
+            Err(fault) if matches!(fault, Fault::Move(..)) || text.len() > MAX_BYTES => {
+                return Err(fault);
+            }
+            Err(fault) => fault,
+        };
+        let cuts = (1..text.len()).filter_map(|cut| text.split_at_checked(cut));
+        for (first, rest) in cuts.filter(|(first, rest)| may_join(first, rest)) {
+            match Word::read(first, cursor, letters) {
+                Ok(word)
+                    if word.mv.is_some() || word.nags.iter().any(|nag| !PREFIXES.contains(nag)) =>
+                {
+                    return Ok((word, rest));
+                }
+                Ok(_) | Err(Fault::Word(_)) => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        Err(fault)
+    }
+
+    fn read(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Result<Word, Fault> {
         if text.len() > MAX_BYTES {
             let is_filler = text.chars().all(|symbol| matches!(symbol, '.' | '!' | '?'));
             return if is_filler { Ok(Word::default()) } else { Err(Fault::Word(excerpt(text))) };
@@ -47,7 +74,7 @@ impl Word {
 
     /// The shortest start of the text that is a legal move, with nothing but marks after it.
     fn of_move(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Result<Word, Fault> {
-        let mut refusal = None;
+        let mut refusal: Option<Fault> = None;
         for end in (2..=text.len()).filter(|&end| text.is_char_boundary(end)) {
             let (written, marks) = text.split_at(end);
             let Some(mut word) = Word::of_marks(marks) else { continue };
@@ -64,8 +91,8 @@ impl Word {
                     }
                     return Ok(Word { mv: Some(mv), ..word });
                 }
-                // `e8=N` is not refused for `e8`.
-                Err(fault) if refusal.is_none() || marks.is_empty() && written.ends_with('N') => {
+                // `e8=D` is refused for its letter, and not as `e8` with the glyphs `=` and `D`.
+                Err(fault) if refusal.as_ref().is_none_or(|earlier| is_closer(&fault, earlier)) => {
                     refusal = Some(fault)
                 }
                 Err(_) => {}
@@ -90,43 +117,36 @@ impl Word {
     }
 }
 
-/// Whether a start of the text that goes on past `end` is a legal promotion.
+/// Whether `first` ends in a mark, and `rest` may start with a move or its number.
+fn may_join(first: &str, rest: &str) -> bool {
+    let starts_move = |symbol: char| symbol.is_alphanumeric() || ('♔'..='♟').contains(&symbol);
+    let ends_in_mark = !first.ends_with(char::is_alphanumeric)
+        || first.starts_with('$') && !rest.starts_with(|symbol: char| symbol.is_ascii_digit());
+    let has_move = rest.contains(|symbol: char| symbol.is_ascii_digit() || symbol == 'O');
+    ends_in_mark && rest.starts_with(starts_move) && has_move
+}
+
+/// Whether the fault of a longer start of a word says more than that of a shorter one.
+fn is_closer(later: &Fault, earlier: &Fault) -> bool {
+    let is_vague = match earlier {
+        Fault::Move(_, refusal) => refusal.reason() == Reason::PromotionRequired,
+        other => matches!(other, Fault::Word(_)),
+    };
+    is_vague && !matches!(later, Fault::Word(_))
+}
+
+/// Whether a start of the text that goes on past `end` is a promotion, even one by a pinned pawn.
 fn promotes_later(text: &str, end: usize, cursor: &Cursor, letters: Option<&Letters>) -> bool {
     let mut longer = (end + 1..=text.len()).filter_map(|end| text.get(..end));
     text[..end].ends_with(['1', '8'])
-        && longer
-            .any(|start| read_move(start, cursor, letters).is_ok_and(|mv| mv.promotion().is_some()))
+        && longer.any(|start| match read_move(start, cursor, letters) {
+            Ok(mv) => mv.promotion().is_some(),
+            Err(Fault::Move(_, refusal)) => refusal.reason() == Reason::KingInCheck,
+            Err(_) => false,
+        })
 }
 
 const PREFIXES: std::ops::RangeInclusive<u8> = 140..=145;
-
-fn read_move(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Result<Move, Fault> {
-    let position = cursor.position();
-    let name = || format!("{} {}", cursor.number(), excerpt(text).trim_matches('"'));
-    let english = match letters {
-        Some(letters) => {
-            letters.translate(text).map_err(|letter| Fault::UnlistedLetter(name(), letter))?
-        }
-        None => text.into(),
-    };
-    let foreign = || Letters::foreign_in(text).filter(|_| letters.is_none());
-    match (position.parse_move(&english), foreign()) {
-        // The Dutch write P for a knight.
-        (Ok(_), Some('P'))
-            if position
-                .parse_move(&text.replacen('P', "N", 1))
-                .map_or_else(|refusal| refusal.reason() == Reason::Ambiguous, |_| true) =>
-        {
-            Err(Fault::ForeignLetter(name(), 'P'))
-        }
-        (Ok(mv), _) => Ok(mv),
-        (Err(_), Some(letter)) => Err(Fault::ForeignLetter(name(), letter)),
-        (Err(refusal), None) if refusal.reason() == Reason::BadNotation => {
-            Err(Fault::Word(excerpt(text)))
-        }
-        (Err(refusal), None) => Err(Fault::Move(name(), refusal)),
-    }
-}
 
 /// A result that is the whole text, but for a full stop. `0-0` is left to be castling.
 fn closing_score(text: &str) -> Option<(Score, &str)> {

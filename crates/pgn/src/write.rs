@@ -9,7 +9,7 @@ use bitply_core::Color;
 
 use crate::{Element, Record, cursor::Cursor, token};
 
-/// The standard's export format keeps lines under 80 characters. Only a comment may pass that.
+/// The standard's export format keeps lines under 80 characters. Outside it, a comment may pass that.
 const WIDTH: usize = 79;
 
 /// The text ends with a blank line, so records can be written one after another.
@@ -43,14 +43,15 @@ impl Record {
         self.elements().chain(std::iter::repeat_n(Element::VariationEnd, open))
     }
 
-    /// `is_export` wraps comments as the standard asks, which loses their layout.
+    /// `is_export` fills and limits the lines as the standard asks, which loses the layout of
+    /// comments. It also numbers Black's move after a glyph.
     pub(crate) fn write_movetext<'a>(
         &self,
         out: &mut impl Write,
         elements: impl Iterator<Item = Element<'a>>,
         is_export: bool,
     ) -> fmt::Result {
-        let mut text = Words { out, column: 0, pending: String::new() };
+        let mut text = Words { out, column: 0, pending: String::new(), is_export };
         let mut cursor = Cursor::new(self.start().clone());
         let mut follows_move = false;
         for element in elements {
@@ -59,6 +60,9 @@ impl Record {
                     let san = cursor.position().san(mv);
                     match cursor.position().turn() {
                         Color::Black if follows_move => text.word(san)?,
+                        _ if is_export => {
+                            text.word(cursor.number()).and_then(|()| text.word(san))?
+                        }
                         _ => text.word(format_args!("{} {san}", cursor.number()))?,
                     }
                     cursor.make(mv);
@@ -76,7 +80,7 @@ impl Record {
                 }
             }
             follows_move = matches!(element, Element::Move(_))
-                || follows_move && matches!(element, Element::Nag(_));
+                || follows_move && !is_export && matches!(element, Element::Nag(_));
         }
         text.word(self.result())?;
         text.flush()?;
@@ -90,6 +94,8 @@ struct Words<W> {
     column: usize,
     /// The latest word, held back since parentheses cling to it.
     pending: String,
+    /// Whether a word that is longer than a line is broken.
+    is_export: bool,
 }
 
 impl<W: Write> Words<W> {
@@ -153,6 +159,9 @@ impl<W: Write> Words<W> {
             self.out.write_char(if fits { ' ' } else { '\n' })?;
             self.column = if fits { self.column + 1 } else { 0 };
         }
+        if self.is_export && first > WIDTH {
+            self.pending = broken(&self.pending);
+        }
         self.column = match self.pending.rsplit_once('\n') {
             Some((_, last)) => width(Some(last)),
             None => self.column + first,
@@ -160,5 +169,22 @@ impl<W: Write> Words<W> {
         self.out.write_str(&self.pending)?;
         self.pending.clear();
         Ok(())
+    }
+}
+
+/// The text in lines that fit the width, broken at a space where there is one.
+fn broken(mut text: &str) -> String {
+    let mut lines = String::new();
+    loop {
+        // Readers ignore a line that starts with %.
+        let indent = if text.starts_with('%') { " " } else { "" };
+        lines += indent;
+        let Some((end, next)) = text.char_indices().nth(WIDTH - indent.len()) else {
+            return lines + text;
+        };
+        let end = if next == ' ' { end } else { text[..end].rfind(' ').unwrap_or(end) };
+        lines += &text[..end];
+        lines.push('\n');
+        text = text[end..].trim_start_matches(' ');
     }
 }

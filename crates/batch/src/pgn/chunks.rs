@@ -2,8 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use bitply_text::{Input, Normalized};
-use memchr::{memchr_iter, memmem, memrchr2};
+use bitply_text::{Input, Normalized, decode};
+use memchr::{memchr_iter, memmem, memrchr, memrchr2};
 
 const CHUNK_BYTES: u64 = 128 << 10;
 /// If this much text has no certain end of a game, the rest is read by one thread.
@@ -84,7 +84,15 @@ fn last_cut(text: &[u8]) -> Option<usize> {
         let before = text[..cut].trim_ascii_end();
         let is_in_comment =
             || memrchr2(b'{', b'}', before).is_some_and(|brace| before[brace] == b'{');
-        RESULTS.iter().any(|result| before.ends_with(result)) && !is_in_comment()
+        // A chunk that ended in `; 1-0` would look like a file that is cut short.
+        let is_in_line_comment = || {
+            let line = &before[memrchr(b'\n', before).map_or(0, |end| end + 1)..];
+            line.contains(&b';')
+                || matches!(decode(line).trim_start().as_bytes(), [b'%' | b'#', ..])
+        };
+        RESULTS.iter().any(|result| before.ends_with(result))
+            && !is_in_comment()
+            && !is_in_line_comment()
     })
 }
 

@@ -229,7 +229,11 @@ impl<'a> Draft<'a> {
         line > self.last_tag_line + 1 && names.any(|known| known == name)
     }
 
-    pub(crate) fn finish(mut self) -> Result<Option<Record>, PgnError> {
+    fn last_line(&self) -> u64 {
+        self.last_word_line.max(self.last_tag_line)
+    }
+
+    pub(crate) fn finish(mut self, ends_file: bool) -> Result<Option<Record>, PgnError> {
         match self.section {
             Section::Before => return Ok(None),
             Section::Tags => self.begin_moves()?,
@@ -241,12 +245,13 @@ impl<'a> Draft<'a> {
             }
             if self.latest == Latest::Announced {
                 self.record.flat.take_back();
+            } else if ends_file {
+                self.warn_if_cut_short();
             }
             self.take_result_of_tag();
         }
         if let Some(status) = self.record.contradiction() {
-            let line = self.last_word_line.max(self.last_tag_line);
-            self.warn(Flaw::BoardContradicts(self.record.result, status), line);
+            self.warn(Flaw::BoardContradicts(self.record.result, status), self.last_line());
         }
         match self.record.warnings.first() {
             Some(Warning { line, flaw }) if self.settings.is_strict => {

@@ -44,44 +44,54 @@ impl Draft<'_> {
         line: u64,
     ) -> Result<(), Fault> {
         let utf8 = self.decode_and_warn(bytes, line);
-        let text = decode(&utf8);
+        let mut text = decode(&utf8);
+        // Only a result, such as `1 - 0`, has spaces in it.
+        if text.contains(char::is_whitespace) {
+            text = text.replace(char::is_whitespace, "").into();
+        }
         if let Some(score) = Score::read(&text).filter(|_| !Score::is_like_castling(&text)) {
             return self.take_result(score, &text);
         }
-        for part in text.split(',') {
-            let word = match self.section {
-                Section::AfterResult if !part.is_empty() => Err(Fault::Word(excerpt(&text))),
-                _ => Word::read(part, &self.record.flat.cursor, self.settings.letters.as_ref()),
-            };
-            if self.is_announced(part) {
-                match &word {
-                    Ok(Word { mv, nags, .. }) if usize::from(mv.is_some()) + nags.len() == 1 => {
-                        self.latest = if is_numbered { Latest::Other } else { Latest::Announced };
-                    }
-                    _ => {
-                        self.take_result_of_tag();
-                        continue;
-                    }
+        for mut rest in text.split(',') {
+            while !rest.is_empty() {
+                if self.section == Section::AfterResult {
+                    return Err(Fault::Word(excerpt(&text)));
                 }
-            }
-            let word = word?;
-            let nags = word.nags.into_iter().map(Element::Nag);
-            word.mv
-                .map(Element::Move)
-                .into_iter()
-                .chain(nags)
-                .try_for_each(|element| self.record.flat.push_legal(element))?;
-            if let Some((score, text)) = word.result {
-                self.take_result(score, &text)?;
+                rest = self.take_first_part(rest, is_numbered)?;
             }
         }
         Ok(())
     }
 
+    /// Takes the text up to its second move, and returns the rest.
+    fn take_first_part<'t>(&mut self, text: &'t str, is_numbered: bool) -> Result<&'t str, Fault> {
+        let word = Word::read_first(text, &self.record.flat.cursor, self.settings.letters.as_ref());
+        if self.is_announced(text) {
+            match &word {
+                Ok((Word { mv, nags, .. }, "")) if usize::from(mv.is_some()) + nags.len() == 1 => {
+                    self.latest = if is_numbered { Latest::Other } else { Latest::Announced };
+                }
+                _ => {
+                    self.take_result_of_tag();
+                    return Ok("");
+                }
+            }
+        }
+        let (word, rest) = word?;
+        let nags = word.nags.into_iter().map(Element::Nag);
+        for element in word.mv.map(Element::Move).into_iter().chain(nags) {
+            self.record.flat.push_legal(element)?;
+        }
+        if let Some((score, text)) = word.result {
+            self.take_result(score, &text)?;
+        }
+        Ok(rest)
+    }
+
     /// Whether the text is that of the `Result` tag, where that is more than an ordinary word.
     fn is_announced(&self, text: &str) -> bool {
         let text = word::with_plain_dashes(text.trim_end_matches('.'));
-        let is_tag = |tag: &str| word::with_plain_dashes(tag.trim()) == text;
+        let is_tag = |tag: &str| word::with_plain_dashes(&tag.replace(' ', "")) == text;
         self.depth() == 0
             && text.contains(['-', ':'])
             && self.record.tag("Result").is_some_and(is_tag)
@@ -105,6 +115,15 @@ impl Draft<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The file has ended before the game's result. If the `Result` tag has one, moves may be lost.
+    pub(super) fn warn_if_cut_short(&mut self) {
+        let tag =
+            self.record.tag("Result").filter(|tag| Score::read(tag).is_some_and(Score::is_final));
+        if let Some(tag) = tag {
+            self.warn(Flaw::CutShort(excerpt(tag).trim_matches('"').into()), self.last_line());
+        }
     }
 
     pub(super) fn take_result_of_tag(&mut self) {
@@ -132,12 +151,12 @@ impl Draft<'_> {
         let is_move = || {
             let first = decode(bytes);
             let first = first.split(',').next().unwrap_or("");
-            let word = Word::read(
+            let word = Word::read_first(
                 first,
                 &Cursor::new(Position::startpos()),
                 self.settings.letters.as_ref(),
             );
-            word.is_ok_and(|word| word.mv.is_some_and(|mv| !mv.is_null()))
+            word.is_ok_and(|(word, _)| word.mv.is_some_and(|mv| !mv.is_null()))
         };
         has_begun && self.depth() == 0 && is_move()
     }

@@ -1,15 +1,23 @@
 //! The standard's export format, for programs that accept nothing else.
 
+mod date;
+mod tags;
+
 use std::{collections::VecDeque, fmt, iter};
 
-use crate::{Element, Record, result::Score, tags, write::write_tags};
+use crate::{Element, Record, result::Score, write::write_tags};
 
 impl Record {
     /// The game in the strict export format of the standard, though in UTF-8.
     ///
     /// The Seven Tag Roster is complete and first, and the other tags follow once each, sorted.
-    /// Comments are wrapped, and braces within them become parentheses. An arbiter's result
-    /// becomes `*` and a comment. The standard has no null move, which stays `--`.
+    /// A tag's name is repaired if the standard forbids it: `time-control` becomes `Time_control`.
+    /// A date becomes `YYYY.MM.DD`, with `?` for what is not certain. If that loses anything, the
+    /// tag `OriginalDate` keeps the text.
+    ///
+    /// Movetext lines are under 80 characters, so a longer word in a comment is broken. Braces
+    /// within comments become parentheses. An arbiter's result becomes `*` and a comment. The
+    /// standard has no null move, which stays `--`.
     ///
     /// ```
     /// let record = bitply_pgn::Reader::new("1. e4 1-0".as_bytes()).next().unwrap()?;
@@ -19,53 +27,10 @@ impl Record {
     /// ```
     pub fn export(&self) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            let roster = tags::ROSTER.map(|(name, unknown)| {
-                let value =
-                    self.tag(name).filter(|value| !value.trim().is_empty()).unwrap_or(unknown);
-                let value = match name {
-                    "Result" => self.result().to_string(),
-                    "Date" => standard_date(value),
-                    _ => value.into(),
-                };
-                (name, value)
-            });
-            let start: Vec<_> = tags::describing(self.start()).collect();
-            let is_written = |name: &str| {
-                tags::describes_start(name)
-                    || tags::ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
-            };
-            let mut others: Vec<_> = self.tags().filter(|(name, _)| !is_written(name)).collect();
-            others.extend(start.iter().map(|(name, value)| (*name, value.as_str())));
-            others.sort_by_key(|&(name, _)| name);
-            others.dedup_by_key(|&mut (name, _)| name);
-
-            let roster = roster.iter().map(|(name, value)| (*name, value.as_str()));
-            write_tags(
-                f,
-                roster
-                    .chain(others)
-                    .map(|(name, value)| (name, value.replace(char::is_control, " "))),
-            )?;
+            let tags = tags::standard(self);
+            write_tags(f, tags.iter().map(|(name, value)| (name.as_str(), value)))?;
             self.write_movetext(f, standard(self, self.closed_elements()), true)
         })
-    }
-}
-
-/// `2024-1-5` as `2024.01.05`. One that does not start with its year cannot be read for sure.
-fn standard_date(date: &str) -> String {
-    let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'?');
-    let parts: Vec<_> = date.trim().split(['.', '-', '/']).collect();
-    let part = |index: usize| {
-        parts.get(index).filter(|part| !part.trim_matches('?').is_empty()).map_or("??", |part| part)
-    };
-    match parts[..] {
-        ["?"] => "????.??.??".into(),
-        [year, ref rest @ ..]
-            if year.len() == 4 && rest.len() <= 2 && parts.iter().all(|part| is_number(part)) =>
-        {
-            format!("{year}.{:0>2}.{:0>2}", part(1), part(2))
-        }
-        _ => date.into(),
     }
 }
 
