@@ -100,6 +100,10 @@ fn sloppy_text_is_read_for_its_one_meaning() {
     for (sloppy, standard) in [
         ("1.e4 1...e5 2 Nf3 2. ... Nc6 3…Bb5", "1. e4 e5 2. Nf3 Nc6 3. Bb5 *"),
         ("e2e4 Z0 e4-e5 d5 exd6 e.p. 0000 ½-½", "1. e4 -- 2. e5 d5 3. exd6 -- 1/2-1/2"),
+        (
+            "1 e4!c5 (D) Ke2(Qe2) Qc7 Ke1(D) 1 – 0",
+            "1. e4 $1 c5 $201 2. Ke2 (2. Qe2) 2... Qc7 3. Ke1 $201 1-0",
+        ),
         ("1. e4!? e5?? +- 2. ♘f3 ± Nc6$3*", "1. e4 $5 e5 $4 $18 2. Nf3 $16 Nc6 $3 *"),
         ("% one\n# two\n1. e4 ; three\n* {four}", "{ one} { two} 1. e4 { three} {four} *"),
         ("1. e4 (1. d4 1-0) {a { b} 0-1", "1. e4 (1. d4 {1-0}) {a { b} 0-1"),
@@ -163,6 +167,20 @@ fn an_endless_game_is_refused_and_a_failed_input_ends_the_reader() {
     let mut games = Reader::new(io::repeat(0));
     assert!(games.next().unwrap().unwrap_err().io_error().is_some());
     assert!(games.next().is_none());
+}
+
+#[test]
+fn damaged_utf_16_and_archives_are_errors_of_the_input() {
+    let mut damaged: Vec<_> = "1. e4 {a\nb\n".encode_utf16().collect();
+    damaged.extend([0xd800, u16::from(b'}')]);
+    let damaged: Vec<_> = damaged.into_iter().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause, line) in
+        [(&damaged[..], "not UTF-16LE", 3), (b"PK\x03\x04 e4 * d4", ".zip archive", 1)]
+    {
+        let [Err(error)] = &read(bytes)[..] else { panic!("{cause}") };
+        assert!(error.io_error().is_some() && error.message().contains(cause), "{error}");
+        assert_eq!(error.line(), Some(line));
+    }
 }
 
 #[test]

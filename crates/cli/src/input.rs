@@ -14,15 +14,18 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// `-` is standard input. An archive is decompressed.
-    pub fn open(&self, path: &Path) -> io::Result<Input> {
+    /// `-` is standard input. An archive is decompressed, or else the error says how to pipe it
+    /// into `reader`, the command that is running.
+    pub fn open(&self, path: &Path, reader: &'static str) -> io::Result<Input> {
         let input = if path == "-" {
-            unpacked(io::stdin(), path)
+            unpacked(io::stdin(), path, Some(reader))
         } else {
-            unpacked(File::open(path)?, path)
+            unpacked(File::open(path)?, path, Some(reader))
         };
         Ok(match self.encoding {
-            Some(code_page) => code_page.decode(input),
+            Some(code_page) => {
+                code_page.decode(input, "pass the file's own code page as --encoding")
+            }
             None => input,
         })
     }

@@ -59,5 +59,9 @@ def test_files_read_as_they_are_downloaded(tmp_path):
         pytest.raises(PgnError, match="pieces="),
     ):
         next(read_pgn(path))
+    with pytest.raises(OSError, match=r"line 1: .*not UTF-8.*encoding="):
+        next(read_pgn(path, encoding="utf-8"))
+    with pytest.raises(OSError, match="unzip -p"):
+        next(read_pgn(io.BytesIO(b"PK\x03\x04")))
     with pytest.raises(PgnError, match="Result tag"):
         next(read_pgn(io.StringIO('[Result "1-0"] 0-1'), strict=True))

@@ -6,9 +6,25 @@ use std::{
 };
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-pub(crate) type Decoder<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+use crate::{archive::Archive, decoded::Decoded};
+
+/// An input whose first bytes were read to tell its encoding, and then put back.
+type Restored<R> = Chain<Cursor<Vec<u8>>, R>;
+
+pub(crate) enum Decoder<R> {
+    Bytes(Restored<R>),
+    Utf16(Box<Decoded<Restored<R>>>),
+}
+
+impl<R: Read> Read for Decoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Decoder::Bytes(input) => input.read(buffer),
+            Decoder::Utf16(input) => input.read(buffer),
+        }
+    }
+}
 
 /// Reads UTF-8, or else Latin-1 with the additions that Windows makes to it.
 #[inline]
@@ -21,17 +37,47 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 pub(crate) fn open<R: Read>(mut input: R) -> io::Result<Decoder<R>> {
     let mut start = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut start)?;
-    // Only then is more needed, so a person's first short line is not held back.
-    if start.contains(&0) {
-        input.by_ref().take(2).read_to_end(&mut start)?;
+    read_at_least(2, &mut input, &mut start)?;
+    // More is awaited only where it is needed, so a person's first short line is not held back.
+    if start.contains(&0)
+        || start == [0xef, 0xbb]
+        || start.len() > 1 && Archive::may_start_with(&start)
+    {
+        read_at_least(4, &mut input, &mut start)?;
+    }
+    if let Some(archive) = Archive::starting_with(&start) {
+        return Err(archive.refusal(None));
     }
     let encoding = match start[..] {
-        [0xff, 0xfe] | [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-        [0xfe, 0xff] | [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
         _ => None,
     };
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(encoding).bom_sniffing(false).strip_bom(false);
-    Ok(builder.build(Cursor::new(start).chain(input)))
+    let input = Cursor::new(start).chain(input);
+    Ok(match encoding {
+        Some(encoding) => {
+            let decoder = encoding.new_decoder_without_bom_handling();
+            Decoder::Utf16(Box::new(Decoded::new(input, decoder, "the file is cut or damaged")))
+        }
+        None => Decoder::Bytes(input),
+    })
+}
+
+/// Fills `start` to this length, unless the input ends first. It keeps all that each read gives, so
+/// that a later reader can look ahead into a whole buffer.
+pub(crate) fn read_at_least(
+    length: usize,
+    input: &mut impl Read,
+    start: &mut Vec<u8>,
+) -> io::Result<()> {
+    let mut buffer = [0; 512];
+    while start.len() < length {
+        match input.read(&mut buffer) {
+            Ok(0) => break,
+            Ok(read) => start.extend(&buffer[..read]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }

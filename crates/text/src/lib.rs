@@ -1,5 +1,9 @@
 //! Text as people save it. This crate is internal to bitply, and any release may change it.
 
+#[cfg(not(bitply_only_utf8))]
+mod archive;
+#[cfg(not(bitply_only_utf8))]
+mod decoded;
 #[cfg_attr(bitply_only_utf8, path = "only_utf8.rs")]
 mod encodings;
 mod lines;

@@ -51,13 +51,13 @@ pub fn open(source: Bound<PyAny>, encoding: Option<&str>) -> PyResult<Input> {
                 "a file in text mode is decoded already, so it takes no encoding",
             ));
         }
-        unpacked(FileObject { file: source.unbind(), unread: VecDeque::new() }, Path::new(""))
+        unpacked(FileObject { file: source.unbind(), unread: VecDeque::new() }, Path::new(""), None)
     } else {
         let path: PathBuf = source.extract()?;
-        unpacked(File::open(&path).map_err(|error| errors::of_file(error, &source))?, &path)
+        unpacked(File::open(&path).map_err(|error| errors::of_file(error, &source))?, &path, None)
     };
     Ok(match code_page {
-        Some(code_page) => code_page.decode(input),
+        Some(code_page) => code_page.decode(input, "pass the file's own code page as encoding="),
         None => input,
     })
 }

@@ -132,7 +132,7 @@ impl<W: Write> Report<'_, W> {
         if self.stops() {
             return Ok(());
         }
-        let mut games = match self.args.encoding.open(path) {
+        let mut games = match self.args.encoding.open(path, "bitply pgn -") {
             Ok(file) => self.args.reader(file)?,
             Err(error) => {
                 self.has_unread_file = true;

@@ -42,7 +42,7 @@ pub fn save(path: &Path, record: &Record, replace: bool) -> io::Result<()> {
 
 /// A file's game with this number from 1, and whether more follow.
 pub fn load(path: &Path, number: u64) -> Result<(Record, bool), String> {
-    let file = File::open(path).map(|file| unpacked(file, path));
+    let file = File::open(path).map(|file| unpacked(file, path, None));
     let mut games = Reader::new(file.map_err(|error| error.to_string())?);
     let mut read = 0;
     while let Some(game) = games.next() {

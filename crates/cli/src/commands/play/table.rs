@@ -176,13 +176,17 @@ impl Table {
         let (record, has_more) =
             files::load(path, number).map_err(|cause| format!("cannot load {name}: {cause}"))?;
         let game = record.to_game().map_err(|refusal| format!("cannot load {name}: {refusal}"))?;
+        let warnings: Vec<_> =
+            record.warnings().iter().map(|warning| format!("Warning: {warning}")).collect();
         *self = Table { game, stored: record, bottom: self.bottom, offer: None };
         let more = if has_more {
             format!(". It has more: load {name} {}", number + 1)
         } else {
             String::new()
         };
-        Ok(Answer::BoardAndWords(printable(&format!("Loaded game {number} of {name}{more}"))))
+        let loaded = format!("Loaded game {number} of {name}{more}");
+        let lines: Vec<_> = warnings.iter().chain([&loaded]).map(|line| printable(line)).collect();
+        Ok(Answer::BoardAndWords(lines.join("\n")))
     }
 
     fn refuse_if_over(&self) -> Result<(), GameError> {

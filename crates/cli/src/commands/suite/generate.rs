@@ -6,7 +6,7 @@ use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
 use serde::Serialize;
 
-use super::{Args, source::GrowingCounter};
+use super::{Args, PIPED, source::GrowingCounter};
 use crate::{
     failure::{Failure, Verdict},
     format::complain,
@@ -49,14 +49,19 @@ pub fn run(
     };
     write!(generator.out, "{}", if as_json { "[" } else { "" })?;
     for path in &args.files {
+        if generator.out.is_closed() {
+            break;
+        }
         let file = path.display().to_string();
-        match args.encoding.open(path) {
+        match args.encoding.open(path, PIPED) {
             Ok(input) => generator.take_file(&file, input)?,
             Err(error) => generator.refuse(&file, &format!("cannot open the file: {error}")),
         }
     }
     write!(generator.out, "{}", if as_json { "]\n" } else { "" })?;
-    Ok(generator.verdict)
+    generator.out.flush()?;
+    // The suite is the whole point of the run, so a run that could not write all of it has failed.
+    Ok(if generator.out.is_closed() { generator.verdict.unfinished() } else { generator.verdict })
 }
 
 impl<W: Write> Generator<'_, W> {

@@ -27,7 +27,7 @@ use crate::{
 const AFTER_HELP: &str = "\
 Dialects, told apart line by line:
   FEN ;D1 20 ;D2 400
-  FEN,20,400
+  FEN,20,400 or NAME,FEN,20,400
   blocks of `id NAME`, `epd FEN` and `perft 1 20` lines
   a table under a header such as fen,depth,nodes or fen,d1,d2
 A file may also be a JSON array of objects with fen, depth and nodes.
@@ -38,6 +38,7 @@ Examples:
   bitply suite perft-data/corners.epd --engine ./my-engine --max-depth 4
   bitply suite positions.fen --generate 5 > mine.epd";
 
+const PIPED: &str = "bitply suite -";
 const USUAL_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
@@ -122,7 +123,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<V
         if report.stops() {
             break;
         }
-        match args.encoding.open(path) {
+        match args.encoding.open(path, PIPED) {
             Ok(input) => check_file(args, &file, input, &mut source, &mut report)?,
             Err(error) => report.error(&file, 0, &format!("cannot open the file: {error}"))?,
         }
