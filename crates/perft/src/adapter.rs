@@ -11,6 +11,7 @@ pub struct Adapter {
 impl Adapter {
     /// This machine's adapters, the preferred ones first: cards of their own, integrated ones, and
     /// last software. [`Options::adapter`](crate::Options::adapter) numbers them so, from 0.
+    /// A card that has several drivers is listed once.
     /// Without the `gpu` feature there are none.
     pub fn all() -> Vec<Adapter> {
         crate::gpu::adapters()

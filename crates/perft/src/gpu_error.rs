@@ -12,8 +12,8 @@ pub(crate) enum Fault {
     #[error("this build has no gpu back end; it needs the Cargo feature gpu")]
     NotBuilt,
     #[error(
-        "the gpu back end found no adapter; it needs a Vulkan, Metal or DirectX 12 driver, and on \
-         Linux the Vulkan loader (libvulkan1)"
+        "the gpu back end found no adapter; it needs a Vulkan, Metal or DirectX 12 driver. On \
+         Linux it also needs the Vulkan loader (libvulkan1), and for DirectX 12 dxcompiler.dll"
     )]
     NoAdapter,
     #[error("no adapter is numbered or named {0:?}; there are: {all}", all = listed(.1))]
@@ -32,6 +32,12 @@ pub(crate) enum Fault {
     Miscounts(Adapter, String),
     #[error("{0} was lost during the count: {1}; a journal keeps the units that had finished")]
     Lost(Adapter, String),
+    #[error(
+        "{0} did not finish all the work that it was given, so there is no count; the system may \
+         have aborted that work, or run short of memory for the hash; a journal keeps the units \
+         that had finished"
+    )]
+    Unfinished(Adapter),
     #[error("{0} ran out of memory; ask for a smaller hash, or close what else is using it")]
     OutOfMemory(Adapter),
 }
@@ -45,7 +51,7 @@ impl GpuError {
             Fault::UnknownAdapter(..) | Fault::NeedlessAdapter => "bad_adapter",
             Fault::Unsupported(_) => "unsupported_on_gpu",
             Fault::Miscounts(..) => "gpu_miscounts",
-            Fault::Lost(..) => "gpu_lost",
+            Fault::Lost(..) | Fault::Unfinished(_) => "gpu_lost",
             Fault::OutOfMemory(_) => "gpu_out_of_memory",
         }
     }

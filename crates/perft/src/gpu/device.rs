@@ -1,65 +1,28 @@
-//! An open adapter with its compiled shaders, and the commands that it is given.
+//! An open adapter with its compiled shaders. Every command goes through here and into the receipt,
+//! so that a read-back fails if the driver has lost any command before it.
 
-use std::{
-    collections::VecDeque,
-    ops::Range,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
-    thread,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, ops::Range, ptr};
 
-use wgpu::{BufferUsages, DeviceType};
+use wgpu::BufferUsages;
 
 use super::{
+    capacities::Capacities,
     discovery,
     memory::{Buffer, Ledger, plain_buffer},
-    shaders::{Shader, TILE},
+    queue::Queue,
+    receipt::{Job, Receipt},
+    shaders::{Shader, TILE, WORDS_PER_THREAD},
 };
-use crate::{Adapter, PerftError, Progress, gpu_error::Fault, kernel::MOST_MOVES};
+use crate::{Adapter, PerftError, Progress, gpu_error::Fault};
 
 /// Enough dispatches to keep the device busy, and few enough that a cancelled count ends soon.
-const MOST_IN_FLIGHT: usize = 6;
-/// A tile's boards and sums, and some words more.
-const WORKGROUP_BYTES_BESIDE_QUEUE: usize = TILE * 36 + 64;
-/// The words of `Job` in `common.wgsl`.
-const JOB_WORDS: usize = 8;
-
-/// How much of each thing a device takes. Whatever they are, the counts are the same.
-#[derive(Clone, Copy)]
-pub(super) struct Capacities {
-    /// Moves in a workgroup's queue. At least [`MOST_MOVES`].
-    pub(super) queue: usize,
-    /// Threads in a dispatch, which must end well within the 2 s after which Windows resets a card.
-    pub(super) dispatch: usize,
-    /// Words in a buffer.
-    pub(super) buffer: usize,
-    /// Slots that a link tries in the table.
-    pub(super) probes: usize,
-}
-
-impl Capacities {
-    pub(super) fn of(adapter: &wgpu::Adapter) -> Capacities {
-        let limits = adapter.limits();
-        let workgroup_bytes = limits.max_compute_workgroup_storage_size as usize;
-        let buffer_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let dispatch = match adapter.get_info().device_type {
-            DeviceType::DiscreteGpu => 1 << 22,
-            DeviceType::Cpu => 1 << 16,
-            _ => 1 << 19,
-        };
-        Capacities {
-            queue: (workgroup_bytes.saturating_sub(WORKGROUP_BYTES_BESIDE_QUEUE) / 4)
-                .max(MOST_MOVES),
-            dispatch: dispatch.min(limits.max_compute_workgroups_per_dimension as usize * TILE),
-            // Some drivers take offsets as signed.
-            buffer: buffer_bytes.min(i32::MAX as u64) as usize / 4,
-            probes: 32,
-        }
-    }
-}
-
-/// The first error since it was last taken. Left to itself, wgpu would panic.
-type Mishap = Arc<Mutex<Option<wgpu::Error>>>;
+const MOST_IN_FLIGHT: usize = 3;
+/// The words of `Status` in `common.wgsl`, before its receipt.
+const STATUS_WORDS: usize = 4;
+/// The length of the last loop in `receipt.wgsl`. A loop that is cut short still runs once.
+const CLOSING_ROUNDS: u32 = 2;
+/// Where `receipt.wgsl` has `job_words`.
+const JOB_WORDS_BINDING: u32 = 15;
 
 pub(super) struct Device {
     pub(super) adapter: Adapter,
@@ -70,13 +33,10 @@ pub(super) struct Device {
     /// Bound in place of a buffer that a dispatch does not touch.
     pub(super) placeholder: Buffer,
     pub(super) device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub(super) queue: RefCell<Queue>,
     pipelines: Vec<wgpu::ComputePipeline>,
     job: wgpu::Buffer,
-    /// Each is set when its submission ends.
-    in_flight: Mutex<VecDeque<Arc<OnceLock<()>>>>,
-    mishap: Mishap,
-    loss: Arc<OnceLock<String>>,
+    receipt: RefCell<Receipt>,
 }
 
 impl Device {
@@ -95,90 +55,137 @@ impl Device {
         let (device, queue) = pollster::block_on(request)
             .map_err(|error| Fault::Unusable(described.clone(), error.to_string()))?;
 
-        let mishap = Mishap::default();
-        let reported = mishap.clone();
-        device.on_uncaptured_error(Arc::new(move |error| {
-            reported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-        }));
-        let loss = Arc::new(OnceLock::new());
-        let reported = loss.clone();
-        device.set_device_lost_callback(move |reason, message| {
-            reported.get_or_init(|| format!("{reason:?} {message}").trim().to_lowercase());
-        });
-
+        let queue = Queue::new(described.clone(), device.clone(), queue, &capacities);
         let ledger = Ledger::default();
         let opened = Device {
             adapter: described,
             capacities,
-            status: ledger.allocate(&device, 4),
+            status: ledger.allocate(&device, STATUS_WORDS + 1),
             placeholder: ledger.allocate(&device, 1),
             ledger,
             pipelines: Shader::ALL.map(|shader| compile(&device, source(shader))).into(),
-            job: plain_buffer(&device, JOB_WORDS, BufferUsages::UNIFORM),
+            job: plain_buffer(&device, size_of::<Job>() / 4, BufferUsages::UNIFORM),
             device,
-            queue,
-            in_flight: Mutex::default(),
-            mishap,
-            loss,
+            queue: queue.into(),
+            receipt: RefCell::default(),
         };
-        opened.check()?;
+        opened.queue.borrow().check()?;
         Ok(opened)
     }
 
-    /// A buffer of zeros.
+    /// Clears the status and starts a new receipt, whatever became of the last count.
+    pub(super) fn start_count(&self) -> Result<(), Fault> {
+        let mut status = [0; STATUS_WORDS + 1];
+        status[STATUS_WORDS] = self.receipt.borrow_mut().restart();
+        self.queue.borrow_mut().write(&self.status.raw, &status);
+        self.expect_words(&self.status, &status[..STATUS_WORDS])
+    }
+
+    /// A buffer that may hold anything. wgpu clears it, but with a command that leaves no proof.
     pub(super) fn allocate(&self, words: usize) -> Result<Buffer, Fault> {
+        let mut queue = self.queue.borrow_mut();
         // A dropped buffer is freed only when the commands that use it have ended.
-        self.wait(0)?;
+        queue.wait(0)?;
         let buffer = self.ledger.allocate(&self.device, words);
         #[cfg(test)]
         if self.ledger.is_card_full() {
             return Err(Fault::OutOfMemory(self.adapter.clone()));
         }
-        self.check().map(|()| buffer)
+        #[cfg(test)]
+        queue.leave_junk(&buffer.raw);
+        queue.check().map(|()| buffer)
+    }
+
+    pub(super) fn zeros(&self, words: usize) -> Result<Buffer, Fault> {
+        let buffer = self.allocate(words)?;
+        self.clear(&buffer).map(|()| buffer)
+    }
+
+    pub(super) fn clear(&self, buffer: &Buffer) -> Result<(), Fault> {
+        let threads = buffer.words.div_ceil(WORDS_PER_THREAD);
+        self.run_whole(Shader::Clear, threads, &[buffer.words, threads], buffer).map(drop)
     }
 
     pub(super) fn upload(&self, words: &[u32]) -> Result<Buffer, Fault> {
         let buffer = self.allocate(words.len())?;
-        self.write(&buffer, words);
-        Ok(buffer)
+        self.write(&buffer, words).map(|()| buffer)
     }
 
-    pub(super) fn write(&self, buffer: &Buffer, words: &[u32]) {
-        self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(words));
+    /// Overwrites the start of a buffer.
+    pub(super) fn write(&self, buffer: &Buffer, words: &[u32]) -> Result<(), Fault> {
+        self.queue.borrow_mut().write(&buffer.raw, words);
+        self.expect_words(buffer, words)
     }
 
-    pub(super) fn clear(&self, buffer: &Buffer) {
-        self.submit(|commands| commands.clear_buffer(&buffer.raw, 0, None));
-    }
-
-    /// Waits for all earlier commands.
+    /// Waits for the device. Fails unless it ran every command since [`Device::start_count`].
     pub(super) fn read(&self, buffer: &Buffer) -> Result<Vec<u32>, Fault> {
-        let size = buffer.raw.size();
-        let staging = plain_buffer(&self.device, size as usize / 4, BufferUsages::MAP_READ);
-        self.submit(|commands| {
-            commands.copy_buffer_to_buffer(&buffer.raw, 0, &staging, 0, size);
-            // If it fails, so does taking the range.
-            commands.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., drop);
-        });
-        self.wait(0)?;
-        match staging.get_mapped_range(..) {
-            Ok(bytes) => Ok(bytemuck::pod_collect_to_vec(&bytes[..4 * buffer.words])),
-            Err(error) => Err(Fault::Lost(self.adapter.clone(), error.to_string())),
+        let len = if ptr::eq(buffer, &self.status) { STATUS_WORDS } else { buffer.words };
+        let stamp = self.checksum(buffer, len)?;
+        let sources = [(&buffer.raw, len), (&self.status.raw, self.status.words)];
+        let mut words = self.queue.borrow_mut().read(&sources)?;
+        let on_device = words[len + STATUS_WORDS];
+        words.truncate(len);
+
+        let mut receipt = self.receipt.borrow_mut();
+        receipt.add_words(stamp, &words);
+        if !receipt.matches(on_device) {
+            return Err(Fault::Unfinished(self.adapter.clone()));
         }
+        Ok(words)
+    }
+
+    /// Makes the next read-back fail unless the buffer now starts with these words.
+    fn expect_words(&self, buffer: &Buffer, words: &[u32]) -> Result<(), Fault> {
+        let stamp = self.checksum(buffer, words.len())?;
+        self.receipt.borrow_mut().add_words(stamp, words);
+        Ok(())
+    }
+
+    /// Has the device add a buffer's first words to its receipt. Returns the stamp that it uses.
+    fn checksum(&self, buffer: &Buffer, words: usize) -> Result<u32, Fault> {
+        let is_status = ptr::eq(buffer, &self.status);
+        let buffer = if is_status { &self.placeholder } else { buffer };
+        let threads = words.div_ceil(WORDS_PER_THREAD);
+        self.run_whole(Shader::Checksum, threads, &[words, threads, is_status.into()], buffer)
     }
 
     /// Runs a shader with a thread for each item. Its buffers are bound from 2 on.
     pub(super) fn run(
         &self,
         shader: Shader,
-        items: Range<usize>,
+        mut items: Range<usize>,
         settings: &[usize],
         buffers: &[&Buffer],
         progress: &Progress,
     ) -> Result<(), PerftError> {
-        let pipeline = &self.pipelines[shader as usize];
-        let mut bound = vec![(0, &self.job)];
-        bound.extend(shader.has_status().then_some((1, &self.status.raw)));
+        let task = self.task(shader, settings, buffers);
+        while !items.is_empty() {
+            if progress.is_cancelled() {
+                return Err(PerftError::Cancelled);
+            }
+            self.dispatch(&task, &mut items)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Device::run`], for a shader that is too quick to need cancelling. Returns its stamp.
+    fn run_whole(
+        &self,
+        shader: Shader,
+        threads: usize,
+        settings: &[usize],
+        buffer: &Buffer,
+    ) -> Result<u32, Fault> {
+        let task = self.task(shader, settings, &[buffer]);
+        let mut items = 0..threads;
+        while !items.is_empty() {
+            self.dispatch(&task, &mut items)?;
+        }
+        Ok(task.stamp)
+    }
+
+    fn task<'a>(&self, shader: Shader, settings: &'a [usize], buffers: &[&Buffer]) -> Task<'a> {
+        let mut bound = vec![(0, &self.job), (1, &self.status.raw), (JOB_WORDS_BINDING, &self.job)];
         bound.extend((2..).zip(buffers.iter().map(|buffer| &buffer.raw)));
         let entries = bound.into_iter().map(|(binding, buffer)| wgpu::BindGroupEntry {
             binding,
@@ -186,69 +193,35 @@ impl Device {
         });
         let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &pipeline.get_bind_group_layout(0),
+            layout: &self.pipelines[shader as usize].get_bind_group_layout(0),
             entries: &entries.collect::<Vec<_>>(),
         });
-
-        for first in items.clone().step_by(self.capacities.dispatch) {
-            if progress.is_cancelled() {
-                return Err(PerftError::Cancelled);
-            }
-            let end = items.end.min(first + self.capacities.dispatch);
-            let job = [&[first, end, 0, 0], settings].concat();
-            let job: Vec<_> = job.into_iter().map(|word| word as u32).collect();
-            self.queue.write_buffer(&self.job, 0, bytemuck::cast_slice(&job));
-            self.submit(|commands| {
-                let mut pass = commands.begin_compute_pass(&Default::default());
-                pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &bindings, &[]);
-                pass.dispatch_workgroups((end - first).div_ceil(TILE) as u32, 1, 1);
-            });
-            self.wait(MOST_IN_FLIGHT)?;
-        }
-        Ok(())
+        Task { shader, settings, bindings, stamp: self.receipt.borrow_mut().new_stamp() }
     }
 
-    fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        let mut commands = self.device.create_command_encoder(&Default::default());
-        record(&mut commands);
-        let has_ended = Arc::new(OnceLock::new());
-        self.in_flight.lock().unwrap_or_else(PoisonError::into_inner).push_back(has_ended.clone());
-        commands.on_submitted_work_done(move || *has_ended.get_or_init(|| ()));
-        self.queue.submit([commands.finish()]);
-    }
+    /// Takes as many of the first items as suit one dispatch, and starts it.
+    fn dispatch(&self, task: &Task, items: &mut Range<usize>) -> Result<(), Fault> {
+        let mut queue = self.queue.borrow_mut();
+        let first = items.start;
+        let threads = items.len().min(queue.dispatch_size(task.shader));
+        items.start += threads;
 
-    /// Waits until at most so many submissions are still running.
-    fn wait(&self, most_running: usize) -> Result<(), Fault> {
-        let mut in_flight = self.in_flight.lock().unwrap_or_else(PoisonError::into_inner);
-        let started = Instant::now();
-        loop {
-            self.check()?;
-            while in_flight.pop_front_if(|has_ended| has_ended.get().is_some()).is_some() {}
-            if in_flight.len() <= most_running {
-                return Ok(());
-            }
-            thread::sleep((started.elapsed() / 16).min(Duration::from_millis(2)));
-            // This runs the callbacks as `Device::poll` does, but does not panic on a lost device.
-            self.queue.submit([]);
-        }
+        let setting = |index| task.settings.get(index).map_or(0, |&word| word as u32);
+        let [a, b, c, d] = [0, 1, 2, 3].map(setting);
+        let job = [first as u32, items.start as u32, task.stamp, CLOSING_ROUNDS, a, b, c, d];
+        self.receipt.borrow_mut().add_dispatch(&job, threads.div_ceil(TILE) as u32);
+        queue.write(&self.job, &job);
+        queue.dispatch(task.shader, &self.pipelines[task.shader as usize], &task.bindings, threads);
+        queue.wait(MOST_IN_FLIGHT)
     }
+}
 
-    fn check(&self) -> Result<(), Fault> {
-        let mishap = self.mishap.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if mishap.is_none() && self.loss.get().is_none() {
-            return Ok(());
-        }
-        let adapter = self.adapter.clone();
-        Err(match (self.loss.get(), mishap) {
-            (Some(cause), _) => Fault::Lost(adapter, cause.clone()),
-            (None, Some(wgpu::Error::OutOfMemory { .. }) | None) => Fault::OutOfMemory(adapter),
-            (None, Some(error)) => {
-                let cause = error.to_string();
-                Fault::Unusable(adapter, cause.split_whitespace().collect::<Vec<_>>().join(" "))
-            }
-        })
-    }
+/// What the dispatches of one run of a shader have in common.
+struct Task<'a> {
+    shader: Shader,
+    settings: &'a [usize],
+    bindings: wgpu::BindGroup,
+    stamp: u32,
 }
 
 fn compile(device: &wgpu::Device, source: String) -> wgpu::ComputePipeline {

@@ -1,9 +1,13 @@
 //! The GPU back end, which `docs/kernel.md` explains.
 
+mod capacities;
 mod device;
 mod discovery;
 mod memory;
+mod pace;
 mod plan;
+mod queue;
+mod receipt;
 mod self_test;
 mod shaders;
 mod steps;
@@ -19,7 +23,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use device::{Capacities, Device};
+use capacities::Capacities;
+use device::Device;
 use steps::Steps;
 use walk::{Shares, Walk};
 use wgpu::DeviceType;
@@ -34,11 +39,10 @@ use crate::{
     tree::Work,
 };
 
-/// The default hash of a card with its own memory, which holds the whole of ply 7 from the start.
-/// Memory is taken only as a count needs it, and the default halves whenever the card runs out.
-const CARD_MIB: u64 = 16 << 10;
-/// The default hash of an adapter that uses the host's memory.
-const SHARED_MIB: u64 = 1 << 10;
+/// The default hash. wgpu does not tell how much memory a card has, and a driver may move what does
+/// not fit to the host with no error. This leaves half of a 4 GiB card to the desktop and the driver.
+/// Memory is taken only as a count needs it, and the default halves whenever an allocation fails.
+const DEFAULT_MIB: u64 = 2 << 10;
 /// The batches' memory when nothing is merged.
 const WORKING_MIB: u64 = 256;
 /// A journal's units are counted in groups that grow to about this long. Longer ones would merge
@@ -47,6 +51,16 @@ const LONGEST_GROUP: Duration = Duration::from_secs(60);
 
 pub(crate) fn adapters() -> Vec<Adapter> {
     discovery::adapters().iter().map(discovery::describe).collect()
+}
+
+fn first_hash_mib(options: &Options, kind: DeviceType) -> Result<u64, PerftError> {
+    let has_own_memory = kind == DeviceType::DiscreteGpu;
+    match (options.is_hash_suited, has_own_memory) {
+        (true, true) => Ok(DEFAULT_MIB),
+        (true, false) => Ok(within_spare_memory(DEFAULT_MIB)),
+        (false, true) => Ok(options.hash_mib),
+        (false, false) => check_room(options.hash_mib),
+    }
 }
 
 /// A device that has passed the self-test.
@@ -62,13 +76,7 @@ impl Gpu {
     pub(crate) fn new(options: &Options) -> Result<Gpu, PerftError> {
         let adapter = discovery::choose(options.adapter.as_deref())?;
         let is_hash_fixed = !options.is_hash_suited;
-        let has_own_memory = adapter.get_info().device_type == DeviceType::DiscreteGpu;
-        let hash_mib = match (is_hash_fixed, has_own_memory) {
-            (true, true) => options.hash_mib,
-            (true, false) => check_room(options.hash_mib)?,
-            (false, true) => CARD_MIB,
-            (false, false) => within_spare_memory(SHARED_MIB),
-        };
+        let hash_mib = first_hash_mib(options, adapter.get_info().device_type)?;
         let capacities = Capacities::of(&adapter);
         let device = Device::open(&adapter, capacities, |shader| shader.source(capacities.queue))?;
         Gpu::tested(device, hash_mib, is_hash_fixed)
@@ -93,6 +101,8 @@ impl Gpu {
         let roots: Vec<_> = work.roots.iter().map(Node::new).collect();
         let mut shares = Shares { share: WHOLE, size: roots.len() };
         work.progress.restart();
+        // The positions of the last count may have been far easier than these.
+        device.queue.borrow_mut().forget_times(&device.capacities);
 
         // Roots merge with each other, but their counts arrive only when all have ended.
         let mut group_size = if work.is_journalled { 1 } else { roots.len() };

@@ -77,10 +77,9 @@ fn add_wide_counts(device: &Device) -> Result<(), PerftError> {
     const DEPTH: u32 = 20;
     const COUNT: u128 = u128::MAX / LINKS as u128;
     let steps = Steps { device, progress: &Progress::new() };
-    let links =
-        Links { parents: device.allocate(LINKS)?, targets: device.allocate(LINKS)?, len: LINKS };
+    let links = Links { parents: device.zeros(LINKS)?, targets: device.zeros(LINKS)?, len: LINKS };
     let count = device.upload(&[0, 32, 64, 96].map(|shift| (COUNT >> shift) as u32))?;
-    let total = device.allocate(4)?;
+    let total = device.zeros(4)?;
     let add = || {
         steps.gather(&links, Counts { buffer: &count, children: 0..1, depth: DEPTH }, &total)?;
         steps.download(&total, DEPTH + 1)

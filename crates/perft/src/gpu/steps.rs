@@ -60,14 +60,14 @@ impl Steps<'_> {
 
     /// The legal moves of each run of boards.
     pub(super) fn measure(&self, batch: &Batch, run: usize) -> Result<Buffer, PerftError> {
-        let totals = self.device.allocate(batch.len.div_ceil(run))?;
+        let totals = self.device.zeros(batch.len.div_ceil(run))?;
         self.run_on(batch, Shader::Measure, 0..batch.len, &[run], &[&totals])?;
         Ok(totals)
     }
 
     /// The number of children in each class.
     pub(super) fn census(&self, batch: &Batch, bits: usize) -> Result<Vec<u32>, PerftError> {
-        let census = self.device.allocate(1 << bits)?;
+        let census = self.device.zeros(1 << bits)?;
         let unused = &self.device.placeholder;
         self.run_on(
             batch,
@@ -98,7 +98,7 @@ impl Steps<'_> {
         let unused = &self.device.placeholder;
         links.len = part.links;
         // The numbers of links and of survivors.
-        self.device.write(&self.device.status, &[0, 0]);
+        self.device.write(&self.device.status, &[0, 0])?;
         let filter = match &part.classes {
             Some(Classes { bits, range }) => [*bits, range.start, range.end, 0],
             None => [0; 4],
@@ -108,7 +108,7 @@ impl Steps<'_> {
 
         let mut settings = [links.len, 0, 0];
         if let Some(table) = table {
-            self.device.clear(table);
+            self.device.clear(table)?;
             settings = [links.len, table.words, self.device.capacities.probes];
         }
         let table = table.unwrap_or(unused);
@@ -144,11 +144,10 @@ impl Steps<'_> {
         survivors: usize,
     ) -> Result<(), PerftError> {
         let bits = plan::class_bits(survivors);
-        let cursors = self.device.allocate(1 << bits)?;
+        let cursors = self.device.zeros(1 << bits)?;
         let sorted = self.device.allocate(survivors)?;
-        let buffers =
-            [&links.parents, &moves.codes, &links.targets, &moves.survivors, &cursors, &sorted];
-        self.run_on(batch, Shader::Sort, 0..survivors, &[bits, 0], &buffers)?;
+        let buffers = [&links.parents, &moves.codes, &links.targets, &moves.survivors, &cursors];
+        self.run_on(batch, Shader::Classify, 0..survivors, &[bits], &buffers)?;
 
         let mut starts = self.device.read(&cursors)?;
         let mut next = 0_u32;
@@ -156,8 +155,9 @@ impl Steps<'_> {
             let end = next.wrapping_add(*start);
             *start = std::mem::replace(&mut next, end);
         }
-        self.device.write(&cursors, &starts);
-        self.run_on(batch, Shader::Sort, 0..survivors, &[bits, 1], &buffers)?;
+        self.device.write(&cursors, &starts)?;
+        let buffers = [&links.targets, &moves.survivors, &cursors, &sorted];
+        self.device.run(Shader::Sort, 0..survivors, &[], &buffers, self.progress)?;
         moves.survivors = sorted;
         Ok(())
     }
@@ -177,16 +177,17 @@ impl Steps<'_> {
         Ok(Batch { low_words, high_words, len })
     }
 
-    /// Counts every distinct child to depth 2.
+    /// Counts some of the distinct children to depth 2.
     pub(super) fn count_leaves(
         &self,
         batch: &Batch,
         links: &Links,
         moves: &Moves,
+        children: Range<usize>,
         counts: &Buffer,
     ) -> Result<(), PerftError> {
         let buffers = [&links.parents, &moves.codes, &moves.survivors, counts];
-        self.run_on(batch, Shader::Leaves, 0..links.len, &[], &buffers)
+        self.run_on(batch, Shader::Leaves, children, &[], &buffers)
     }
 
     /// Adds some children's counts to their parents' totals.

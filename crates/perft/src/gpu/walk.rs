@@ -6,7 +6,7 @@ use std::{iter, rc::Rc};
 use super::{
     memory::Buffer,
     plan::{self, Part},
-    shaders::TILE,
+    shaders::{Shader, TILE},
     steps::{BOARD_WORDS, Batch, Counts, Links, Steps},
 };
 use crate::{
@@ -17,8 +17,8 @@ use crate::{
 /// Its parent, move and target, a survivor, and two slots of the table. Those two words later
 /// serve for sorting.
 const LINK_WORDS: usize = 6;
-/// Longer parts of the last ply merge hardly more, and make progress coarse.
-const LEAF_DISPATCHES: usize = 16;
+/// Longer parts of the last ply merge hardly more.
+const MOST_LEAF_LINKS: usize = 1 << 24;
 /// From this depth up, a trip to the host is nothing beside the work below.
 const PARKING_DEPTH: u32 = 9;
 /// 512 MiB of the host's memory.
@@ -54,8 +54,7 @@ impl<'a> Walk<'a> {
             (self.advance)(share);
             return Ok(vec![1; roots.len()]);
         }
-        let device = self.steps.device;
-        device.clear(&device.status);
+        self.steps.device.start_count()?;
         let mut counts = Vec::new();
         let mut shares = Shares { share, size: roots.len() };
         for roots in roots.chunks(self.batch_room(roots.len(), depth)) {
@@ -75,7 +74,7 @@ impl<'a> Walk<'a> {
         let mut shares = Shares { share, size: parts.iter().map(|part| part.links).sum() };
         if parts.is_empty() {
             (self.advance)(share);
-            return Ok(self.steps.device.allocate(total_words)?);
+            return Ok(self.steps.device.zeros(total_words)?);
         }
         if depth == 3 {
             return self.count_last_plies(&batch, &parts, shares);
@@ -120,7 +119,7 @@ impl<'a> Walk<'a> {
             (links, counts) = self.count_below(links, made, depth, share)?;
             let totals = match &mut totals.buffer {
                 Some(buffer) => buffer,
-                none => none.insert(self.steps.device.allocate(totals.words)?),
+                none => none.insert(self.steps.device.zeros(totals.words)?),
             };
             self.steps.gather(&links, Counts { buffer: &counts, children, depth }, totals)?;
         }
@@ -152,7 +151,7 @@ impl<'a> Walk<'a> {
         Ok((links, counts))
     }
 
-    /// Depth 3. One set of buffers serves all parts, and nothing is read back between them.
+    /// Depth 3. One set of buffers serves all parts.
     fn count_last_plies(
         &mut self,
         batch: &Batch,
@@ -162,17 +161,25 @@ impl<'a> Walk<'a> {
         let longest = parts.iter().map(|part| part.links).max().unwrap_or(0);
         let (mut links, moves) = self.steps.allocate_links(longest)?;
         let table = self.table(longest)?;
-        let totals = self.steps.device.allocate(batch.len)?;
+        let totals = self.steps.device.zeros(batch.len)?;
         // The table has done its work by the time that the counts are written.
         let own_counts = if self.merges { 0 } else { longest };
         let own_counts = self.steps.device.allocate(own_counts)?;
         let counts = table.as_ref().unwrap_or(&own_counts);
         for part in parts {
             self.steps.link(batch, part, &mut links, &moves, table.as_ref())?;
-            self.steps.count_leaves(batch, &links, &moves, counts)?;
-            let counts = Counts { buffer: counts, children: 0..part.links, depth: 2 };
+            // Threads with no survivor would end at once, and make `leaves` seem quicker than it is.
+            let survivors = self.steps.survivors(&links)?;
+            let mut shares = Shares { share: shares.take(part.links), size: survivors };
+            while shares.size > 0 {
+                let first = survivors - shares.size;
+                let len =
+                    self.steps.device.queue.borrow().dispatch_size(Shader::Leaves).min(shares.size);
+                self.steps.count_leaves(batch, &links, &moves, first..first + len, counts)?;
+                (self.advance)(shares.take(len));
+            }
+            let counts = Counts { buffer: counts, children: 0..survivors, depth: 2 };
             self.steps.gather(&links, counts, &totals)?;
-            (self.advance)(shares.take(part.links));
         }
         Ok(totals)
     }
@@ -187,7 +194,7 @@ impl<'a> Walk<'a> {
         let free = self.free().saturating_sub(total_words) / LINK_WORDS;
         let mut longest = device.capacities.buffer / 2;
         if depth == 3 {
-            longest = longest.min(LEAF_DISPATCHES * device.capacities.dispatch);
+            longest = longest.min(MOST_LEAF_LINKS);
         }
         let share = (free / plies_below(depth)).min(longest);
         // Even the longest run of parents must fit.

@@ -1,4 +1,5 @@
 // What every shader starts with. The rules are not here: kernel/traced.rs writes their functions.
+// Each shader supplies `Settings`, and `work(first, thread)` for the tile of items from `first` on.
 
 // The low and the high words of four bit planes.
 struct Node {
@@ -13,6 +14,9 @@ alias Board = Node;
 struct Job {
     first: u32,
     end: u32,
+    // These two are for the receipt.
+    stamp: u32,
+    closing_rounds: u32,
     @align(16) settings: Settings,
 }
 
@@ -22,6 +26,8 @@ struct Status {
     overflows: atomic<u32>,
     // Things that cannot happen if the shaders run as they are written.
     faults: atomic<u32>,
+    // The proof that every command ran. See receipt.rs.
+    receipt: atomic<u32>,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -57,4 +63,9 @@ fn number_items(thread: u32, items: u32) -> vec2<u32> {
 fn mix_in(hash: u32, word: u32) -> u32 {
     let product = (hash ^ word) * 0x9e3779b1u;
     return product ^ (product >> 15u);
+}
+
+// What the receipt gains for a word at an index.
+fn sign_word(stamp: u32, index: u32, word: u32) -> u32 {
+    return mix_in(mix_in(mix_in(mix_in(stamp, index), word), 0u), 0u);
 }

@@ -13,9 +13,8 @@ struct Settings {
 @group(0) @binding(4) var<storage, read> counts: array<u32>;
 @group(0) @binding(5) var<storage, read_write> totals: array<atomic<u32>>;
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let link = job.first + id.x;
+fn work(first: u32, thread: u32) {
+    let link = first + thread;
     if link >= job.end {
         return;
     }

@@ -34,15 +34,8 @@ fn drain(thread: u32, moves: u32) {
     }
 }
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    // The host does not wait to learn how many links survived, so some workgroups have none.
-    let end = min(job.end, announce(thread, atomicLoad(&status.survivors)));
-    let first = job.first + group.x * TILE;
-    if first >= end {
-        return;
-    }
-    let size = min(end - first, TILE);
+fn work(first: u32, thread: u32) {
+    let size = min(job.end - first, TILE);
     var has_other_pieces = false;
     if thread < size {
         let board = turned(child_of(survivors[first + thread]));

@@ -60,12 +60,12 @@ fn write_link(link: u32, entry: u32) {
     link_moves[link] = entry;
 }
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    first_board = job.first + group.x * TILE;
-    let size = min(job.end - first_board, TILE);
+fn work(first: u32, thread: u32) {
+    first_board = first;
+    // Barriers depend on `size`, so it must be uniform. To WGSL, a private variable never is.
+    let size = min(job.end - first, TILE);
     if thread < size {
-        tile[thread] = board_at(first_board + thread);
+        tile[thread] = board_at(first + thread);
     }
     work_through_tile(thread, size);
 }

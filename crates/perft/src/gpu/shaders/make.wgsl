@@ -8,9 +8,8 @@ struct Settings {
 @group(0) @binding(7) var<storage, read_write> child_low_words: array<vec4<u32>>;
 @group(0) @binding(8) var<storage, read_write> child_high_words: array<vec4<u32>>;
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = job.first + id.x;
+fn work(first: u32, thread: u32) {
+    let index = first + thread;
     if index < job.end {
         let child = turned(child_of(survivors[job.settings.first_child + index]));
         child_low_words[index] = child.low;

@@ -6,9 +6,8 @@ struct Settings {
 
 @group(0) @binding(4) var<storage, read_write> totals: array<atomic<u32>>;
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = job.first + id.x;
+fn work(first: u32, thread: u32) {
+    let index = first + thread;
     if index < job.end {
         atomicAdd(&totals[index / job.settings.run], count_moves(board_at(index)));
     }

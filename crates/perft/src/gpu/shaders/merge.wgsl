@@ -39,9 +39,8 @@ fn first_equal(link: u32) -> u32 {
     return link;
 }
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let link = job.first + id.x;
+fn work(first: u32, thread: u32) {
+    let link = first + thread;
     if link == 0u && atomicLoad(&status.links) != job.settings.links {
         atomicStore(&status.faults, 1u);
     }
@@ -52,11 +51,11 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
 
     let survives = link < job.end && equal == link;
     let numbers = number_items(thread, u32(survives));
-    var first = 0u;
+    var first_child = 0u;
     if thread == 0u {
-        first = atomicAdd(&status.survivors, numbers.y);
+        first_child = atomicAdd(&status.survivors, numbers.y);
     }
-    let child = announce(thread, first) + numbers.x;
+    let child = announce(thread, first_child) + numbers.x;
     if survives {
         survivors[child] = link;
         link_targets[link] = child;

@@ -4,6 +4,8 @@ use crate::kernel::traced;
 
 /// Threads in a workgroup, and boards in its tile.
 pub(super) const TILE: usize = 128;
+/// The words that a thread of `clear` or `checksum` takes.
+pub(super) const WORDS_PER_THREAD: usize = 16;
 
 /// Each has its file, which says what it does, and lists its settings and buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,26 +13,28 @@ pub(super) enum Shader {
     Measure,
     List,
     Merge,
+    Classify,
     Sort,
     Make,
     Leaves,
     Gather,
+    Clear,
+    Checksum,
 }
 
 impl Shader {
-    pub(super) const ALL: [Shader; 7] = [
+    pub(super) const ALL: [Shader; 10] = [
         Shader::Measure,
         Shader::List,
         Shader::Merge,
+        Shader::Classify,
         Shader::Sort,
         Shader::Make,
         Shader::Leaves,
         Shader::Gather,
+        Shader::Clear,
+        Shader::Checksum,
     ];
-
-    pub(super) fn has_status(self) -> bool {
-        !matches!(self, Shader::Measure | Shader::Sort | Shader::Make)
-    }
 
     /// `longest_queue` is the most moves that workgroup memory may hold.
     pub(super) fn source(self, longest_queue: usize) -> String {
@@ -46,7 +50,8 @@ impl Shader {
             Shader::Measure => boards + &traced::counting() + include_str!("measure.wgsl"),
             Shader::List => boards + &queue(64) + &traced::listing() + include_str!("list.wgsl"),
             Shader::Merge => links + include_str!("merge.wgsl"),
-            Shader::Sort => links + include_str!("sort.wgsl"),
+            Shader::Classify => links + include_str!("classify.wgsl"),
+            Shader::Sort => include_str!("sort.wgsl").into(),
             Shader::Make => links + include_str!("make.wgsl"),
             // Only the hazards are queued, and a shorter queue lets more workgroups run at once.
             Shader::Leaves => {
@@ -54,7 +59,12 @@ impl Shader {
                 links + &queue(32) + &rules + include_str!("leaves.wgsl")
             }
             Shader::Gather => include_str!("gather.wgsl").into(),
+            Shader::Clear => include_str!("clear.wgsl").into(),
+            Shader::Checksum => include_str!("checksum.wgsl").into(),
         };
-        format!("const TILE = {TILE}u;\n{}{own}", include_str!("common.wgsl"))
+        format!("const TILE = {TILE}u;\nconst WORDS_PER_THREAD = {WORDS_PER_THREAD}u;\n")
+            + include_str!("common.wgsl")
+            + &own
+            + include_str!("receipt.wgsl")
     }
 }

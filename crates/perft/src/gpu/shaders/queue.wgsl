@@ -55,7 +55,6 @@ fn work_through_tile(thread: u32, size: u32) {
             done += span;
         }
     }
-    // Mesa's software adapter breaks out of loops after 65,535 rounds in all, without an error.
     if done < size {
         atomicStore(&status.faults, 1u);
     }

@@ -1,25 +1,19 @@
-// A counting sort of the survivors by class. The first run counts each class in `cursors`. The
-// host turns those into where each class starts, and the second run places the survivors.
+// The second half of the counting sort that `classify` began. The host has set each class's cursor
+// to where that class starts.
 
 struct Settings {
-    class_bits: u32,
-    places: u32,
+    unused: u32,
 }
 
-@group(0) @binding(6) var<storage, read_write> link_targets: array<u32>;
-@group(0) @binding(7) var<storage, read> survivors: array<u32>;
-@group(0) @binding(8) var<storage, read_write> cursors: array<atomic<u32>>;
-@group(0) @binding(9) var<storage, read_write> sorted: array<u32>;
+@group(0) @binding(2) var<storage, read_write> link_targets: array<u32>;
+@group(0) @binding(3) var<storage, read> survivors: array<u32>;
+@group(0) @binding(4) var<storage, read_write> cursors: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> sorted: array<u32>;
 
-@compute @workgroup_size(TILE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let index = job.first + id.x;
-    if index >= job.end {
-        return;
-    }
-    let link = survivors[index];
-    let child = atomicAdd(&cursors[class_of(child_of(link), job.settings.class_bits)], 1u);
-    if job.settings.places != 0u {
+fn work(first: u32, thread: u32) {
+    if first + thread < job.end {
+        let link = survivors[first + thread];
+        let child = atomicAdd(&cursors[link_targets[link]], 1u);
         sorted[child] = link;
         link_targets[link] = child;
     }

@@ -1,11 +1,16 @@
 //! What only a device of our own making can show: tiny capacities, wrong shaders and failures.
 
+mod adapters;
+mod dispatch_size;
+pub(super) mod lossy_driver;
+mod lost_work;
+
 use std::io::Write;
 
 use bitply_core::Position;
 
 use super::{shaders::Shader, *};
-use crate::{Counter, Journal, Kind, kernel::MOST_MOVES, read_position};
+use crate::{Counter, Journal, Kind, gpu_error::Fault, kernel::MOST_MOVES, read_position};
 
 const QUEENS: &str = "kn1Q1Q1Q/pp6/7Q/q4Q2/2q4Q/q7/6PP/1q1q1qNK w - -";
 const BARE_KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w";
@@ -25,6 +30,20 @@ fn adapter(test: &str) -> Option<wgpu::Adapter> {
 fn open(adapter: &wgpu::Adapter) -> Device {
     let capacities = Capacities::of(adapter);
     Device::open(adapter, capacities, |shader| shader.source(capacities.queue)).unwrap()
+}
+
+/// A device whose shader has some of its text replaced.
+fn open_changed(adapter: &wgpu::Adapter, changed: Shader, from: &str, to: &str) -> Device {
+    let capacities = Capacities::of(adapter);
+    let source = |shader: Shader| {
+        let source = shader.source(capacities.queue);
+        if shader != changed {
+            return source;
+        }
+        assert!(source.contains(from));
+        source.replace(from, to)
+    };
+    Device::open(adapter, capacities, source).unwrap()
 }
 
 fn position(fen: &str) -> Position {
@@ -51,7 +70,13 @@ fn assert_right(gpu: &Gpu, fen: &str, depth: u32) {
 #[test]
 fn tiny_capacities_split_the_work_and_drop_none() {
     let Some(adapter) = adapter("tiny capacities") else { return };
-    let tiny = Capacities { queue: MOST_MOVES, dispatch: 200, buffer: 3000, probes: 1 };
+    let tiny = Capacities {
+        queue: MOST_MOVES,
+        dispatch: 200,
+        buffer: 3000,
+        probes: 1,
+        ..Capacities::of(&adapter)
+    };
     let device = Device::open(&adapter, tiny, |shader| shader.source(tiny.queue)).unwrap();
     let gpu = Gpu::tested(device, 1, true).unwrap();
     for hash_mib in [1, 0] {
@@ -80,28 +105,21 @@ fn the_hash_bounds_the_memory() {
 #[test]
 fn the_self_test_refuses_a_fault_in_any_shader() {
     let Some(adapter) = adapter("the self-test") else { return };
-    let capacities = Capacities::of(&adapter);
     let mut unnoticed = Vec::new();
     for (broken, right, wrong) in [
         (Shader::Measure, "index < job.end", "index + 1u < job.end"),
         (Shader::List, "child_class >= job", "child_class > job"),
         (Shader::List, "span /= 2u", "done += span"),
         (Shader::Merge, "all(other.low == child.low) && ", ""),
+        (Shader::Classify, "[link] = child_class", "[link] = 0u"),
         (Shader::Sort, "link_targets[link] = child", "link_targets[link] |= child"),
         (Shader::Make, "job.settings.first_child + index", "index"),
         (Shader::Leaves, "span /= 2u", "done += span"),
         (Shader::Leaves, " && is_rook_ending(child)", ""),
         (Shader::Gather, "carry += u32(old + amount < old);", ""),
+        (Shader::Clear, "buffer[index] = 0u", "buffer[index] &= 1u"),
     ] {
-        let source = |shader: Shader| {
-            let source = shader.source(capacities.queue);
-            if shader != broken {
-                return source;
-            }
-            assert!(source.contains(right));
-            source.replace(right, wrong)
-        };
-        let device = Device::open(&adapter, capacities, source).unwrap();
+        let device = open_changed(&adapter, broken, right, wrong);
         let named = device.adapter.clone();
         let Err(error) = Gpu::tested(device, 8, true) else {
             unnoticed.push((broken, right));
@@ -153,18 +171,6 @@ fn a_full_card_halves_the_default_hash_and_refuses_a_chosen_one() {
     gpu.is_hash_fixed = false;
     assert_right(&gpu, "startpos", 6);
     assert_eq!(gpu.hash_mib(), 2);
-}
-
-#[test]
-fn adapters_are_found_by_number_or_name() {
-    let adapter =
-        |name: &str| Adapter { name: name.into(), driver: String::new(), is_software: false };
-    let adapters = ["GeForce RTX 4090", "Radeon RX 7600", "llvmpipe"].map(adapter);
-    for (wanted, index) in
-        [("1", Some(1)), ("radeon", Some(1)), ("4090", Some(0)), ("3", None), ("Arc", None)]
-    {
-        assert_eq!(discovery::find(&adapters, wanted), index, "{wanted}");
-    }
 }
 
 /// This needs no adapter, and covers the languages of the systems that the tests do not run on.
