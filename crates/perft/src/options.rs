@@ -74,8 +74,7 @@ impl Options {
 
     /// As [`Options::new`], with a cache sized for the positions that this count will meet: none if
     /// it is shallow. The cache grows if the count needs more, to at most 4 GiB or a quarter of the
-    /// free memory. The GPU takes what the count needs, up to 16 GiB of a
-    /// card's own memory, or 1 GiB of the host's.
+    /// free memory. The GPU takes what the count needs, up to 2 GiB.
     pub fn suited_to(position: &Position, depth: u32) -> Options {
         let hash_mib = cache_size::suitable_mib(position, depth);
         let most_hash_mib = cache_size::MOST_MIB;

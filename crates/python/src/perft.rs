@@ -30,10 +30,10 @@ fn backend(name: &str) -> PyResult<Backend> {
     })
 }
 
-/// The number of graphics cards, which come first among the adapters.
+/// The number of graphics cards that should each get a worker. They come first among the adapters.
 #[pyfunction]
 pub fn card_count(py: Python) -> usize {
-    py.detach(|| Adapter::all().iter().filter(|adapter| !adapter.is_software()).count())
+    py.detach(|| Adapter::cards_for_workers(&Adapter::all()))
 }
 
 /// Each under its name, nodes first.

@@ -62,6 +62,7 @@ pub(super) fn describe(adapter: &wgpu::Adapter) -> Adapter {
         name: info.name,
         driver: driver.trim().into(),
         is_software: info.device_type == DeviceType::Cpu,
+        is_discrete: info.device_type == DeviceType::DiscreteGpu,
     }
 }
 

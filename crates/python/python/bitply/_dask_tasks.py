@@ -1,5 +1,8 @@
 """Keeps a cluster's workers supplied with units, whichever of them die."""
 
+# `Future` takes a type parameter only from distributed 2025.11 on.
+from __future__ import annotations
+
 import asyncio
 import warnings
 from collections import deque

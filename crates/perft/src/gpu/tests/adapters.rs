@@ -68,8 +68,12 @@ fn the_default_hash_leaves_half_of_a_4_gib_card() {
 
 #[test]
 fn adapters_are_found_by_number_or_name() {
-    let adapter =
-        |name: &str| Adapter { name: name.into(), driver: String::new(), is_software: false };
+    let adapter = |name: &str| Adapter {
+        name: name.into(),
+        driver: String::new(),
+        is_software: false,
+        is_discrete: true,
+    };
     let adapters = ["GeForce RTX 4090", "Radeon RX 7600", "llvmpipe"].map(adapter);
     for (wanted, index) in
         [("1", Some(1)), ("radeon", Some(1)), ("4090", Some(0)), ("3", None), ("Arc", None)]

@@ -28,11 +28,14 @@ fn a_dispatch_settles_at_the_wanted_time_on_any_card() {
 #[test]
 fn a_device_times_its_dispatches() {
     let Some(adapter) = adapter("timed dispatches") else { return };
+    let device = open(&adapter);
     // Every dispatch takes longer than the first time, and less than the second.
-    for (dispatch_time, growth) in [(Duration::ZERO, 1), (Duration::from_secs(3600), 4)] {
-        let capacities = Capacities { dispatch_time, ..Capacities::of(&adapter) };
-        let device = Device::open(&adapter, capacities, |shader| shader.source(capacities.queue));
-        let device = device.unwrap();
+    for (dispatch_time, grown) in
+        [(Duration::ZERO, None), (Duration::from_secs(3600), Some(4 * FEWEST_THREADS))]
+    {
+        let capacities = Capacities { dispatch_time, ..device.capacities };
+        device.queue.borrow_mut().forget_times(&capacities);
+        device.queue.borrow_mut().driver.plan(None);
         device.start_count().unwrap();
         let zeros = device.zeros(16 * FEWEST_THREADS * WORDS_PER_THREAD).unwrap();
         assert!(device.read(&zeros).unwrap().iter().all(|&word| word == 0));
@@ -41,9 +44,7 @@ fn a_device_times_its_dispatches() {
         let clears = commands.iter().filter(|(kind, _)| *kind == Command::Dispatch(Shader::Clear));
         let threads: Vec<_> = clears.map(|(_, workgroups)| workgroups * TILE).collect();
         assert_eq!(threads[0], FEWEST_THREADS);
-        assert_eq!(
-            threads.iter().find(|&&size| size != FEWEST_THREADS).unwrap_or(&threads[0]),
-            &(growth * FEWEST_THREADS)
-        );
+        let first_change = threads.iter().find(|&&size| size != FEWEST_THREADS);
+        assert_eq!(first_change, grown.as_ref());
     }
 }

@@ -111,7 +111,7 @@ fn the_self_test_refuses_a_fault_in_any_shader() {
         (Shader::List, "child_class >= job", "child_class > job"),
         (Shader::List, "span /= 2u", "done += span"),
         (Shader::Merge, "all(other.low == child.low) && ", ""),
-        (Shader::Classify, "[link] = child_class", "[link] = 0u"),
+        (Shader::Classify, "[child_class], 1u", "[child_class], 0u"),
         (Shader::Sort, "link_targets[link] = child", "link_targets[link] |= child"),
         (Shader::Make, "job.settings.first_child + index", "index"),
         (Shader::Leaves, "span /= 2u", "done += span"),
