@@ -27,3 +27,4 @@ mod suite;
 mod tables;
 mod timeouts;
 mod tree;
+mod tree_edits;

@@ -128,7 +128,6 @@ fn chess960_has_many_names() {
 
 #[test]
 fn a_bad_game_names_its_line_and_the_next_is_read() {
-    let deep = format!("1. e4 {}{} *", "(1. d4 ".repeat(257), ")".repeat(257));
     let [long_comment, many_glyphs] =
         [format!("{{{}}} *", "a".repeat(17 << 20)), "$1      ".repeat(2 << 20)];
     for (bad, code, line) in [
@@ -145,7 +144,6 @@ fn a_bad_game_names_its_line_and_the_next_is_read() {
         ("1. e4\n(1. d4\nd5 *", "bad_variation", 4),
         ("1. e4 ) *", "bad_variation", 3),
         ("(1. e4) *", "bad_variation", 3),
-        (&deep, "too_deep", 3),
         (&long_comment, "too_large", 2),
         (&many_glyphs, "too_large", 2),
     ] {
@@ -157,7 +155,6 @@ fn a_bad_game_names_its_line_and_the_next_is_read() {
             assert_eq!((next.tag("Event"), next.main_line().count()), (Some("next"), 1));
         }
     }
-    assert_eq!(good(deep.replacen("(1. d4 ", "", 1).replacen(')', "", 1)).len(), 1);
 }
 
 #[test]
@@ -219,8 +216,7 @@ fn a_game_that_goes_on_keeps_its_tags_and_notes() {
     assert!(record.updated(&game).elements().eq(record.elements()));
     game.undo().and_then(|_| game.undo()).and_then(|_| game.play_text("c5")).unwrap();
     game.set_player(Color::White, "Ann\n]");
-    let expected =
-        "[Event \"A\"]\n[White \"Ann ]\"]\n[Result \"*\"]\n\n1. e4 {one} (1. d4) 1... c5 *\n\n";
+    let expected = "[Event \"A\"]\n[PlyCount \"2\"]\n[White \"Ann ]\"]\n[Result \"*\"]\n\n1. e4 {one} (1. d4) 1... c5 *\n\n";
     assert_eq!(record.updated(&game).to_string(), expected);
 }
 

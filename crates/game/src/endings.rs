@@ -79,7 +79,17 @@ impl<S: PieceSet> Game<S> {
     /// # Errors
     /// The game is over.
     pub fn time_out(&mut self, player: Color) -> Result<(), GameError> {
-        let winner = Some(!player).filter(|&other| !cannot_mate(self.position(), other));
+        self.refuse_if_over()?;
+        self.rule_timeout(player, !cannot_mate(self.position(), !player))
+    }
+
+    /// Ends the game on time with a result that is already known, as that of a loaded game is.
+    ///
+    /// # Errors
+    /// The game is over.
+    #[doc(hidden)]
+    pub fn rule_timeout(&mut self, player: Color, is_lost: bool) -> Result<(), GameError> {
+        let winner = is_lost.then_some(!player);
         self.decide(Decision { status: Status::Timeout, winner, player: Some(player) })
     }
 }

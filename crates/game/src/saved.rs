@@ -7,6 +7,9 @@ use crate::{Game, GameError, Status};
 
 const VERSION: u32 = 1;
 const RESIGNATIONS: [&str; 2] = ["white_resigns", "black_resigns"];
+const LOSSES_ON_TIME: [&str; 2] = ["white_loses_on_time", "black_loses_on_time"];
+const DRAWS_ON_TIME: [&str; 2] = ["white_draws_on_time", "black_draws_on_time"];
+/// Version 0.1.1 stored a timeout without its result.
 const TIMEOUTS: [&str; 2] = ["white_times_out", "black_times_out"];
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +43,8 @@ impl<S: PieceSet> Serialize for Game<S> {
         let undone = std::iter::from_fn(|| whole.redo().ok()).count();
         let decision = whole.decision.map(|decision| match (decision.status, decision.player) {
             (Status::Resigned, Some(player)) => RESIGNATIONS[player.index()],
-            (_, Some(player)) => TIMEOUTS[player.index()],
+            (_, Some(player)) if decision.winner.is_some() => LOSSES_ON_TIME[player.index()],
+            (_, Some(player)) => DRAWS_ON_TIME[player.index()],
             (draw, None) => draw.code(),
         });
         let moves = whole.history().iter().map(|&mv| self.start().uci(mv).to_string());
@@ -78,11 +82,19 @@ impl<'de, S: PieceSet> Deserialize<'de> for Game<S> {
 }
 
 fn replay<S: PieceSet>(game: &mut Game<S>, event: &str) -> Result<(), GameError> {
-    let player_in =
-        |names: [&str; 2]| Color::ALL.into_iter().find(|color| names[color.index()] == event);
-    match (player_in(RESIGNATIONS), player_in(TIMEOUTS)) {
-        (Some(player), _) => game.resign(player),
-        (_, Some(player)) => game.time_out(player),
+    for player in Color::ALL {
+        let is_among = |names: [&str; 2]| names[player.index()] == event;
+        if is_among(RESIGNATIONS) {
+            return game.resign(player);
+        }
+        if is_among(LOSSES_ON_TIME) || is_among(DRAWS_ON_TIME) {
+            return game.rule_timeout(player, is_among(LOSSES_ON_TIME));
+        }
+        if is_among(TIMEOUTS) {
+            return game.time_out(player);
+        }
+    }
+    match event {
         _ if event == Status::DrawAgreed.code() => game.agree_draw(),
         _ if event == Status::DrawClaimed.code() => game.claim_draw().map(drop),
         _ => game.play_text(event).map(drop),

@@ -4,20 +4,24 @@ use bitply_core::{Color, Move, Position, Undo};
 
 use crate::error::Fault;
 
-const DEEPEST: usize = 256;
-
 #[derive(Clone)]
 pub(crate) struct Cursor {
     position: Position,
     /// The move that a variation would replace.
     last: Option<Undo>,
-    /// The lines that open variations have interrupted, the main one first.
-    parents: Vec<(Position, Undo)>,
+    /// For each open variation, the move that it replaces, and the length of `earlier` at its start.
+    /// A variation is closed by unmaking its moves, so each level of nesting takes only a few bytes.
+    variations: Vec<(Move, usize)>,
+    /// The moves of the open variations, but for the last of each.
+    earlier: Vec<Undo>,
+    /// Where the main line stands, while a variation is open.
+    main_line_end: Option<Position>,
 }
 
 impl Cursor {
     pub(crate) fn new(position: Position) -> Cursor {
-        Cursor { position, last: None, parents: Vec::new() }
+        let variations = Vec::new();
+        Cursor { position, last: None, variations, earlier: Vec::new(), main_line_end: None }
     }
 
     pub(crate) fn position(&self) -> &Position {
@@ -25,11 +29,11 @@ impl Cursor {
     }
 
     pub(crate) fn main_line_end(&self) -> &Position {
-        self.parents.first().map_or(&self.position, |(position, _)| position)
+        self.main_line_end.as_ref().unwrap_or(&self.position)
     }
 
     pub(crate) fn depth(&self) -> usize {
-        self.parents.len()
+        self.variations.len()
     }
 
     /// The next move's number, as `12.` or `12...`.
@@ -40,6 +44,9 @@ impl Cursor {
 
     #[inline]
     pub(crate) fn make(&mut self, mv: Move) {
+        if self.depth() > 0 {
+            self.earlier.extend(self.last);
+        }
         self.last = Some(self.position.make(mv));
     }
 
@@ -50,22 +57,23 @@ impl Cursor {
         }
     }
 
-    /// Whether one more variation stays within the limit, which bounds a reader's memory.
-    pub(crate) fn check_nesting(&self) -> Result<(), Fault> {
-        if self.depth() >= DEEPEST { Err(Fault::TooDeep) } else { Ok(()) }
-    }
-
     pub(crate) fn open_variation(&mut self) -> Result<(), Fault> {
         let last = self.last.take().ok_or(Fault::VariationWithoutMove)?;
-        self.parents.push((self.position.clone(), last));
+        self.main_line_end.get_or_insert_with(|| self.position.clone());
+        self.variations.push((last.played(), self.earlier.len()));
         self.position.unmake(last);
         Ok(())
     }
 
     pub(crate) fn close_variation(&mut self) -> Result<(), Fault> {
-        let (position, last) = self.parents.pop().ok_or(Fault::NoVariationToClose)?;
-        self.position = position;
-        self.last = Some(last);
+        let (replaced, start) = self.variations.pop().ok_or(Fault::NoVariationToClose)?;
+        for undo in self.earlier.drain(start..).chain(self.last).rev() {
+            self.position.unmake(undo);
+        }
+        self.last = Some(self.position.make(replaced));
+        if self.variations.is_empty() {
+            self.main_line_end = None;
+        }
         Ok(())
     }
 }

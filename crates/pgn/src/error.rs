@@ -2,11 +2,19 @@ use std::{fmt, io};
 
 use bitply_core::{FenError, MoveError, Reason, SetupError};
 
-use crate::warning::Flaw;
+use crate::{Record, warning::Flaw};
 
 /// Why a game could not be read, or a record refused a change.
 #[derive(Debug, thiserror::Error)]
-pub struct PgnError(Box<(Option<u64>, Fault)>);
+pub struct PgnError(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    fault: Fault,
+    line: Option<u64>,
+    game_number: Option<u64>,
+    tags: Vec<(String, String)>,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -30,7 +38,7 @@ pub(crate) enum Fault {
     Tag(String),
     #[error("{0} is no name for a tag: that takes letters, digits and _+#=:-")]
     TagName(String),
-    #[error("the {0} tag follows from the start position, and cannot be changed")]
+    #[error("the {0} tag must agree with the game's start position")]
     FixedTag(String),
     #[error("bad FEN tag: {0}{hint}", hint = hint(.0))]
     Fen(FenError),
@@ -44,8 +52,6 @@ pub(crate) enum Fault {
     VariationWithoutMove,
     #[error("there is no variation for ) to close")]
     NoVariationToClose,
-    #[error("the variations are nested deeper than the limit of 256")]
-    TooDeep,
     #[error("the game is longer than the limit of 16 MiB")]
     TooLarge,
     #[error("the root has no move, so it cannot be removed")]
@@ -63,39 +69,63 @@ fn hint(error: &FenError) -> &'static str {
 
 impl Fault {
     pub(crate) fn at(self, line: u64) -> PgnError {
-        PgnError(Box::new((Some(line), self)))
+        let mut error = self.unplaced();
+        error.0.line = Some(line);
+        error
     }
 
     pub(crate) fn unplaced(self) -> PgnError {
-        PgnError(Box::new((None, self)))
+        PgnError(Box::new(Details { fault: self, line: None, game_number: None, tags: Vec::new() }))
     }
 }
 
 impl PgnError {
     /// The line of the input, from 1, if the error comes from a [`Reader`](crate::Reader).
     pub fn line(&self) -> Option<u64> {
-        self.0.0
+        self.0.line
+    }
+
+    /// The bad game's place in its input, from 1.
+    #[doc(hidden)]
+    pub fn game_number(&self) -> Option<u64> {
+        self.0.game_number
+    }
+
+    /// The bad game's tags, as far as they were read.
+    #[doc(hidden)]
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub(crate) fn in_game(mut self, number: u64) -> PgnError {
+        self.0.game_number = Some(number);
+        self
+    }
+
+    pub(crate) fn with_tags(mut self, record: &Record) -> PgnError {
+        self.0.tags = record.tags().map(|(name, value)| (name.into(), value.into())).collect();
+        self
     }
 
     /// The cause alone. The error itself displays with its line in front.
     pub fn message(&self) -> String {
-        self.0.1.to_string()
+        self.0.fault.to_string()
     }
 
     /// The failure of the input itself, after which a reader has ended.
     pub fn io_error(&self) -> Option<&io::Error> {
-        if let Fault::Read(error) = &self.0.1 { Some(error) } else { None }
+        if let Fault::Read(error) = &self.0.fault { Some(error) } else { None }
     }
 
     /// Whether a move seems to be in another language, which [`Reader::pieces`](crate::Reader::pieces) reads.
     #[doc(hidden)]
     pub fn needs_pieces(&self) -> bool {
-        matches!(self.0.1, Fault::ForeignLetter(..))
+        matches!(self.0.fault, Fault::ForeignLetter(..))
     }
 
     /// The name in JSON and other protocols: a refused move's code, or one such as `bad_tag`.
     pub fn code(&self) -> &'static str {
-        match &self.0.1 {
+        match &self.0.fault {
             Fault::Move(_, refusal) => refusal.reason().code(),
             Fault::Word(_) | Fault::ForeignLetter(..) | Fault::UnlistedLetter(..) => {
                 Reason::BadNotation.code()
@@ -111,7 +141,6 @@ impl PgnError {
             | Fault::VariationWithoutMove
             | Fault::NoVariationToClose
             | Fault::RootRemoved => "bad_variation",
-            Fault::TooDeep => "too_deep",
             Fault::TooLarge => "too_large",
             Fault::Read(_) => "read_failed",
         }
@@ -121,6 +150,6 @@ impl PgnError {
 impl fmt::Display for PgnError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.line().map_or(Ok(()), |line| write!(f, "line {line}: "))?;
-        self.0.1.fmt(f)
+        self.0.fault.fmt(f)
     }
 }

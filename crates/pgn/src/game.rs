@@ -1,13 +1,16 @@
 //! Between a record and a refereed game.
 
-use bitply_core::Color;
+use bitply_core::{Color, Move};
 use bitply_game::{Game, GameError, Status};
 
-use crate::{Element, GameResult, Record};
+use crate::{
+    Element, GameResult, Record,
+    record::{Movetext, ending::result_on_board},
+};
 
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
-/// They would be wrong once the game has taken another course.
-const TAGS_ON_THE_END: [&str; 2] = ["PlyCount", "Termination"];
+/// How Lichess, the PGN standard and Chess.com say in `Termination` that a flag fell.
+const TIME_FORFEITS: [&str; 3] = ["time forfeit", "on time", "timeout"];
 /// Fivefold repetition takes eight reversible half-moves, even if all of them are passes.
 const SHORTEST_REPETITION: u32 = 8;
 
@@ -33,7 +36,6 @@ impl Record {
     /// As [`Record::from_game`], but keeps this record's other tags, and its annotations as far as
     /// the game follows its main line. Nothing is kept if the game has another start.
     #[must_use]
-    #[expect(clippy::missing_panics_doc, reason = "a record and a game both hold legal lines")]
     pub fn updated(&self, game: &Game) -> Record {
         if self.start() != game.start() {
             return Record::from_game(game);
@@ -43,43 +45,51 @@ impl Record {
             None if game.status().is_over() => GameResult::Drawn,
             None => GameResult::Unknown,
         };
-        let ends_alike =
-            result == self.result() && self.main_line().eq(game.history().iter().copied());
+        let is_timeout = game.status() == Status::Timeout;
         let mut record = Record::untagged(game.start().clone());
-        for (name, value) in
-            self.tags().filter(|(name, _)| ends_alike || !TAGS_ON_THE_END.contains(name))
-        {
-            record.add_tag(name, value);
-        }
+        record.tags = self.tags.clone();
+        record.result = self.result;
+        record.set_moves(game.start().clone(), self.movetext_along(game.history()));
         for (color, name) in PLAYER_TAGS {
             if game.player(color) != self.player(name).unwrap_or(name) {
-                record.put_tag(name, game.player(color));
+                record.tags.put(name, game.player(color));
             }
         }
-        record.set_result(result);
-        if game.status() == Status::Timeout {
-            record.put_tag("Termination", "time forfeit");
+        let ends_alike = result == self.result()
+            && self.main_line().eq(game.history().iter().copied())
+            && is_timeout == self.ends_on_time();
+        if !ends_alike {
+            record.set_result(result);
+            record.update_ply_count();
+            record.tags.remove("Termination");
+            if is_timeout {
+                record.tags.put("Termination", "time forfeit");
+            }
         }
+        record
+    }
 
-        let mut played = game.history().iter().map(|&mv| Element::Move(mv)).peekable();
+    /// The movetext for as long as its main line follows these legal moves, and then the rest of them.
+    fn movetext_along(&self, moves: &[Move]) -> Movetext {
+        let mut played = moves.iter().map(|&mv| Element::Move(mv)).peekable();
         let shared = self.elements_with_depth().take_while(|found| match found {
             (0, mv @ Element::Move(_)) => played.next_if_eq(mv).is_some(),
             _ => true,
         });
-        let mut elements: Vec<_> = shared.map(|(_, element)| element).collect();
-        let open = elements.iter().filter(|&&element| element == Element::VariationStart).count()
-            - elements.iter().filter(|&&element| element == Element::VariationEnd).count();
-        elements.extend(std::iter::repeat_n(Element::VariationEnd, open).chain(played));
-        for element in elements {
-            record.flat.push_legal(element).expect("a record and a game both hold legal lines");
-        }
-        record
+        let mut movetext = Movetext::new(self.start().clone());
+        let mut push = |element| movetext.push_legal(element).expect("both lines are legal");
+        shared.for_each(|(_, element)| push(element));
+        played.for_each(push);
+        movetext
     }
 
     /// The main line as a refereed game, which refuses null moves, and moves after a draw by rule.
     ///
     /// A result that the board does not show becomes a resignation, or a draw that is claimed if
-    /// it can be and otherwise agreed. [`Game::undo`] takes that back.
+    /// it can be and otherwise agreed. With `Termination "Time forfeit"` it becomes a timeout, and
+    /// the recorded result stands. [`Game::undo`] takes any of those back.
+    ///
+    /// A `Game` has no tags or comments. Keep the record, and save with [`Record::updated`].
     ///
     /// # Errors
     /// The main line has a null move, or goes on after the game is over.
@@ -96,7 +106,7 @@ impl Record {
         self.replayed(false)
     }
 
-    fn replayed(&self, automatic_draws: bool) -> Result<Game, GameError> {
+    pub(crate) fn replayed(&self, automatic_draws: bool) -> Result<Game, GameError> {
         let mut game = Game::from_position(self.start().clone());
         game.set_automatic_draws(automatic_draws);
         for (color, name) in PLAYER_TAGS {
@@ -105,6 +115,8 @@ impl Record {
         self.main_line().try_for_each(|mv| game.play(mv).map(drop))?;
         match self.result() {
             _ if game.status().is_over() => {}
+            GameResult::Won(winner) if self.ends_on_time() => game.rule_timeout(!winner, true)?,
+            GameResult::Drawn if self.ends_on_time() => game.rule_timeout(game.turn(), false)?,
             GameResult::Won(winner) => game.resign(!winner)?,
             GameResult::Drawn => game.claim_draw().map(drop).or_else(|_| game.agree_draw())?,
             GameResult::Unknown => {}
@@ -119,28 +131,27 @@ impl Record {
         if status.is_over() || self.end().halfmove_clock() < SHORTEST_REPETITION {
             return status;
         }
-        // A `Game` would keep every position, but only the last one's occurrences matter.
-        let mut position = self.start().clone();
-        let mut occurrences = u32::from(position.repeats(self.end()));
-        for mv in self.main_line() {
-            position.make(mv);
-            occurrences += u32::from(position.repeats(self.end()));
-        }
-        if occurrences >= 5 { Status::FivefoldRepetition } else { status }
+        if self.occurrences_of_end() >= 5 { Status::FivefoldRepetition } else { status }
     }
 
     /// The way that the game ends on the board, if its result is at odds with it.
     pub(crate) fn contradiction(&self) -> Option<Status> {
-        let end = self.end();
-        let has_moves = end.legal_move_count() > 0;
-        let expected = match self.result() {
-            GameResult::Unknown => return None,
-            _ if !has_moves && end.is_check() => GameResult::Won(!end.turn()),
-            _ if !has_moves || end.is_insufficient_material() => GameResult::Drawn,
+        let expected = match (self.result(), result_on_board(self.end())) {
+            (GameResult::Unknown, _) => return None,
+            (_, Some(result)) => result,
+            _ if self.end().is_insufficient_material() => GameResult::Drawn,
             // Until 2014, repetition and the move count ended no game by themselves.
-            result => result,
+            (result, None) => result,
         };
         (self.result() != expected).then(|| self.status())
+    }
+
+    /// Whether a fallen flag gave the result, and not the board.
+    fn ends_on_time(&self) -> bool {
+        let termination = self.tag("Termination").unwrap_or_default().to_ascii_lowercase();
+        TIME_FORFEITS.iter().any(|words| termination.contains(words))
+            && self.result() != GameResult::Unknown
+            && !self.status().is_over()
     }
 
     fn player(&self, tag: &str) -> Option<&str> {

@@ -28,6 +28,7 @@ mod lexer;
 mod moves;
 mod reader;
 mod record;
+mod recorded_game;
 mod result;
 mod start;
 mod tags;
@@ -39,5 +40,7 @@ mod write;
 pub use error::PgnError;
 pub use reader::Reader;
 pub use record::{Element, Evaluation, Node, NodeId, NodeMut, Record};
+#[doc(hidden)]
+pub use recorded_game::RecordedGame;
 pub use result::GameResult;
 pub use warning::Warning;

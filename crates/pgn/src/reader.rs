@@ -18,7 +18,7 @@ use crate::{
 /// Reads the games of a stream one by one, in constant memory. It does its own buffering.
 ///
 /// A bad game gives an error with its line, and the next game is still read. The text may be
-/// UTF-8, UTF-16 or Latin-1, with any line ends. A game may have 16 MiB, and variations 256 deep.
+/// UTF-8, UTF-16 or Latin-1, with any line ends. A game may have 16 MiB, and any depth of variations.
 ///
 /// ```
 /// let games: Vec<_> = bitply_pgn::Reader::new("1. e5 *\n1. e4 *".as_bytes()).collect();
@@ -36,6 +36,8 @@ pub struct Reader<R> {
     failure: AssertUnwindSafe<Option<PgnError>>,
     latin_1_line: Option<u64>,
     game_line: u64,
+    /// How many games have been read, the bad ones included.
+    games: u64,
 }
 
 /// How far a bad game had come.
@@ -56,6 +58,7 @@ impl<R: Read> Reader<R> {
             failure: AssertUnwindSafe(None),
             latin_1_line: None,
             game_line: 1,
+            games: 0,
         }
     }
 
@@ -103,7 +106,7 @@ impl<R: Read> Reader<R> {
         self.game_line
     }
 
-    /// Lifts the limits on a game, for text that a record wrote.
+    /// Lifts the limit on a game's size, for text that a record wrote.
     #[doc(hidden)]
     #[must_use]
     pub fn trusting(mut self) -> Reader<R> {
@@ -139,6 +142,8 @@ impl<R: Read> Reader<R> {
         peek(lexer)?;
         let first_line = lexer.line();
         self.game_line = first_line;
+        self.games += 1;
+        let number = self.games;
         let limit = if self.settings.is_trusted {
             u64::MAX
         } else {
@@ -181,11 +186,11 @@ impl<R: Read> Reader<R> {
             lexer.advance(kind, length);
         };
         self.latin_1_line = self.latin_1_line.or(draft.latin_1_line);
-        outcome?;
+        outcome.map_err(|error| error.with_tags(&draft.record).in_game(number))?;
         if draft.section == Section::Tags && !is_wanted(&draft.record) {
             return Ok(None);
         }
-        draft.finish(ends_file)
+        draft.finish(ends_file).map_err(|error| error.in_game(number))
     }
 }
 

@@ -2,7 +2,12 @@
 
 use bitply_core::{Bitboard, Color, Position, Setup, SetupError, Square};
 
-use crate::{error::Fault, tags::Variant, warning::Flaw};
+use crate::{
+    error::Fault,
+    record::TagList,
+    tags::{Variant, read_variant},
+    warning::Flaw,
+};
 
 /// The start, and any repair that it needed. An empty `FEN` tag is the same as none.
 pub(crate) fn read(fen: Option<&str>, variant: Variant) -> Result<(Position, Option<Flaw>), Fault> {
@@ -43,6 +48,21 @@ pub(crate) fn read(fen: Option<&str>, variant: Variant) -> Result<(Position, Opt
         };
         setup.set_castling_rooks(setup.castling_rooks() - stale);
     }
+}
+
+/// Whether the tags still give this start, now that the tag `changed` has been set or removed.
+pub(crate) fn is_described(start: &Position, tags: &TagList, changed: &str) -> bool {
+    // We ignore `SetUp` in reading, but other programs look at it before they read the FEN.
+    if changed.eq_ignore_ascii_case("SetUp") {
+        return match tags.get("SetUp") {
+            Some("1") => true,
+            Some("0") | None => *start == Position::startpos(),
+            Some(_) => false,
+        };
+    }
+    let variant = tags.get("Variant").map_or(Ok(Variant::Unsaid), read_variant);
+    let described = variant.and_then(|variant| read(tags.get("FEN"), variant));
+    described.is_ok_and(|(described, _)| described == *start)
 }
 
 /// Whether both sides' rights can come from one array, or the board is a start with two.

@@ -37,12 +37,6 @@ pub(crate) fn write_tags<'a>(
 }
 
 impl Record {
-    /// The elements, and the ends of any variations that were left open.
-    pub(crate) fn closed_elements(&self) -> impl Iterator<Item = Element<'_>> {
-        let open = self.movetext().cursor.depth();
-        self.elements().chain(std::iter::repeat_n(Element::VariationEnd, open))
-    }
-
     /// `is_export` fills and limits the lines as the standard asks, which loses the layout of
     /// comments. It also numbers Black's move after a glyph.
     pub(crate) fn write_movetext<'a>(
@@ -127,15 +121,7 @@ impl<W: Write> Words<W> {
     }
 
     fn comment(&mut self, comment: &str) -> fmt::Result {
-        let mut comment = Cow::from(comment);
-        // A reader drops or changes these, which might uncover a tag or end a line early.
-        if comment.contains(['\0', '\u{1a}', '\r']) {
-            comment = comment
-                .replace(['\0', '\u{1a}'], "")
-                .replace("\r\n", "\n")
-                .replace('\r', "\n")
-                .into();
-        }
+        let comment = without_controls(comment);
         let braced = format!("{{{comment}}}");
         if token::is_one_comment(braced.as_bytes()) {
             return self.word(braced);
@@ -170,6 +156,31 @@ impl<W: Write> Words<W> {
         self.pending.clear();
         Ok(())
     }
+}
+
+/// A reader drops or changes these characters, which might uncover a tag or end a line early.
+fn without_controls(comment: &str) -> Cow<'_, str> {
+    if !comment.contains(['\0', '\u{1a}', '\r']) {
+        return comment.into();
+    }
+    comment.replace(['\0', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
+/// Cuts any text into comments that read back exactly.
+///
+/// No comment in braces can hold `}`, so that is a comment of its own, which is written after a
+/// semicolon. Other programs then lose only the brace. A text that looks as if it ran into the next
+/// game's tags is cut into its lines.
+pub(crate) fn as_written_comments(text: &str) -> Vec<String> {
+    let mut comments = Vec::new();
+    for piece in without_controls(text).split('}').flat_map(|piece| ["}", piece]).skip(1) {
+        if token::is_one_comment(format!("{{{piece}}}").as_bytes()) {
+            comments.extend((!piece.is_empty()).then(|| piece.into()));
+        } else {
+            comments.extend(piece.split_inclusive('\n').map(String::from));
+        }
+    }
+    comments
 }
 
 /// The text in lines that fit the width, broken at a space where there is one.

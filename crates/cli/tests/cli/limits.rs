@@ -53,7 +53,7 @@ fn each_limit_is_refused_by_name() {
         (long_line, "play", "1 MiB", 0),
         ("head -c 40000000 /dev/zero | tr '\\0' x", "pgn -", "16 MiB", 1),
         ("echo e4; yes '$1' | head -c 40000000", "pgn -", "16 MiB", 1),
-        ("yes 'e4 (' | head -n 999999", "pgn -", "limit of 256", 1),
+        ("yes 'e4 (' | head -n 999999", "pgn -", "no closing )", 1),
     ] {
         assert_says(capped(192, input, arguments), words, status);
     }

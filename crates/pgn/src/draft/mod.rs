@@ -9,8 +9,10 @@ use bitply_text::{decode, excerpt};
 
 use crate::{
     Element, PgnError, Record, Warning,
+    cursor::Cursor,
     error::Fault,
     letters::Letters,
+    record::Movetext,
     start,
     tags::{self, Variant},
     token::Kind,
@@ -34,7 +36,7 @@ pub(crate) struct Settings {
     pub(crate) letters: Option<Letters>,
     pub(crate) is_strict: bool,
     pub(crate) is_lenient: bool,
-    /// The text is our own, so the limits on a game's size and nesting do not apply.
+    /// The text is our own, so the limit on a game's size does not apply.
     pub(crate) is_trusted: bool,
 }
 
@@ -52,7 +54,10 @@ enum Latest {
 
 pub(crate) struct Draft<'a> {
     settings: &'a Settings,
+    /// The tags, the result and the warnings. It gets its start and its moves when the game ends.
     pub(crate) record: Record,
+    start: Position,
+    movetext: Movetext,
     pub(crate) section: Section,
     pub(crate) latin_1_line: Option<u64>,
     latest: Latest,
@@ -71,10 +76,11 @@ pub(crate) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(crate) fn new(start: Position, settings: &'a Settings) -> Draft<'a> {
-        let record = Record::untagged(start);
         Draft {
             settings,
-            record,
+            record: Record::untagged(start.clone()),
+            movetext: Movetext::with_usual_room(start.clone()),
+            start,
             section: Section::Before,
             latin_1_line: None,
             latest: Latest::Other,
@@ -93,7 +99,7 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn depth(&self) -> usize {
-        self.record.flat.cursor.depth() + self.skipped_depth
+        self.movetext.cursor.depth() + self.skipped_depth
     }
 
     #[inline(always)]
@@ -122,17 +128,12 @@ impl<'a> Draft<'a> {
             Kind::Open => {
                 self.latest = Latest::Other;
                 self.variation_lines.push(line);
-                let nesting = if self.settings.is_trusted {
-                    Ok(())
-                } else {
-                    self.record.flat.cursor.check_nesting()
-                };
-                nesting.and_then(|()| self.record.flat.push_legal(Element::VariationStart))
+                self.movetext.push_legal(Element::VariationStart)
             }
             Kind::Close => {
                 self.latest = Latest::Other;
                 self.variation_lines.pop();
-                self.record.flat.push_legal(Element::VariationEnd)
+                self.movetext.push_legal(Element::VariationEnd)
             }
             Kind::BadTag => Err(Fault::Tag(excerpt(&decode(bytes)))),
             Kind::Blank | Kind::End => Ok(()),
@@ -148,7 +149,7 @@ impl<'a> Draft<'a> {
             return Err(fault.at(line));
         }
         if kind == Kind::Word {
-            self.record.flat.cut_variation().map_err(|fault| fault.at(line))?;
+            self.movetext.cut_variation().map_err(|fault| fault.at(line))?;
         }
         self.skipped_depth = 1;
         self.warn(Flaw::BadVariation(fault.to_string()), line);
@@ -172,7 +173,7 @@ impl<'a> Draft<'a> {
         if value.contains(&b'\\') {
             utf8 = unescape(&decode(value)).into_bytes().into();
         }
-        self.record.add_utf8_tag(name, &utf8);
+        self.record.tags.add_utf8(name, &utf8);
         if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
         } else if name.eq_ignore_ascii_case(b"Variant") {
@@ -187,7 +188,7 @@ impl<'a> Draft<'a> {
     #[inline]
     fn take_comment(&mut self, text: &[u8], line: u64) -> Result<(), Fault> {
         let utf8 = self.decode_and_warn(text, line);
-        self.record.flat.add_utf8_comment(&utf8);
+        self.movetext.add_utf8_comment(&utf8);
         Ok(())
     }
 
@@ -209,16 +210,15 @@ impl<'a> Draft<'a> {
             let line = self.fen_line.unwrap_or(1);
             let (start, repair) = start::read(self.record.tag("FEN"), self.variant)
                 .map_err(|fault| fault.at(line))?;
-            self.record.set_start(start);
+            self.movetext.cursor = Cursor::new(start.clone());
+            self.start = start;
             repair.into_iter().for_each(|flaw| self.warn(flaw, line));
         }
         Ok(())
     }
 
     fn warn(&mut self, flaw: Flaw, line: u64) {
-        if self.record.warnings.len() < MAX_WARNINGS {
-            self.record.warnings.push(Warning { line, flaw });
-        }
+        warn(&mut self.record, flaw, line);
     }
 
     /// Whether this tag starts another game, although no moves came between. A blank line may
@@ -234,31 +234,47 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn finish(mut self, ends_file: bool) -> Result<Option<Record>, PgnError> {
-        match self.section {
-            Section::Before => return Ok(None),
-            Section::Tags => self.begin_moves()?,
-            Section::Moves | Section::AfterResult => {}
+        if self.section == Section::Before {
+            return Ok(None);
+        }
+        self.end_moves(ends_file).map_err(|error| error.with_tags(&self.record))?;
+        let line = self.last_line();
+        let Draft { mut record, start, movetext, settings, .. } = self;
+        record.set_moves(start, movetext);
+        if let Some(status) = record.contradiction() {
+            let flaw = Flaw::BoardContradicts(record.result, status);
+            warn(&mut record, flaw, line);
+        }
+        match record.warnings.first() {
+            Some(Warning { line, flaw }) if settings.is_strict => {
+                Err(Fault::Strict(flaw.clone()).at(*line).with_tags(&record))
+            }
+            _ => Ok(Some(record)),
+        }
+    }
+
+    fn end_moves(&mut self, ends_file: bool) -> Result<(), PgnError> {
+        if self.section == Section::Tags {
+            self.begin_moves()?;
         }
         if self.section == Section::Moves {
             if let Some(&line) = self.variation_lines.last() {
                 return Err(Fault::UnclosedVariation.at(line));
             }
             if self.latest == Latest::Announced {
-                self.record.flat.take_back();
+                self.movetext.take_back();
             } else if ends_file {
                 self.warn_if_cut_short();
             }
             self.take_result_of_tag();
         }
-        if let Some(status) = self.record.contradiction() {
-            self.warn(Flaw::BoardContradicts(self.record.result, status), self.last_line());
-        }
-        match self.record.warnings.first() {
-            Some(Warning { line, flaw }) if self.settings.is_strict => {
-                Err(Fault::Strict(flaw.clone()).at(*line))
-            }
-            _ => Ok(Some(self.record)),
-        }
+        Ok(())
+    }
+}
+
+fn warn(record: &mut Record, flaw: Flaw, line: u64) {
+    if record.warnings.len() < MAX_WARNINGS {
+        record.warnings.push(Warning { line, flaw });
     }
 }
 

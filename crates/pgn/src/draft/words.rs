@@ -29,9 +29,9 @@ impl Draft<'_> {
         );
         if word::is_plain_move(bytes)
             && self.settings.letters.is_none()
-            && let Ok(mv) = self.record.flat.cursor.position().parse_move_bytes(bytes)
+            && let Ok(mv) = self.movetext.cursor.position().parse_move_bytes(bytes)
         {
-            return self.record.flat.push_legal(Element::Move(mv));
+            return self.movetext.push_legal(Element::Move(mv));
         }
         self.take_unusual_word(bytes, is_numbered, line)
     }
@@ -65,7 +65,7 @@ impl Draft<'_> {
 
     /// Takes the text up to its second move, and returns the rest.
     fn take_first_part<'t>(&mut self, text: &'t str, is_numbered: bool) -> Result<&'t str, Fault> {
-        let word = Word::read_first(text, &self.record.flat.cursor, self.settings.letters.as_ref());
+        let word = Word::read_first(text, &self.movetext.cursor, self.settings.letters.as_ref());
         if self.is_announced(text) {
             match &word {
                 Ok((Word { mv, nags, .. }, "")) if usize::from(mv.is_some()) + nags.len() == 1 => {
@@ -80,7 +80,7 @@ impl Draft<'_> {
         let (word, rest) = word?;
         let nags = word.nags.into_iter().map(Element::Nag);
         for element in word.mv.map(Element::Move).into_iter().chain(nags) {
-            self.record.flat.push_legal(element)?;
+            self.movetext.push_legal(element)?;
         }
         if let Some((score, text)) = word.result {
             self.take_result(score, &text)?;
@@ -99,7 +99,7 @@ impl Draft<'_> {
 
     fn take_result(&mut self, score: Score, text: &str) -> Result<(), Fault> {
         if self.depth() > 0 {
-            return self.record.flat.push_legal(Element::Comment(text));
+            return self.movetext.push_legal(Element::Comment(text));
         }
         self.record.result = score.result();
         self.section = Section::AfterResult;
@@ -111,7 +111,7 @@ impl Draft<'_> {
                     self.last_word_line,
                 );
             }
-            _ if score.is_irregular() => self.record.put_tag("Result", text),
+            _ if score.is_irregular() => self.record.tags.put("Result", text),
             _ => {}
         }
         Ok(())
@@ -127,8 +127,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn take_result_of_tag(&mut self) {
-        self.record.result =
-            self.record.tag("Result").and_then(Score::read).map(Score::result).unwrap_or_default();
+        self.record.take_result_of_tag();
         self.section = Section::AfterResult;
     }
 

@@ -1,21 +1,24 @@
 //! One game: its tags, and its movetext as a list or as a tree.
 
+pub(crate) mod ending;
+mod moves;
 mod movetext;
+mod tag_list;
 mod texts;
 mod tree;
 
-use std::{fmt, sync::OnceLock};
+use std::{fmt, iter};
 
 use bitply_core::{Move, Position};
 use bitply_text::excerpt;
+use moves::Moves;
 pub use movetext::Element;
-use movetext::Movetext;
+pub(crate) use movetext::Movetext;
+pub(crate) use tag_list::TagList;
 use texts::check_size;
-use texts::{Span, Texts};
-use tree::Tree;
 pub use tree::{Evaluation, Node, NodeId, NodeMut};
 
-use crate::{GameResult, PgnError, Warning, cursor::Cursor, error::Fault, result::Score, tags};
+use crate::{GameResult, PgnError, Warning, error::Fault, result::Score, start, tags};
 
 /// One game of PGN: tags, moves, annotations and variations, all legal. It displays as PGN.
 /// [`Record::root`] shows it as a tree.
@@ -33,13 +36,9 @@ use crate::{GameResult, PgnError, Warning, cursor::Cursor, error::Fault, result:
 /// ```
 #[derive(Clone)]
 pub struct Record {
-    tag_texts: Texts,
-    tags: Vec<[Span; 2]>,
+    pub(crate) tags: TagList,
     start: Position,
-    /// Outdated once the tree is edited, so read [`Record::movetext`] unless the record is new.
-    pub(crate) flat: Movetext,
-    /// Built when it is first asked for.
-    tree: OnceLock<Box<Tree>>,
+    moves: Moves,
     pub(crate) result: GameResult,
     pub(crate) warnings: Vec<Warning>,
 }
@@ -48,51 +47,67 @@ impl Record {
     /// A game with no moves. It has the seven usual tags, and those that its start calls for.
     pub fn new(start: Position) -> Record {
         let mut record = Record::untagged(start.clone());
-        tags::ROSTER.into_iter().for_each(|(name, value)| record.add_tag(name, value));
-        tags::describing(&start).for_each(|(name, value)| record.add_tag(name, &value));
+        tags::ROSTER.into_iter().for_each(|(name, value)| record.tags.add(name, value));
+        tags::describing(&start).for_each(|(name, value)| record.tags.add(name, &value));
         record
     }
 
     /// Each tag's name and value, in their order.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|&[name, value]| (self.tag_texts.get(name), self.tag_texts.get(value)))
+        self.tags.iter()
     }
 
     /// The value of the first tag with this name, in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tag_index(name).map(|index| self.tag_texts.get(self.tags[index][1]))
+        self.tags.get(name)
     }
 
     /// Changes or adds a tag. PGN cannot hold control characters there, so they become spaces. The
     /// [result](Record::result) follows the `Result` tag.
     ///
     /// # Errors
-    /// A name that PGN does not allow is refused, and so are `FEN`, `SetUp` and `Variant`.
+    /// PGN does not allow the name, or `FEN`, `SetUp` or `Variant` would describe another start.
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), PgnError> {
+        if self.tag(name) == Some(value) {
+            return Ok(());
+        }
         if name.is_empty() || !name.bytes().all(tags::is_name_byte) {
             return Err(Fault::TagName(excerpt(name)).unplaced());
         }
-        if tags::describes_start(name) {
-            return Err(Fault::FixedTag(name.into()).unplaced());
+        self.tags.check_room(value).map_err(Fault::unplaced)?;
+        self.change_tag(name, |tags| tags.put(name, value))
+    }
+
+    /// Removes every tag of this name, in any letter case. Without its `Result` tag, a game's
+    /// [result](Record::result) is unknown.
+    ///
+    /// # Errors
+    /// The tag is a `FEN`, `SetUp` or `Variant` that the start position needs.
+    pub fn remove_tag(&mut self, name: &str) -> Result<(), PgnError> {
+        if self.tag(name).is_none() {
+            return Ok(());
         }
-        self.tag_texts.check_room(value).map_err(Fault::unplaced)?;
-        self.put_tag(name, value);
+        self.change_tag(name, |tags| tags.remove(name))
+    }
+
+    fn change_tag(&mut self, name: &str, change: impl Fn(&mut TagList)) -> Result<(), PgnError> {
+        if tags::describes_start(name) {
+            let mut changed = self.tags.clone();
+            change(&mut changed);
+            if !start::is_described(&self.start, &changed, name) {
+                return Err(Fault::FixedTag(name.into()).unplaced());
+            }
+        }
+        change(&mut self.tags);
         if name.eq_ignore_ascii_case("Result") {
-            self.result = Score::read(value).map(Score::result).unwrap_or_default();
+            self.take_result_of_tag();
         }
         Ok(())
     }
 
-    /// Removes every tag of this name, in any letter case.
-    ///
-    /// # Errors
-    /// `FEN`, `SetUp` and `Variant` are refused.
-    pub fn remove_tag(&mut self, name: &str) -> Result<(), PgnError> {
-        if tags::describes_start(name) {
-            return Err(Fault::FixedTag(name.into()).unplaced());
-        }
-        self.tags.retain(|&[own, _]| !self.tag_texts.is_in_any_case(own, name));
-        Ok(())
+    pub(crate) fn take_result_of_tag(&mut self) {
+        let score = self.tag("Result").and_then(Score::read);
+        self.result = score.map(Score::result).unwrap_or_default();
     }
 
     /// The position before the first move.
@@ -102,40 +117,31 @@ impl Record {
 
     /// The position after the last move of the main line.
     pub fn end(&self) -> &Position {
-        self.movetext().cursor.main_line_end()
+        self.moves.end()
     }
 
     /// The moves that were played, without variations.
     pub fn main_line(&self) -> impl Iterator<Item = Move> {
-        self.movetext().main_line()
+        self.moves.main_line()
     }
 
     /// The whole movetext, up to the result.
     pub fn elements(&self) -> impl Iterator<Item = Element<'_>> {
-        self.movetext().elements()
+        self.moves.elements()
     }
 
     /// Adds to the movetext. Variations that are left open are closed on writing. Any
-    /// [`NodeId`](crate::NodeId) from before means nothing afterwards.
+    /// [`NodeId`](crate::NodeId) from before means nothing afterwards. The result follows the main
+    /// line, as it does with a [`NodeMut`].
     ///
     /// # Errors
     /// An illegal move or a misplaced variation is refused, and changes nothing.
     pub fn push(&mut self, element: Element<'_>) -> Result<(), PgnError> {
-        let cursor = &self.movetext().cursor;
-        let check = match element {
-            Element::Move(mv) => cursor.position().clone().play(mv).map(drop).map_err(|refusal| {
-                Fault::Move(format!("{} {}", cursor.number(), self.start.uci(mv)), refusal)
-            }),
-            Element::Comment(text) => self.movetext().check_room(text),
-            Element::VariationStart => cursor.check_nesting(),
-            _ => Ok(()),
-        };
-        check.map_err(Fault::unplaced)?;
-        if let Some(edited) = self.tree.get().and_then(|tree| tree.edited_movetext()) {
-            self.flat = edited.clone();
+        let old_end = self.end().clone();
+        self.moves.push(&self.start, element).map_err(Fault::unplaced)?;
+        if matches!(element, Element::Move(_)) && self.moves.open_variations() == 0 {
+            self.follow_main_line(&old_end);
         }
-        self.flat.push_legal(element).map_err(Fault::unplaced)?;
-        self.tree.take();
         Ok(())
     }
 
@@ -153,60 +159,42 @@ impl Record {
     /// Sets the result, and the `Result` tag with it.
     pub fn set_result(&mut self, result: GameResult) {
         self.result = result;
-        self.put_tag("Result", &result.to_string());
+        self.tags.put("Result", &result.to_string());
     }
 
     pub(crate) fn untagged(start: Position) -> Record {
-        const USUAL_TAGS: usize = 24;
         Record {
-            tag_texts: Texts::default(),
-            tags: Vec::with_capacity(USUAL_TAGS),
-            flat: Movetext::new(start.clone()),
-            tree: OnceLock::new(),
+            tags: TagList::with_usual_room(),
+            moves: Movetext::new(start.clone()).into(),
             start,
             result: GameResult::Unknown,
             warnings: Vec::new(),
         }
     }
 
-    pub(crate) fn movetext(&self) -> &Movetext {
-        self.tree.get().and_then(|tree| tree.edited_movetext()).unwrap_or(&self.flat)
-    }
-
-    /// Only before the first move.
-    pub(crate) fn set_start(&mut self, start: Position) {
-        self.flat.cursor = Cursor::new(start.clone());
+    /// Replaces the moves, and changes no tag.
+    pub(crate) fn set_moves(&mut self, start: Position, movetext: Movetext) {
         self.start = start;
+        self.moves = movetext.into();
     }
 
-    #[inline]
-    pub(crate) fn add_utf8_tag(&mut self, name: &[u8], value: &[u8]) {
-        self.tags.push([self.tag_texts.keep(name), self.tag_texts.keep(value)]);
+    /// The elements, and the ends of any variations that were left open.
+    pub(crate) fn closed_elements(&self) -> impl Iterator<Item = Element<'_>> {
+        self.elements().chain(iter::repeat_n(Element::VariationEnd, self.moves.open_variations()))
     }
 
-    pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
-        self.add_utf8_tag(name.as_bytes(), value.as_bytes());
-    }
-
-    pub(crate) fn put_tag(&mut self, name: &str, value: &str) {
-        let value = value.replace(char::is_control, " ");
-        match self.tag_index(name) {
-            Some(index) => self.tags[index][1] = self.tag_texts.keep(value.as_bytes()),
-            None => self.add_tag(name, &value),
-        }
+    /// How often the main line's last position has stood in it.
+    pub(crate) fn occurrences_of_end(&self) -> usize {
+        self.moves.occurrences_of_end(&self.start)
     }
 
     /// Each element, with the number of variations that are open after it.
     pub(crate) fn elements_with_depth(&self) -> impl Iterator<Item = (usize, Element<'_>)> {
-        self.elements().scan(0, |depth, element| {
+        self.closed_elements().scan(0, |depth, element| {
             *depth += usize::from(element == Element::VariationStart);
             *depth -= usize::from(element == Element::VariationEnd);
             Some((*depth, element))
         })
-    }
-
-    fn tag_index(&self, wanted: &str) -> Option<usize> {
-        self.tags.iter().position(|&[name, _]| self.tag_texts.is_in_any_case(name, wanted))
     }
 }
 

@@ -44,8 +44,11 @@ pub(crate) struct Movetext {
 
 impl Movetext {
     pub(crate) fn new(start: Position) -> Movetext {
-        let elements = Vec::with_capacity(USUAL_LENGTH);
-        Movetext { comments: Texts::default(), elements, cursor: Cursor::new(start) }
+        Movetext { comments: Texts::default(), elements: Vec::new(), cursor: Cursor::new(start) }
+    }
+
+    pub(crate) fn with_usual_room(start: Position) -> Movetext {
+        Movetext { elements: Vec::with_capacity(USUAL_LENGTH), ..Movetext::new(start) }
     }
 
     pub(crate) fn main_line(&self) -> impl Iterator<Item = Move> {
@@ -71,8 +74,19 @@ impl Movetext {
         })
     }
 
-    pub(super) fn check_room(&self, comment: &str) -> Result<(), Fault> {
-        self.comments.check_room(comment)
+    /// As [`Movetext::push_legal`], for any element.
+    pub(super) fn push(&mut self, element: Element<'_>) -> Result<(), Fault> {
+        match element {
+            Element::Move(mv) => {
+                let position = self.cursor.position();
+                position.clone().play(mv).map_err(|refusal| {
+                    Fault::Move(format!("{} {}", self.cursor.number(), position.uci(mv)), refusal)
+                })?;
+            }
+            Element::Comment(text) => self.comments.check_room(text)?,
+            _ => {}
+        }
+        self.push_legal(element)
     }
 
     #[inline]

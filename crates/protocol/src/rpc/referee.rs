@@ -2,7 +2,7 @@
 
 use bitply_core::{Color, Position};
 use bitply_game::{Game, GameError, json::StateWriter};
-use bitply_pgn::{Reader, Record};
+use bitply_pgn::{Reader, Record, RecordedGame};
 use bitply_text::excerpt;
 use serde::Deserialize;
 
@@ -68,9 +68,7 @@ impl From<GameError> for Error {
 
 #[derive(Default)]
 pub(super) struct Referee {
-    game: Game,
-    /// The PGN that the game came from, whose tags and annotations are given back.
-    source: Option<Record>,
+    game: RecordedGame,
     states: StateWriter,
 }
 
@@ -80,7 +78,7 @@ impl Referee {
     }
 
     pub(super) fn call(&mut self, request: &Request, out: &mut Vec<u8>) -> Result<(), Error> {
-        let game = &mut self.game;
+        let game: &mut Game = &mut self.game;
         let no_params = || request.params::<Nothing>().map(drop);
         match request.method.as_str() {
             "move" => {
@@ -107,11 +105,7 @@ impl Referee {
             }
             "pgn" => {
                 no_params()?;
-                let record = self
-                    .source
-                    .as_ref()
-                    .map_or_else(|| Record::from_game(game), |source| source.updated(game));
-                write_json(out, &record.to_string());
+                write_json(out, &self.game.record().to_string());
                 return Ok(());
             }
             other => {
@@ -129,9 +123,9 @@ impl Referee {
 
     fn start(&mut self, New { fen, pgn, chess960, white, black }: New) -> Result<(), Error> {
         let chess960 = chess960.unwrap_or(false);
-        let (mut game, source) = match (fen, pgn) {
+        let mut game = match (fen, pgn) {
             (Some(_), Some(_)) => return Err(Error::invalid_params("give fen or pgn, not both")),
-            (fen, None) => (Game::from_position(read_fen(fen.as_deref(), chess960)?), None),
+            (fen, None) => Game::from_position(read_fen(fen.as_deref(), chess960)?).into(),
             (None, Some(text)) => {
                 let record = read_pgn(&text)?;
                 if chess960 && !record.start().is_chess960() {
@@ -139,7 +133,7 @@ impl Referee {
                         r#"PGN is Chess960 only with the tag [Variant "Chess960"]"#,
                     ));
                 }
-                (record.to_game()?, Some(record))
+                RecordedGame::load(record, true)?
             }
         };
         for (color, name) in Color::ALL.into_iter().zip([white, black]) {
@@ -148,7 +142,6 @@ impl Referee {
             }
         }
         self.game = game;
-        self.source = source;
         Ok(())
     }
 }

@@ -1,23 +1,27 @@
 //! Changing a node.
 
-use std::{fmt, sync::OnceLock};
+use std::fmt;
 
 use bitply_core::{Move, MoveError};
 use bitply_text::excerpt;
 
-use super::{Node, NodeId, Tree};
-use crate::{PgnError, error::Fault, record::check_size};
+use super::{Node, NodeId};
+use crate::{PgnError, Record, error::Fault, record::check_size};
 
 /// A [`Node`] that can be edited. The record's moves and text follow at once.
+///
+/// If an edit makes the main line end in mate or stalemate, the [result](Record::result) follows.
+/// If an edit removes the mate or stalemate that gave the result, the result becomes unknown. A
+/// `PlyCount` tag is kept true.
 pub struct NodeMut<'a> {
-    pub(super) tree: &'a mut Tree,
+    pub(super) record: &'a mut Record,
     pub(super) id: NodeId,
 }
 
 impl<'a> NodeMut<'a> {
     /// The node, for reading.
     pub fn as_node(&self) -> Node<'_> {
-        Node { tree: self.tree, id: self.id }
+        Node { tree: self.record.tree(), id: self.id }
     }
 
     /// The child after a move in any notation. If there is none yet, it is added last.
@@ -44,7 +48,7 @@ impl<'a> NodeMut<'a> {
         let parent = self.id;
         self.id = match existing.map(|child| child.id) {
             Some(child) => child,
-            None => self.edited().add_child(parent, mv),
+            None => self.record.edit_tree(|tree| tree.add_child(parent, mv)),
         };
         Ok(self)
     }
@@ -52,55 +56,40 @@ impl<'a> NodeMut<'a> {
     /// Replaces the whole [comment](Node::comment). Any text stays text when the record is written.
     ///
     /// # Errors
-    /// The record's comments would pass 2 GiB.
+    /// The text is longer than 2 GiB.
     pub fn set_comment(&mut self, text: &str) -> Result<(), PgnError> {
-        let id = self.id;
-        let others = self.tree.comment_bytes.saturating_sub(self.tree.entry(id).comment.len());
-        check_size(others + text.len()).map_err(Fault::unplaced)?;
-        let tree = self.edited();
-        tree.comment_bytes = others + text.len();
-        tree.entry_mut(id).comment = text.into();
+        check_size(text.len()).map_err(Fault::unplaced)?;
+        if text != self.as_node().comment() {
+            self.record.edit_tree(|tree| tree.notes_mut(self.id).set_comment(text));
+        }
         Ok(())
     }
 
     /// Replaces the [glyphs](Node::nags).
     pub fn set_nags(&mut self, nags: &[u8]) {
-        let id = self.id;
-        self.edited().entry_mut(id).nags = nags.into();
+        if nags != self.as_node().nags() {
+            self.record.edit_tree(|tree| tree.notes_mut(self.id).set_nags(nags));
+        }
     }
 
     /// Makes the variation that holds this node the first at the place where it branches off. On
     /// the main line it does nothing, and enough calls take any node there.
+    ///
+    /// PGN has no place for a comment before the first of several moves. So the variation's
+    /// [starting comment](Node::starting_comment) joins its first move's own comment.
     pub fn promote(&mut self) {
-        let mut first = self.id;
-        while let Some((parent, _)) = self.tree.entry(first).origin {
-            let siblings = &self.tree.entry(parent).children;
-            if let Some(index @ 1..) = siblings.iter().position(|&sibling| sibling == first) {
-                return self.edited().entry_mut(parent).children[..=index].rotate_right(1);
-            }
-            first = parent;
-        }
+        self.record.edit_tree(|tree| tree.promote(self.id));
     }
 
-    /// Removes this node and all that follows it.
+    /// Removes this node and all that follows it. If it was the first child, the next is
+    /// [promoted](NodeMut::promote).
     ///
     /// # Errors
     /// The node is the root.
-    pub fn remove(mut self) -> Result<(), PgnError> {
-        let id = self.id;
-        let (parent, _) = self.tree.entry(id).origin.ok_or(Fault::RootRemoved.unplaced())?;
-        let tree = self.edited();
-        tree.entry_mut(parent).children.retain(|&child| child != id);
-        let mut doomed = vec![id];
-        while let Some(NodeId(index)) = doomed.pop() {
-            doomed.extend(tree.entries[index].take().into_iter().flat_map(|entry| entry.children));
-        }
+    pub fn remove(self) -> Result<(), PgnError> {
+        let parent = self.as_node().parent().ok_or_else(|| Fault::RootRemoved.unplaced())?.id;
+        self.record.edit_tree(|tree| tree.remove(parent, self.id));
         Ok(())
-    }
-
-    fn edited(&mut self) -> &mut Tree {
-        self.tree.movetext = Some(OnceLock::new());
-        self.tree
     }
 }
 

@@ -1,25 +1,25 @@
 //! A game as a tree. The nodes lie in one vector, and nothing here recurses, so no depth can
 //! overflow a stack.
 
+mod branches;
 mod commands;
 mod edit;
-mod flat;
+mod elements;
 mod node;
+mod notes;
+mod slots;
 
-use std::sync::OnceLock;
+use std::iter;
 
 use bitply_core::{Move, Position};
 pub use commands::Evaluation;
 pub use edit::NodeMut;
 pub use node::Node;
+use notes::Notes;
+pub use slots::NodeId;
+use slots::{ROOT, Slots};
 
-use crate::{Record, record::Movetext};
-
-/// Names a node of one record, through any edits of its tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(usize);
-
-const ROOT: NodeId = NodeId(0);
+use crate::Record;
 
 #[derive(Clone)]
 struct Entry {
@@ -27,54 +27,66 @@ struct Entry {
     origin: Option<(NodeId, Move)>,
     position: Position,
     children: Vec<NodeId>,
-    starting_comment: String,
-    comment: String,
-    nags: Vec<u8>,
+    notes: Notes,
+    /// Whether the node is on the game's main line.
+    is_main: bool,
 }
 
 #[derive(Clone)]
-pub(crate) struct Tree {
-    /// A removed node leaves a gap, so that its id never names another.
-    entries: Vec<Option<Entry>>,
-    /// `None` until the first edit. Then it is the tree as movetext, once that is asked for.
-    movetext: Option<OnceLock<Movetext>>,
-    /// All comments that were ever set.
-    comment_bytes: usize,
+pub(super) struct Tree {
+    nodes: Slots<Entry>,
+    /// The last node of the main line.
+    end: NodeId,
+}
+
+impl Entry {
+    fn new(origin: Option<(NodeId, Move)>, position: Position, is_main: bool) -> Entry {
+        Entry { origin, position, children: Vec::new(), notes: Notes::plain(), is_main }
+    }
 }
 
 impl Tree {
-    pub(crate) fn edited_movetext(&self) -> Option<&Movetext> {
-        Some(self.movetext.as_ref()?.get_or_init(|| self.flatten()))
+    fn new(start: Position) -> Tree {
+        let mut nodes = Slots::new();
+        let end = nodes.insert(Entry::new(None, start, true));
+        Tree { nodes, end }
     }
 
-    fn has(&self, id: NodeId) -> bool {
-        self.entries.get(id.0).is_some_and(Option::is_some)
+    pub(super) fn end(&self) -> Node<'_> {
+        Node { tree: self, id: self.end }
+    }
+
+    pub(super) fn main_line(&self) -> impl Iterator<Item = Move> {
+        let line = iter::successors(Some(ROOT), |&id| self.first_child(id));
+        line.filter_map(|id| self.entry(id).origin).map(|(_, mv)| mv)
+    }
+
+    fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        self.entry(id).children.first().copied()
     }
 
     fn entry(&self, id: NodeId) -> &Entry {
-        self.entries[id.0].as_ref().expect("only the ids of living nodes are followed")
+        self.nodes.get(id).expect("only the ids of living nodes are followed")
     }
 
     fn entry_mut(&mut self, id: NodeId) -> &mut Entry {
-        self.entries[id.0].as_mut().expect("only the ids of living nodes are followed")
+        self.nodes.get_mut(id).expect("only the ids of living nodes are followed")
     }
 
-    fn insert(&mut self, origin: Option<(NodeId, Move)>, position: Position) -> NodeId {
-        self.entries.push(Some(Entry {
-            origin,
-            position,
-            children: Vec::new(),
-            starting_comment: String::new(),
-            comment: String::new(),
-            nags: Vec::new(),
-        }));
-        NodeId(self.entries.len() - 1)
+    fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+        &mut self.entry_mut(id).notes
     }
 
-    /// The move must be legal.
-    fn add_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
-        let child = self.insert(Some((parent, mv)), self.entry(parent).position.after(mv));
+    /// Adds a legal move as the last child. If that is a variation, the caller gives it its place
+    /// in the text.
+    fn insert_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
+        let is_main = parent == self.end;
+        let position = self.entry(parent).position.after(mv);
+        let child = self.nodes.insert(Entry::new(Some((parent, mv)), position, is_main));
         self.entry_mut(parent).children.push(child);
+        if is_main {
+            self.end = child;
+        }
         child
     }
 }
@@ -90,32 +102,37 @@ impl Record {
     /// # Ok::<(), bitply_pgn::PgnError>(())
     /// ```
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self.built_tree(), id: ROOT }
+        Node { tree: self.tree(), id: ROOT }
     }
 
     /// The root, for editing.
     pub fn root_mut(&mut self) -> NodeMut<'_> {
-        NodeMut { tree: self.built_tree_mut(), id: ROOT }
+        NodeMut { record: self, id: ROOT }
     }
 
     /// The node with this id, unless it was removed.
     pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
-        let tree = self.built_tree();
-        tree.has(id).then_some(Node { tree, id })
+        self.tree().nodes.get(id).map(|_| Node { tree: self.tree(), id })
     }
 
     /// The node with this id for editing, unless it was removed.
     pub fn node_mut(&mut self, id: NodeId) -> Option<NodeMut<'_>> {
-        let tree = self.built_tree_mut();
-        tree.has(id).then_some(NodeMut { tree, id })
+        self.node(id).is_some().then_some(NodeMut { record: self, id })
     }
 
-    fn built_tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Box::new(Tree::new(self.start(), &self.flat)))
+    fn tree(&self) -> &Tree {
+        self.moves.tree(&self.start)
     }
 
-    fn built_tree_mut(&mut self) -> &mut Tree {
-        self.built_tree();
-        self.tree.get_mut().expect("the tree was just built")
+    /// Every edit of the tree goes through here, so that the result follows the main line.
+    fn edit_tree<T>(&mut self, edit: impl FnOnce(&mut Tree) -> T) -> T {
+        let tree = self.moves.tree_mut(&self.start);
+        let old_id = tree.end;
+        let old_end = tree.end().position().clone();
+        let outcome = edit(tree);
+        if tree.end != old_id {
+            self.follow_main_line(&old_end);
+        }
+        outcome
     }
 }

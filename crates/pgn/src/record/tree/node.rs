@@ -42,17 +42,17 @@ impl<'a> Node<'a> {
 
     /// The comments after the move as one text, commands such as `[%clk 0:03:00]` included.
     pub fn comment(&self) -> &'a str {
-        self.tree.entry(self.id).comment.trim()
+        self.tree.entry(self.id).notes.comment.trim()
     }
 
     /// The comment before the move, which only the first move of a variation can have.
     pub fn starting_comment(&self) -> &'a str {
-        self.tree.entry(self.id).starting_comment.trim()
+        self.tree.entry(self.id).notes.starting_comment.trim()
     }
 
     /// The numeric annotation glyphs: 1 for `!`, 2 for `?` and so on.
     pub fn nags(&self) -> &'a [u8] {
-        &self.tree.entry(self.id).nags
+        &self.tree.entry(self.id).notes.nags
     }
 
     /// The mover's time left, from `[%clk 0:03:00]` in the comment.

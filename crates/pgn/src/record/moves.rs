@@ -1,0 +1,109 @@
+//! The two forms of a record's moves. Only one is the truth at any time.
+
+use std::sync::OnceLock;
+
+use bitply_core::{Move, Position};
+use either::Either;
+
+use super::{Element, Movetext, tree::Tree};
+use crate::error::Fault;
+
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost every game that is read")]
+pub(super) enum Moves {
+    /// A list in the order of the text, which is quick to read and small. `view` is a read-only
+    /// tree of it, built when a node is first asked for.
+    List { movetext: Movetext, view: OnceLock<Tree> },
+    /// From the first edit of a node on. The list is gone.
+    Tree(Tree),
+}
+
+impl From<Movetext> for Moves {
+    fn from(movetext: Movetext) -> Moves {
+        Moves::List { movetext, view: OnceLock::new() }
+    }
+}
+
+impl Moves {
+    pub(super) fn end(&self) -> &Position {
+        match self {
+            Moves::List { movetext, .. } => movetext.cursor.main_line_end(),
+            Moves::Tree(tree) => tree.end().position(),
+        }
+    }
+
+    pub(super) fn main_line(&self) -> impl Iterator<Item = Move> {
+        match self {
+            Moves::List { movetext, .. } => Either::Left(movetext.main_line()),
+            Moves::Tree(tree) => Either::Right(tree.main_line()),
+        }
+    }
+
+    pub(super) fn elements(&self) -> impl Iterator<Item = Element<'_>> {
+        match self {
+            Moves::List { movetext, .. } => Either::Left(movetext.elements()),
+            Moves::Tree(tree) => Either::Right(tree.elements()),
+        }
+    }
+
+    /// The number of variations that have been opened, and not yet closed.
+    pub(super) fn open_variations(&self) -> usize {
+        match self {
+            Moves::List { movetext, .. } => movetext.cursor.depth(),
+            Moves::Tree(_) => 0,
+        }
+    }
+
+    /// How often the main line's last position has stood in it.
+    pub(super) fn occurrences_of_end(&self, start: &Position) -> usize {
+        let end = self.end();
+        if let Moves::Tree(tree) = self {
+            let line = std::iter::successors(Some(tree.end()), |node| node.parent());
+            let reversible = line.take(end.halfmove_clock() as usize + 1);
+            return reversible.filter(|node| node.position().repeats(end)).count();
+        }
+        let mut position = start.clone();
+        let later = self.main_line().filter(|&mv| {
+            position.make(mv);
+            position.repeats(end)
+        });
+        later.count() + usize::from(start.repeats(end))
+    }
+
+    pub(super) fn tree(&self, start: &Position) -> &Tree {
+        match self {
+            Moves::List { movetext, view } => {
+                view.get_or_init(|| Tree::from_elements(start, movetext.elements()))
+            }
+            Moves::Tree(tree) => tree,
+        }
+    }
+
+    /// Makes the tree the truth. Its nodes keep their ids.
+    pub(super) fn tree_mut(&mut self, start: &Position) -> &mut Tree {
+        if let Moves::List { movetext, view } = self {
+            let built = view.take();
+            *self = Moves::Tree(
+                built.unwrap_or_else(|| Tree::from_elements(start, movetext.elements())),
+            );
+        }
+        let Moves::Tree(tree) = self else { unreachable!("the list has just been replaced") };
+        tree
+    }
+
+    /// Adds an element to the list, which becomes the truth. A refusal changes nothing.
+    pub(super) fn push(&mut self, start: &Position, element: Element<'_>) -> Result<(), Fault> {
+        match self {
+            Moves::List { movetext, view } => {
+                movetext.push(element)?;
+                view.take();
+            }
+            Moves::Tree(tree) => {
+                let mut movetext = Movetext::new(start.clone());
+                tree.elements().chain([element]).try_for_each(|element| movetext.push(element))?;
+                *self = movetext.into();
+            }
+        }
+        Ok(())
+    }
+}
