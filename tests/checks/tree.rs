@@ -122,9 +122,11 @@ fn a_tag_about_the_start_may_be_set_if_it_agrees() {
 
 #[test]
 fn a_loaded_timeout_keeps_its_result_and_its_words() {
-    // Kxg7 is forced, but the server gave White the win.
-    let fen = "[FEN \"7k/6Q1/8/8/8/8/8/K7 b - -\"]";
-    for (result, winner) in [("1-0", Some(Color::White)), ("1/2-1/2", None)] {
+    // Kxg7 is forced in the first position, but a server may have given White the win.
+    let [forced, open] = ["7k/6Q1/8/8/8/8/8/K7 b - -", "7k/8/8/8/8/8/Q7/K7 b - -"];
+    let [won, drawn] = [("1-0", Some(Color::White)), ("1/2-1/2", None)];
+    for (fen, (result, winner)) in [(forced, won), (forced, drawn), (open, won), (open, drawn)] {
+        let fen = format!("[FEN \"{fen}\"]");
         let source = record(&format!("{fen} [Termination \"Time forfeit\"] {{flag}} {result}"));
         let mut game = RecordedGame::load(source.clone(), true).unwrap();
         assert_eq!((game.status(), game.winner()), (Status::Timeout, winner));
@@ -137,14 +139,6 @@ fn a_loaded_timeout_keeps_its_result_and_its_words() {
         let reopened = game.record();
         assert_eq!((reopened.result(), reopened.tag("Termination")), (GameResult::Unknown, None));
     }
-}
-
-#[test]
-fn a_timeout_that_was_saved_without_its_result_opens() {
-    let saved =
-        serde_json::to_string(&Game::new()).unwrap().replace("[]", r#"["black_times_out"]"#);
-    let game: Game = serde_json::from_str(&saved).unwrap();
-    assert_eq!((game.status(), game.winner()), (Status::Timeout, Some(Color::White)));
 }
 
 #[test]

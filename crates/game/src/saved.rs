@@ -3,14 +3,14 @@
 use bitply_core::{Color, PieceSet, Position};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{Game, GameError, Status};
+use crate::{Game, GameError, Status, helpmate::cannot_mate};
 
 const VERSION: u32 = 1;
 const RESIGNATIONS: [&str; 2] = ["white_resigns", "black_resigns"];
+const TIMEOUTS: [&str; 2] = ["white_times_out", "black_times_out"];
+/// For a game from PGN, whose recorded result is not the one that [`Game::time_out`] would give.
 const LOSSES_ON_TIME: [&str; 2] = ["white_loses_on_time", "black_loses_on_time"];
 const DRAWS_ON_TIME: [&str; 2] = ["white_draws_on_time", "black_draws_on_time"];
-/// Version 0.1.1 stored a timeout without its result.
-const TIMEOUTS: [&str; 2] = ["white_times_out", "black_times_out"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Game", bound = "S: PieceSet")]
@@ -43,8 +43,11 @@ impl<S: PieceSet> Serialize for Game<S> {
         let undone = std::iter::from_fn(|| whole.redo().ok()).count();
         let decision = whole.decision.map(|decision| match (decision.status, decision.player) {
             (Status::Resigned, Some(player)) => RESIGNATIONS[player.index()],
-            (_, Some(player)) if decision.winner.is_some() => LOSSES_ON_TIME[player.index()],
-            (_, Some(player)) => DRAWS_ON_TIME[player.index()],
+            (_, Some(player)) => match (decision.winner, cannot_mate(whole.position(), !player)) {
+                (Some(_), true) => LOSSES_ON_TIME[player.index()],
+                (None, false) => DRAWS_ON_TIME[player.index()],
+                _ => TIMEOUTS[player.index()],
+            },
             (draw, None) => draw.code(),
         });
         let moves = whole.history().iter().map(|&mv| self.start().uci(mv).to_string());
