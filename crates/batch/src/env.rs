@@ -21,8 +21,8 @@ pub struct EnvOptions {
     /// Of the observations and the actions.
     pub layout: Layout,
     /// If there are none, each game has a random start of Chess960.
-    pub starts: Vec<Position>,
-    /// A game that is this long ends as a draw.
+    pub starts: Vec<History>,
+    /// A game ends as a draw this many plies after its start. The start's own past does not count.
     pub max_plies: Option<usize>,
     /// Whether threefold repetition and 50 moves end a game, and not only fivefold and 75.
     pub claim_draws: bool,
@@ -34,7 +34,7 @@ pub struct EnvOptions {
 
 impl EnvOptions {
     /// Why a game is over, by the name of its status or claim.
-    fn ending(&self, game: &History, moves: &[Move]) -> Option<&'static str> {
+    fn ending(&self, game: &History, plies: usize, moves: &[Move]) -> Option<&'static str> {
         let position = &game.position;
         let (most_occurrences, repetition) =
             if self.claim_draws { (3, "threefold_repetition") } else { (5, "fivefold_repetition") };
@@ -46,14 +46,15 @@ impl EnvOptions {
             _ if position.is_insufficient_material() => Some("insufficient_material"),
             _ if game.occurrences >= most_occurrences => Some(repetition),
             _ if position.halfmove_clock() >= longest_clock => Some(move_rule),
-            _ => self.max_plies.is_some_and(|most| game.plies >= most).then_some("max_plies"),
+            _ => self.max_plies.is_some_and(|most| plies >= most).then_some("max_plies"),
         }
     }
 
     fn random_start(&self, random: &mut Xoshiro256PlusPlus) -> History {
         let start = self.starts.choose(random).cloned();
-        let chess960 = || Position::chess960(random.random_range(..CHESS960_STARTS));
-        History::new(start.or_else(chess960).expect("the number is in range"))
+        let chess960 =
+            || Position::chess960(random.random_range(..CHESS960_STARTS)).map(History::new);
+        start.or_else(chess960).expect("the number is in range")
     }
 }
 
@@ -68,6 +69,8 @@ struct Shared {
 #[derive(Clone)]
 struct Slot {
     game: History,
+    /// The moves that were made since the game was started here.
+    plies: usize,
     /// Each game has its own, so that its starts do not depend on the threads.
     random: Xoshiro256PlusPlus,
     /// Why the game before this one ended, if it did so in the last step.
@@ -98,19 +101,18 @@ impl Env {
             return Err(Error::Argument("max_plies must be at least 1".into()));
         }
         for (index, start) in options.starts.iter().enumerate() {
-            if let Some(ending) = options.ending(&History::new(start.clone()), &start.legal_moves())
-            {
+            if let Some(ending) = options.ending(start, 0, &start.position.legal_moves()) {
                 return Err(Error::Argument(format!("start {index} is a finished game: {ending}")));
             }
         }
-        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(options.seed);
-        let unbegun = History::new(Position::startpos());
-        let slot = |_| Slot {
-            game: unbegun.clone(),
-            random: Xoshiro256PlusPlus::from_rng(&mut seeds),
+        let seed = options.seed;
+        let unbegun = Slot {
+            game: History::new(Position::startpos()),
+            plies: 0,
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
             ending: None,
         };
-        let slots = (0..games).map(slot).collect();
+        let slots = vec![unbegun; games];
         let shared = Shared {
             workers: Workers::new(options.threads)?,
             planes: options.layout.plane_column(),
@@ -118,8 +120,17 @@ impl Env {
             options,
         };
         let mut env = Env { shared: Arc::new(shared), slots };
+        env.reseed(seed);
         env.reset();
         Ok(env)
+    }
+
+    /// Chooses the starts from now on with another seed.
+    pub fn reseed(&mut self, seed: u64) {
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
+        for slot in &mut self.slots {
+            slot.random = Xoshiro256PlusPlus::from_rng(&mut seeds);
+        }
     }
 
     /// Starts all games again. They take the starts in turn.
@@ -128,9 +139,10 @@ impl Env {
         let mut starts = options.starts.iter().cycle();
         for slot in &mut self.slots {
             slot.game = match starts.next() {
-                Some(start) => History::new(start.clone()),
+                Some(start) => start.clone(),
                 None => options.random_start(&mut slot.random),
             };
+            slot.plies = 0;
             slot.ending = None;
         }
     }
@@ -254,12 +266,14 @@ impl Slot {
     fn advance(&mut self, mv: Option<Move>, options: &EnvOptions, mask: &mut [u8]) {
         if let Some(mv) = mv {
             self.game.push(mv);
+            self.plies += 1;
         }
         let mut moves = self.game.position.legal_moves();
         if mv.is_some() {
-            self.ending = options.ending(&self.game, &moves);
+            self.ending = options.ending(&self.game, self.plies, &moves);
             if self.ending.is_some() {
                 self.game = options.random_start(&mut self.random);
+                self.plies = 0;
                 moves = self.game.position.legal_moves();
             }
         }

@@ -131,6 +131,26 @@ impl Move {
         mover.into_iter().chain(self.castling_rook().map(|(_, to)| (self.own_rook(), to)))
     }
 
+    /// The move that has these parts, for Python's pickles. Nothing checks that they fit together.
+    #[doc(hidden)]
+    pub fn from_parts(
+        piece: Piece,
+        [from, to]: [Square; 2],
+        promotion: Option<PieceKind>,
+        captured: Option<(Piece, Square)>,
+        castling_rook: Option<Square>,
+    ) -> Move {
+        let color = piece.color();
+        let victim = captured.map_or(0, |(victim, _)| victim.code());
+        match (castling_rook, promotion, captured) {
+            (Some(rook), ..) => Move::castling(color, from, rook),
+            (_, Some(kind), _) => Move::promoting(kind.of(color), from, to).capturing(victim),
+            (.., Some((_, square))) if square != to => Move::en_passant(color, from, to),
+            _ if from == to => Move::null(color, from),
+            _ => Move::new(piece, from, to).capturing(victim),
+        }
+    }
+
     #[inline]
     pub(crate) const fn new(piece: Piece, from: Square, to: Square) -> Move {
         Move::of_code(piece.code(), from, to)

@@ -1,18 +1,22 @@
 use bitply_core::Color;
 use bitply_game::DrawClaim;
-use bitply_pgn::Record;
+use bitply_pgn::RecordedGame;
 use pyo3::prelude::*;
 
 use crate::{
     convert, errors,
     moves::Move,
+    pgn::Record,
     position::{self, Position},
 };
 
 /// A refereed game, from a `Position` or a FEN. A refusal raises `MoveError` and changes nothing.
 #[pyclass(module = "bitply")]
 #[derive(Clone)]
-pub struct Game(pub(crate) bitply_game::Game);
+pub struct Game(pub(crate) RecordedGame);
+
+/// The saved game, and the record that it was loaded from.
+type Pickled = (String, Option<Record>);
 
 impl Game {
     fn wrap(&self, mv: bitply_core::Move) -> Move {
@@ -35,7 +39,7 @@ impl Game {
         game.set_player(Color::White, white)
             .set_player(Color::Black, black)
             .set_automatic_draws(automatic_draws);
-        Ok(Game(game))
+        Ok(Game(game.into()))
     }
 
     /// White's name.
@@ -143,15 +147,18 @@ impl Game {
     #[pyo3(signature = (mv=None, /))]
     fn claim_draw(&mut self, mv: Option<&Bound<PyAny>>) -> PyResult<&'static str> {
         let claim = match mv {
-            Some(mv) => self.0.claim_draw_with(Move::resolve(mv, self.0.position())?),
+            Some(mv) => {
+                let mv = Move::resolve(mv, self.0.position())?;
+                self.0.claim_draw_with(mv)
+            }
             None => self.0.claim_draw(),
         };
         claim.map(DrawClaim::code).map_err(errors::game)
     }
 
-    /// The game as PGN.
+    /// The game as PGN. One that came from a `Record` keeps its tags, comments and variations.
     fn pgn(&self) -> String {
-        Record::from_game(&self.0).to_string()
+        self.0.record().to_string()
     }
 
     /// The board as an SVG picture.
@@ -177,15 +184,19 @@ impl Game {
         )
     }
 
-    /// The game's own stored form carries the version.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        let saved =
-            serde_json::to_string(&self.0).map_err(|error| errors::other("bad_argument", error))?;
-        Ok((py.get_type::<Game>().getattr("_restore")?, (saved,)))
+    /// The game's own stored form carries the version, and so does the pickle of its record.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
+        let saved = serde_json::to_string(&*self.0)
+            .map_err(|error| errors::other("bad_argument", error))?;
+        let source = self.0.source().cloned().map(Record::from);
+        Ok((py.get_type::<Game>().getattr("_restore")?, (saved, source)))
     }
 
     #[staticmethod]
-    fn _restore(saved: &str) -> PyResult<Game> {
-        serde_json::from_str(saved).map(Game).map_err(|error| errors::other("bad_argument", error))
+    #[pyo3(signature = (saved, source=None))]
+    fn _restore(saved: &str, source: Option<PyRef<Record>>) -> PyResult<Game> {
+        let game =
+            serde_json::from_str(saved).map_err(|error| errors::other("bad_argument", error))?;
+        Ok(Game(RecordedGame::new(game, source.map(|record| record.inner.clone()))))
     }
 }

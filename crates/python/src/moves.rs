@@ -1,4 +1,4 @@
-use bitply_core::{Piece, PieceKind, Position, Square};
+use bitply_core::{CastlingNotation, Piece, PieceKind, Position, Square};
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 
 use crate::{
@@ -12,15 +12,9 @@ use crate::{
 #[pyclass(module = "bitply", frozen)]
 #[derive(Clone, Copy)]
 pub struct Move {
-    // Plain facts rather than the core's move, which could not be pickled without its position.
-    pub(crate) from: Square,
-    to: Square,
-    pub(crate) piece: Piece,
-    pub(crate) promotion: Option<PieceKind>,
-    captured: Option<(Piece, Square)>,
-    rook: Option<(Square, Square)>,
-    /// The second square of the UCI text.
-    pub(crate) written_to: Square,
+    pub(crate) inner: bitply_core::Move,
+    /// Whether castling is written as king-takes-rook.
+    is_chess960: bool,
 }
 
 /// The UCI text, the piece, its target, the capture and the rook's two squares.
@@ -29,16 +23,7 @@ type Pickled = (u32, String, char, String, Option<(char, String)>, Option<(Strin
 impl Move {
     #[inline]
     pub fn new(mv: bitply_core::Move, position: &Position) -> Move {
-        let rook = mv.castling_rook();
-        Move {
-            from: mv.from(),
-            to: mv.to(),
-            piece: mv.piece(),
-            promotion: mv.promotion(),
-            captured: mv.captured().zip(mv.captured_on()),
-            rook,
-            written_to: rook.filter(|_| position.is_chess960()).map_or(mv.to(), |(from, _)| from),
-        }
+        Move { inner: mv, is_chess960: position.is_chess960() }
     }
 
     /// The legal move that a `Move` or a text means in a position.
@@ -46,7 +31,7 @@ impl Move {
     pub fn resolve(value: &Bound<PyAny>, position: &Position) -> PyResult<bitply_core::Move> {
         let found = match value.cast_exact::<Move>().map(Bound::get) {
             Ok(mv) if mv.is_null() => position.parse_move("0000"),
-            Ok(mv) => position.find_move(mv.from, mv.aim(), mv.promotion),
+            Ok(mv) => position.find_move(mv.inner.from(), mv.aim(), mv.inner.promotion()),
             Err(_) => match value.cast::<PyString>() {
                 Ok(text) => position.parse_move(text.to_str()?),
                 Err(_) => {
@@ -62,7 +47,12 @@ impl Move {
 
     /// King-takes-rook is the one form of castling that is never another move.
     fn aim(&self) -> Square {
-        self.rook.map_or(self.to, |(from, _)| from)
+        self.inner.castling_rook().map_or(self.inner.to(), |(from, _)| from)
+    }
+
+    /// The second square of the UCI text.
+    pub fn written_to(&self) -> Square {
+        if self.is_chess960 { self.aim() } else { self.inner.to() }
     }
 }
 
@@ -71,65 +61,64 @@ impl Move {
     /// The UCI text. Castling is `e1g1`, or king-takes-rook in Chess960.
     #[getter]
     fn uci(&self) -> String {
-        let promotion = self.promotion.map(|kind| kind.letter().to_ascii_lowercase());
-        if self.is_null() {
-            "0000".into()
-        } else {
-            format!("{}{}{}", self.from, self.written_to, String::from_iter(promotion))
-        }
+        let notation = match self.is_chess960 {
+            true => CastlingNotation::KingTakesRook,
+            false => CastlingNotation::KingMove,
+        };
+        self.inner.uci(notation).to_string()
     }
 
     /// Where the piece starts. In castling, that piece is the king.
     #[getter(from_square)]
     fn origin(&self) -> String {
-        self.from.to_string()
+        self.inner.from().to_string()
     }
 
     /// Where the piece ends.
     #[getter(to_square)]
     fn target(&self) -> String {
-        self.to.to_string()
+        self.inner.to().to_string()
     }
 
     /// The kind that moves, such as `"knight"`.
     #[getter]
     fn piece(&self) -> String {
-        self.piece.kind().to_string()
+        self.inner.piece().kind().to_string()
     }
 
     /// The kind that the pawn becomes.
     #[getter]
     fn promotion(&self) -> Option<String> {
-        self.promotion.map(|kind| kind.to_string())
+        self.inner.promotion().map(|kind| kind.to_string())
     }
 
     /// The kind that is captured, en passant included.
     #[getter]
     fn captured(&self) -> Option<String> {
-        self.captured.map(|(piece, _)| piece.kind().to_string())
+        self.inner.captured().map(|piece| piece.kind().to_string())
     }
 
     /// Where the captured piece stood.
     #[getter]
     fn captured_on(&self) -> Option<String> {
-        self.captured.map(|(_, square)| square.to_string())
+        self.inner.captured_on().map(|square| square.to_string())
     }
 
     /// Where the rook starts, if the move castles.
     #[getter]
     fn rook_from(&self) -> Option<String> {
-        self.rook.map(|(from, _)| from.to_string())
+        self.inner.castling_rook().map(|(from, _)| from.to_string())
     }
 
     /// Where the rook ends, if the move castles.
     #[getter]
     fn rook_to(&self) -> Option<String> {
-        self.rook.map(|(_, to)| to.to_string())
+        self.inner.castling_rook().map(|(_, to)| to.to_string())
     }
 
     /// Whether the move only passes the turn.
     pub(crate) fn is_null(&self) -> bool {
-        self.from == self.aim()
+        self.inner.is_null()
     }
 
     fn __eq__(&self, other: PyRef<Move>) -> bool {
@@ -137,8 +126,10 @@ impl Move {
     }
 
     fn __hash__(&self) -> usize {
-        let extra = self.promotion.map_or(6 * usize::from(self.rook.is_some()), PieceKind::index);
-        if self.is_null() { 0 } else { extra << 12 | self.from.index() << 6 | self.aim().index() }
+        let mv = self.inner;
+        let extra =
+            mv.promotion().map_or(6 * usize::from(mv.castling_rook().is_some()), PieceKind::index);
+        if self.is_null() { 0 } else { extra << 12 | mv.from().index() << 6 | self.aim().index() }
     }
 
     fn __str__(&self) -> String {
@@ -150,12 +141,12 @@ impl Move {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
-        let captured = self.captured.map(|(piece, square)| (piece.letter(), square.to_string()));
-        let uci = if self.is_null() { format!("{0}{0}", self.from) } else { self.uci() };
+        let captured = self.inner.captured().map(Piece::letter).zip(self.captured_on());
+        let uci = if self.is_null() { format!("{0}{0}", self.origin()) } else { self.uci() };
         let state = (
             PICKLE_VERSION,
             uci,
-            self.piece.letter(),
+            self.inner.piece().letter(),
             self.target(),
             captured,
             self.rook_from().zip(self.rook_to()),
@@ -172,18 +163,19 @@ impl Move {
             Piece::from_letter(letter)
                 .ok_or_else(|| errors::other("bad_argument", "the pickle is damaged"))
         };
-        Ok(Move {
-            from: square(uci.get(..2).unwrap_or(&uci))?,
-            written_to: square(uci.get(2..4).unwrap_or(&uci))?,
-            promotion: uci.chars().nth(4).map(piece).transpose()?.map(Piece::kind),
-            piece: piece(mover)?,
-            to: square(&to)?,
-            captured: captured
-                .map(|(letter, on)| PyResult::Ok((piece(letter)?, square(&on)?)))
-                .transpose()?,
-            rook: rook
-                .map(|(from, to)| PyResult::Ok((square(&from)?, square(&to)?)))
-                .transpose()?,
-        })
+        let from = square(uci.get(..2).unwrap_or(&uci))?;
+        let written_to = square(uci.get(2..4).unwrap_or(&uci))?;
+        let promotion = uci.chars().nth(4).map(piece).transpose()?.map(Piece::kind);
+        let captured = captured.map(|(letter, on)| PyResult::Ok((piece(letter)?, square(&on)?)));
+        let rook = rook.map(|(from, _)| square(&from)).transpose()?;
+        let squares = [from, square(&to)?];
+        let inner = bitply_core::Move::from_parts(
+            piece(mover)?,
+            squares,
+            promotion,
+            captured.transpose()?,
+            rook,
+        );
+        Ok(Move { inner, is_chess960: rook == Some(written_to) })
     }
 }

@@ -151,3 +151,22 @@ def test_the_alphazero_layout_is_that_of_pgx():
         alive &= ~done
     kinds = ["queen", "rook", "bishop", "knight", "d", "f", "en passant", "repetition", "threefold"]
     assert all(seen[kind] for kind in kinds), seen
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+@pytest.mark.parametrize("kind", [Position, Game])
+def test_a_start_keeps_its_history(kind, chess960):
+    start = kind()
+    for move in ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1"]:
+        (start.play if kind is Game else start.make)(move)
+    env = batch.Env(1, starts=start, layout="alphazero", chess960=chess960, max_plies=2)
+    expected = batch.planes([start], layout="alphazero")
+    assert np.array_equal(env.reset()[0], expected)
+
+    def step(text):
+        move = env.positions()[0].parse_move(text)
+        return env.step([batch.move_index(move, layout="alphazero")])[0], env.reasons[0]
+
+    observation, reason = step("Ng8")
+    assert reason == "threefold_repetition" and np.array_equal(observation, expected)
+    assert [step(text)[1] for text in ["e5", "e4"]] == [None, "max_plies"]

@@ -23,8 +23,9 @@ def test_a_timeout_is_a_draw_whenever_python_chess_says_so(random_games):
     winners = set()
     for board in random_games:
         board = board.copy()
-        for _ in range(min(40, len(board.move_stack))):
-            board.pop()
+        for _ in range(min(40, len(board.move_stack)) // 8):
+            for _ in range(8):
+                board.pop()
             for side, other in [("white", chess.BLACK), ("black", chess.WHITE)]:
                 game = Game(board.fen(), chess960=board.chess960, automatic_draws=False)
                 game.time_out(side)

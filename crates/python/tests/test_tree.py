@@ -5,6 +5,7 @@ import pickle
 import random
 
 import chess.pgn
+import psutil
 import pytest
 from bitply import BitplyError, Evaluation, Game, MoveError, PgnError, Record, read_pgn
 
@@ -72,7 +73,7 @@ def test_text_stays_text(text):
     record.root.add("e4").add("e5")
     record.tags["Annotator"] = text
     again = read(str(record))
-    assert again.root.children[0].comment.split() == text.split()
+    assert again.root.children[0].comment == text
     assert again.tags["Annotator"] == text.replace("\n", " ")
     theirs = chess.pgn.read_game(io.StringIO(str(record)))
     assert [*map(str, theirs.mainline_moves())] == ["e2e4", "e7e5"] and not theirs.errors
@@ -100,7 +101,7 @@ def test_a_deep_tree_overflows_no_stack():
         node.add(["a3", "a6"][ply % 2])
         node = node.add(["Nf3", "Nf6", "Ng1", "Ng8"][ply % 4])
     assert str(record).count("(") == 40_000
-    assert pickle.loads(pickle.dumps(record)) == record
+    assert pickle.loads(pickle.dumps(record)) == read(str(record)) == record
     record.root.children[1].remove()
     assert str(record).endswith("1. a3 *\n\n")
 
@@ -109,3 +110,53 @@ def test_a_game_becomes_a_record():
     game = Game(white="Ann")
     game.play("e4")
     assert str(Record.from_game(game)) == game.pgn()
+
+
+LICHESS = """[Event "Rated Blitz game"]
+[Result "1-0"]
+[WhiteElo "1500"]
+[Variant "Standard"]
+[PlyCount "2"]
+[Termination "Time forfeit"]
+
+1. e4 {[%clk 0:03:00]} (1. d4 {Solid}) 1... e5 $1 1-0
+
+"""
+
+
+def test_a_loaded_game_keeps_all_of_its_record():
+    game = read(LICHESS).to_game()
+    assert (game.status, game.winner, game.pgn()) == ("timeout", "white", LICHESS)
+    game.undo()
+    game.play("Nf3")
+    expected = LICHESS.replace("$1 1-0", "$1 2. Nf3 *").replace("1-0", "*").replace('"2"', '"3"')
+    expected = expected.replace('[Termination "Time forfeit"]\n', "")
+    for twin in [game, game.copy(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]:
+        assert twin.pgn() == str(Record.from_game(twin)) == expected
+
+
+def test_tags_that_are_held_follow_the_edits():
+    record = read(LICHESS)
+    tags = record.tags
+    tags.update(dict(tags))
+    for name in tags:
+        tags[name] = tags[name]
+    assert str(record) == LICHESS
+
+    node = record.root
+    for move in ["f3", "e5", "g4", "Qh4"]:
+        node = node.add(move)
+    node.promote()
+    assert (record.result, tags["Result"], tags["PlyCount"]) == ("0-1", "0-1", "4")
+    assert "Termination" not in tags
+    del tags["Result"]
+    assert record.result == "*"
+
+
+def test_removed_nodes_and_old_tags_free_their_memory():
+    record, process = Record(), psutil.Process()
+    root, before = record.root, process.memory_info().rss
+    for number in range(200_000):
+        root.add("e4").remove()
+        record.tags["Event"] = f"{number:200}"
+    assert process.memory_info().rss - before < 16 << 20

@@ -21,6 +21,9 @@ pub type Filter<'a> = &'a (dyn Fn(&Record) -> bool + Sync);
 /// What to read, and how.
 #[allow(missing_docs)]
 pub struct PgnOptions {
+    /// Whether the input may keep a reader waiting, as a pipe does. Then only the calling thread
+    /// reads it, since only that thread can be interrupted.
+    pub may_block: bool,
     pub fields: Vec<Field>,
     pub layout: Layout,
     pub batch_size: usize,
@@ -202,7 +205,10 @@ impl Games {
     ) -> bool {
         let options = &self.options;
         let parts = if let Some(chunks) = &mut self.chunks {
-            workers.map(chunks.take(CHUNKS_FOR_THREAD * workers.threads()), |chunk| {
+            let mut chunks = chunks.take(CHUNKS_FOR_THREAD * workers.threads());
+            let read_here: Vec<_> =
+                if options.may_block { chunks.by_ref().collect() } else { Vec::new() };
+            workers.map(read_here.into_iter().chain(chunks), |chunk| {
                 let mut reader = options
                     .reader(&chunk.text[..], chunk.first_line)
                     .expect("the options were checked");

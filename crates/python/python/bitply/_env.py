@@ -1,5 +1,6 @@
 """Many games that are played in step, for self-play."""
 
+import os
 import secrets
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._native import Position
+from ._native import Game, Position
 
 Layout = Literal["absolute", "alphazero"]
 
@@ -23,10 +24,14 @@ def _integers(name: str, values: ArrayLike) -> bytes:
 class Env:
     """`n` games, each of which starts again as soon as it ends. Calls release the GIL.
 
-    `starts` is a position, or several. `reset` deals them out in turn, and a finished game draws
-    one at random, as `seed` chooses. Without any, games begin from the usual start, or with
-    `chess960` from a random one of those. A game is drawn after `max_plies`, and at a threefold
-    repetition or 50 moves; without `claim_draws`, only at a fivefold repetition or 75 moves.
+    `starts` is a `Position`, a `Game` or a FEN, or several. The moves that were made on a `Position`
+    or a `Game` are its history, for repetitions and AlphaZero's planes. `reset` deals the starts
+    out in turn, and a finished game draws one at random, as `seed` chooses. Without any, games
+    begin from the usual start, or with `chess960` from a random one of those. Without a `seed`,
+    each forked process draws its own.
+
+    A game is drawn `max_plies` after its start, and at a threefold repetition or 50 moves; without
+    `claim_draws`, only at a fivefold repetition or 75 moves.
     """
 
     def __init__(
@@ -35,7 +40,7 @@ class Env:
         *,
         threads: int | None = None,
         layout: Layout = "absolute",
-        starts: Position | str | Iterable[Position | str] | None = None,
+        starts: Game | Position | str | Iterable[Game | Position | str] | None = None,
         chess960: bool = False,
         max_plies: int | None = 512,
         claim_draws: bool = True,
@@ -43,17 +48,32 @@ class Env:
     ) -> None:
         if starts is None:
             starts = [] if chess960 else ["startpos"]
-        elif isinstance(starts, Position | str):
+        elif isinstance(starts, Game | Position | str):
             starts = [starts]
         elif not (starts := list(starts)):
             raise ValueError("starts has no position")
+        # The process that drew the seed, if the caller gave none.
+        self._seeder = os.getpid() if seed is None else None
+        self._is_used = False
         seed = secrets.randbits(64) if seed is None else seed
-        self._games = _native.Env(
+        self._inner = _native.Env(
             n, starts, chess960, layout, max_plies, claim_draws, seed, threads
         )
 
+    @property
+    def _games(self) -> _native.Env:
+        """The native games. A forked process first draws its own seed, unless one was given."""
+        if self._seeder not in (None, os.getpid()):
+            self._seeder = os.getpid()
+            self._inner.reseed(secrets.randbits(64))
+            # Games that the caller has seen must stay, since the next actions are for them.
+            if not self._is_used:
+                self._inner.reset()
+        self._is_used = True
+        return self._inner
+
     def __len__(self) -> int:
-        return len(self._games)
+        return len(self._inner)
 
     def reset(self) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         """Starts all games again, and returns what `observe` does."""
@@ -94,7 +114,9 @@ class Env:
     def copy(self, indices: ArrayLike | None = None) -> "Env":
         """A new `Env` with copies of the chosen games, or of all. An index may be repeated."""
         twin = object.__new__(Env)
-        twin._games = self._games.copy(self._chosen(indices))
+        twin._inner = self._games.copy(self._chosen(indices))
+        twin._seeder = self._seeder
+        twin._is_used = True
         return twin
 
     def restore(self, saved: "Env", indices: ArrayLike | None = None) -> None:

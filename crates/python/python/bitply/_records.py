@@ -35,12 +35,12 @@ class Tags(dict[str, str]):
     def __setitem__(self, name: str, value: str) -> None:
         if not isinstance(value, str):
             raise TypeError(f"a tag's value must be a str, not {type(value).__name__}")
-        self._record._put_tag(self, name, value)
+        self._record._put_tag(name, value)
 
     def __delitem__(self, name: str) -> None:
         if name not in self:
             raise KeyError(name)
-        self._record._put_tag(self, name, None)
+        self._record._put_tag(name, None)
 
     def update(self, other: Any = (), /, **more: str) -> None:
         for name, value in dict(other, **more).items():

@@ -1,12 +1,8 @@
 use bitply_batch::EnvOptions;
 use pyo3::prelude::*;
 
-use super::{Memory, read_all, read_layout};
-use crate::{
-    convert::whole,
-    errors,
-    position::{self, Position},
-};
+use super::{Memory, read_all, read_history, read_layout};
+use crate::{convert::whole, errors, position::Position};
 
 #[pyclass(module = "bitply._native")]
 pub struct Env(bitply_batch::Env);
@@ -28,7 +24,7 @@ impl Env {
     ) -> PyResult<Env> {
         let options = EnvOptions {
             layout: read_layout(layout)?,
-            starts: read_all(starts, |start| position::resolve(Some(start), chess960))?,
+            starts: read_all(starts, |start| read_history(start, chess960))?,
             max_plies: max_plies.map(|plies| whole("max_plies", plies)).transpose()?,
             claim_draws,
             seed: whole("seed", seed)?,
@@ -43,6 +39,10 @@ impl Env {
 
     fn reset(&mut self, py: Python) {
         py.detach(|| self.0.reset());
+    }
+
+    fn reseed(&mut self, seed: u64) {
+        self.0.reseed(seed);
     }
 
     fn observe(&mut self, py: Python) -> PyResult<[Memory; 2]> {

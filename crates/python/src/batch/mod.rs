@@ -64,6 +64,7 @@ fn read_all<T>(
     read: impl Fn(&Bound<PyAny>) -> PyResult<T>,
 ) -> PyResult<Vec<T>> {
     let read_one = |(index, item): (usize, PyResult<Bound<PyAny>>)| {
+        items.py().check_signals()?;
         read(&item?).inspect_err(|error| {
             let exception = error.value(items.py());
             let _ = exception.setattr("args", (format!("position {index}: {exception}"),));
@@ -80,19 +81,17 @@ fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
 }
 
 /// A `Game` has a past, and so has a `Position` on which moves were made.
-fn read_history(item: &Bound<PyAny>) -> PyResult<History> {
-    let mut start = read_position(item)?;
-    let mut moves = Vec::new();
-    if let Ok(game) = item.cast::<Game>() {
+fn read_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<History> {
+    let (start, moves) = if let Ok(game) = item.cast::<Game>() {
         let game = &game.try_borrow()?.0;
-        start = game.start().clone();
-        moves.extend(game.history());
+        (game.start().clone(), game.history().to_vec())
     } else if let Ok(position) = item.cast::<Position>() {
         let stack = &position.try_borrow()?.inner;
-        start = stack.start();
-        moves.extend(stack.moves());
-    }
-    let mut history = History::new(start);
+        (stack.start(), stack.moves().collect())
+    } else {
+        (position::resolve(Some(item), chess960)?, Vec::new())
+    };
+    let mut history = History::new(position::in_mode(start, chess960)?);
     moves.into_iter().for_each(|mv| history.push(mv));
     Ok(history)
 }
@@ -106,7 +105,7 @@ pub fn planes(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
             py.detach(|| Layout::Absolute.planes(positions.into_iter().map(History::new)))
         }
         layout => {
-            let games = read_all(positions, read_history)?;
+            let games = read_all(positions, |item| read_history(item, false))?;
             py.detach(|| layout.planes(games.into_iter()))
         }
     };
@@ -137,10 +136,10 @@ pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
         return Err(errors::other("bad_argument", "a null move has no index"));
     }
     let action = Action {
-        mover: mv.piece.color(),
-        from: mv.from,
-        to: mv.written_to,
-        promotion: mv.promotion,
+        mover: mv.inner.piece().color(),
+        from: mv.inner.from(),
+        to: mv.written_to(),
+        promotion: mv.inner.promotion(),
     };
     Ok(read_layout(layout)?.index(action))
 }

@@ -14,6 +14,7 @@ use crate::{
 pub struct RowReader {
     /// Gone once `where` has raised, since the games around that one were not chosen.
     rows: Option<bitply_batch::RowReader>,
+    interrupt: source::Interrupt,
     is_wanted: Option<Py<PyAny>>,
     on_error: Option<Py<PyAny>>,
 }
@@ -79,7 +80,9 @@ impl RowReader {
         strict: bool,
         lenient: bool,
     ) -> PyResult<RowReader> {
+        let source::Source { input, may_block, interrupt } = source::open(source, encoding)?;
         let options = PgnOptions {
+            may_block,
             fields: fields.iter().map(|name| read_field(name)).collect::<PyResult<_>>()?,
             layout: read_layout(layout)?,
             batch_size: whole("batch_size", batch_size)?,
@@ -89,8 +92,8 @@ impl RowReader {
             strict,
             lenient,
         };
-        let rows = bitply_batch::RowReader::new(source::open(source, encoding)?, options);
-        Ok(RowReader { rows: Some(rows.map_err(errors::batch)?), is_wanted, on_error })
+        let rows = bitply_batch::RowReader::new(input, options);
+        Ok(RowReader { rows: Some(rows.map_err(errors::batch)?), interrupt, is_wanted, on_error })
     }
 
     fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
@@ -103,6 +106,7 @@ impl RowReader {
             py.check_signals()?;
             let had_latin_1 = rows.latin_1_line().is_some();
             let outcome = step(py, rows, self.is_wanted.as_ref());
+            let outcome = self.interrupt.check(py).and(outcome);
             if let Some(line) = rows.latin_1_line().filter(|_| !had_latin_1) {
                 source::warn_of_latin_1(py, line)?;
             }

@@ -14,7 +14,9 @@ use crate::errors;
 
 #[pyclass(module = "bitply._native")]
 pub struct PgnReader {
-    games: Reader<Input>,
+    /// Gone once a read has been interrupted, since a part of a game may be lost.
+    games: Option<Reader<Input>>,
+    interrupt: source::Interrupt,
     on_error: Option<Py<PyAny>>,
 }
 
@@ -25,13 +27,14 @@ impl PgnReader {
     }
 
     fn __next__(&mut self, py: Python) -> PyResult<Option<Record>> {
-        loop {
+        while let Some(games) = &mut self.games {
             py.check_signals()?;
-            let had_latin_1 = self.games.latin_1_line().is_some();
-            let game = self.games.next().transpose();
-            if let Some(line) = self.games.latin_1_line().filter(|_| !had_latin_1) {
+            let had_latin_1 = games.latin_1_line().is_some();
+            let game = games.next().transpose();
+            if let Some(line) = games.latin_1_line().filter(|_| !had_latin_1) {
                 source::warn_of_latin_1(py, line)?;
             }
+            self.interrupt.check(py).inspect_err(|_| self.games = None)?;
             match (game, &self.on_error) {
                 (Ok(game), _) => return Ok(game.map(Record::from)),
                 (Err(error), Some(on_error)) if error.io_error().is_none() => {
@@ -40,6 +43,7 @@ impl PgnReader {
                 (Err(error), _) => return Err(errors::pgn(py, error)),
             }
         }
+        Ok(None)
     }
 }
 
@@ -58,9 +62,10 @@ pub fn read_pgn(
     lenient: bool,
 ) -> PyResult<PgnReader> {
     let py = source.py();
-    let mut games = Reader::new(source::open(source, encoding)?).strict(strict).lenient(lenient);
+    let source::Source { input, interrupt, .. } = source::open(source, encoding)?;
+    let mut games = Reader::new(input).strict(strict).lenient(lenient);
     if let Some(letters) = pieces {
         games = games.pieces(letters).map_err(|error| errors::pgn(py, error))?;
     }
-    Ok(PgnReader { games, on_error })
+    Ok(PgnReader { games: Some(games), interrupt, on_error })
 }

@@ -28,8 +28,10 @@ impl Node {
         change: impl FnOnce(NodeMut) -> Result<T, PgnError>,
     ) -> PyResult<T> {
         let mut record = self.record.try_borrow_mut(py)?;
-        change(record.inner.node_mut(self.id).ok_or_else(removed)?)
-            .map_err(|error| errors::pgn(py, error))
+        let outcome = change(record.inner.node_mut(self.id).ok_or_else(removed)?);
+        // An edit of the main line changes `Result` and `PlyCount`.
+        record.refresh_tags(py)?;
+        outcome.map_err(|error| errors::pgn(py, error))
     }
 
     fn relative(&self, py: Python, id: NodeId) -> Node {

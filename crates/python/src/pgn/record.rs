@@ -1,4 +1,4 @@
-use bitply_pgn::{Element, Reader};
+use bitply_pgn::{Element, Reader, RecordedGame};
 use pyo3::{
     IntoPyObjectExt, intern,
     prelude::*,
@@ -18,7 +18,7 @@ use crate::{
 /// One game of PGN, or a new one from a `Position` or a FEN. `str(record)` writes it with nothing lost.
 #[pyclass(module = "bitply")]
 pub struct Record {
-    pub(super) inner: bitply_pgn::Record,
+    pub(crate) inner: bitply_pgn::Record,
     /// The `Tags` that Python still holds, so that all who ask share one.
     tags: Option<Py<PyWeakrefReference>>,
 }
@@ -26,6 +26,27 @@ pub struct Record {
 impl From<bitply_pgn::Record> for Record {
     fn from(inner: bitply_pgn::Record) -> Record {
         Record { inner, tags: None }
+    }
+}
+
+impl Record {
+    fn held_tags<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
+        self.tags.as_ref()?.bind(py).upgrade()
+    }
+
+    /// Brings the `Tags` that Python holds up to date. Only what has changed is touched, so a loop
+    /// over the tags may set them.
+    pub(super) fn refresh_tags(&self, py: Python) -> PyResult<()> {
+        let Some(held) = self.held_tags(py) else { return Ok(()) };
+        let held = held.cast::<PyDict>()?;
+        let fresh = PyDict::new(py);
+        fill_tags(&fresh, &self.inner)?;
+        for name in held.keys() {
+            if !fresh.contains(&name)? {
+                held.del_item(name)?;
+            }
+        }
+        held.update(fresh.as_mapping())
     }
 }
 
@@ -47,10 +68,10 @@ impl Record {
         Ok(bitply_pgn::Record::new(position::resolve(start, chess960)?).into())
     }
 
-    /// A game's players, moves and result.
+    /// A game's players, moves and result, and all that it kept of a record that it came from.
     #[staticmethod]
     fn from_game(game: PyRef<Game>) -> Record {
-        bitply_pgn::Record::from_game(&game.0).into()
+        game.0.record().into()
     }
 
     /// Each tag's name and value, in their order. Changing this dict changes the record.
@@ -58,9 +79,7 @@ impl Record {
     fn tags<'py>(this: &Bound<'py, Record>) -> PyResult<Bound<'py, PyAny>> {
         static TAGS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let py = this.py();
-        if let Some(tags) =
-            this.try_borrow()?.tags.as_ref().and_then(|tags| tags.bind(py).upgrade())
-        {
+        if let Some(tags) = this.try_borrow()?.held_tags(py) {
             return Ok(tags);
         }
         let tags = TAGS.import(py, "bitply._records", "Tags")?.call0()?;
@@ -71,14 +90,13 @@ impl Record {
     }
 
     /// Sets or removes a tag for `Tags`, and brings that up to date.
-    fn _put_tag(&mut self, tags: &Bound<PyDict>, name: &str, value: Option<&str>) -> PyResult<()> {
+    fn _put_tag(&mut self, py: Python, name: &str, value: Option<&str>) -> PyResult<()> {
         let outcome = match value {
             Some(value) => self.inner.set_tag(name, value),
             None => self.inner.remove_tag(name),
         };
-        outcome.map_err(|error| errors::pgn(tags.py(), error))?;
-        tags.clear();
-        fill_tags(tags, &self.inner)
+        outcome.map_err(|error| errors::pgn(py, error))?;
+        self.refresh_tags(py)
     }
 
     /// The node before the first move.
@@ -149,14 +167,10 @@ impl Record {
     }
 
     /// The main line as a refereed game, which refuses null moves. It also refuses moves after a
-    /// draw by rule, unless `automatic_draws` is off.
+    /// draw by rule, unless `automatic_draws` is off. The game keeps a copy of this record for its PGN.
     #[pyo3(signature = (*, automatic_draws=true))]
     fn to_game(&self, automatic_draws: bool) -> PyResult<Game> {
-        let game = match automatic_draws {
-            true => self.inner.to_game(),
-            false => self.inner.to_game_without_automatic_draws(),
-        };
-        game.map(Game).map_err(errors::game)
+        RecordedGame::load(self.inner.clone(), automatic_draws).map(Game).map_err(errors::game)
     }
 
     fn __eq__(&self, other: PyRef<Record>) -> bool {
