@@ -140,8 +140,8 @@ impl Draft<'_> {
 
     #[inline(never)]
     fn is_first_move(&self, bytes: &[u8]) -> bool {
-        let start = self.record.start();
-        let end = self.record.end();
+        let start = &self.start;
+        let end = self.movetext.cursor.main_line_end();
         // After a FEN with Black to move, people start to count at White's first move.
         let has_begun = end.fullmove_number()
             > start.fullmove_number()
