@@ -60,6 +60,9 @@ pub(crate) fn is_described(start: &Position, tags: &TagList, changed: &str) -> b
             Some(_) => false,
         };
     }
+    if tags.get(changed).is_some_and(|value| value.trim().is_empty()) {
+        return false;
+    }
     let variant = tags.get("Variant").map_or(Ok(Variant::Unsaid), read_variant);
     let described = variant.and_then(|variant| read(tags.get("FEN"), variant));
     described.is_ok_and(|(described, _)| described == *start)
