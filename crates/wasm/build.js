@@ -2,7 +2,15 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { deflateRawSync } from "node:zlib";
 
@@ -25,10 +33,13 @@ const write = (path, text) => {
   writeFileSync(path, text);
 };
 
-/** @type {(types: string) => string} Without the start-up calls, and the classes behind `GameRecord`. */
+/** @type {(types: string) => string} Without what only the files in `js` call. */
 const publicTypes = (types) =>
   '/// <reference lib="esnext.disposable" />\n' +
-  types.split("export type InitInput")[0].replaceAll(/^export class Record.*?^}\n\n/gms, "");
+  types
+    .split("export type InitInput")[0]
+    .replaceAll(/^export class Record.*?^}\n\n/gms, "")
+    .replaceAll(/^export function \w+_reserve.*\n\n/gm, "");
 
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
@@ -38,6 +49,9 @@ cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`, "--config", flag
 const targets = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 const module = join(targets, TARGET, "wasm", "bitply_wasm.wasm");
 cargo("run", "--package=bitply-wasm-bind", "--features=bind", module, "dist/bound");
+// The generated code starts one instance only, and `js/start.ts` needs another after a trap.
+appendFileSync("dist/bound/bitply.js", "export function forgetInstance() { wasm = undefined; }\n");
+appendFileSync("dist/bound/bitply.d.ts", "export function forgetInstance(): void;\n");
 
 // A file with neither import nor export is a module of both kinds. So both entries can share one
 // copy of the WebAssembly, which it hands over in a global that is named after its contents.
@@ -69,7 +83,8 @@ for (const [format, folder, shared] of /** @type {const} */ ([
     format,
     platform: "browser",
     target: "es2020",
-    define: { WASM_KEY: key },
+    // `js/memory.ts` frees every handle itself, so the generated finalizers would only cost time.
+    define: { WASM_KEY: key, FinalizationRegistry: "undefined" },
     banner: { js: format === "cjs" ? TEXT_CODERS : "" },
     plugins: [{ name: "generated", setup }],
   });
@@ -81,11 +96,15 @@ for (const name of ["browser", "node"])
 
 const types = readFileSync("dist/bound/bitply.d.ts", "utf8");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+/** @type {(name: string) => string} */
+const declared = (name) => readFileSync(`dist/types/js/${name}.d.ts`, "utf8");
+// The package has two files of types: one for what Rust defines, and one for records.
 for (const folder of ["js", "cjs"]) {
   write(`dist/${folder}/bitply.d.ts`, publicTypes(types));
-  cpSync("dist/types/js/record.d.ts", `dist/${folder}/record.d.ts`);
-  const index = readFileSync("dist/types/js/index.d.ts", "utf8");
-  write(`dist/${folder}/index.d.ts`, index.replace('import "./start.js";\n', ""));
+  const reader = declared("reader").replace(/^import .*"\.\/record\.js";\n/m, "");
+  write(`dist/${folder}/record.d.ts`, reader + declared("record"));
+  const index = declared("index").replace("./classes.js", "./bitply.js");
+  write(`dist/${folder}/index.d.ts`, index.replaceAll("./reader.js", "./record.js"));
 }
 
 for (const file of ["../../LICENSE-MIT", "../../LICENSE-APACHE"]) {

@@ -1,6 +1,4 @@
-import "./start.js";
-
-export { Book, Game, Position, Setup, perft } from "./bitply.js";
+export { Book, Game, Position, Setup, perft } from "./classes.js";
 export type {
   BitplyError,
   BookMove,
@@ -17,5 +15,7 @@ export type {
   State,
   Status,
 } from "./bitply.js";
-export { GameRecord, readPgn } from "./record.js";
-export type { GameNode, PgnOptions } from "./record.js";
+export { readPgn } from "./reader.js";
+export type { PgnOptions } from "./reader.js";
+export { GameRecord } from "./record.js";
+export type { GameNode } from "./record.js";

@@ -3,7 +3,7 @@
 import { inflateSync, strToU8 } from "fflate";
 
 import "./shared/wasm.js";
-import { initSync } from "./bitply.js";
+import { forgetInstance, hold_reserve, initSync } from "./bitply.js";
 
 /**
  * The global under which `shared/wasm.js` leaves the module, deflated and as Base64. Plain Base64
@@ -11,5 +11,21 @@ import { initSync } from "./bitply.js";
  */
 declare const WASM_KEY: string;
 
-const deflated = strToU8(atob(Reflect.get(globalThis, Symbol.for(WASM_KEY)) as string), true);
-initSync({ module: inflateSync(deflated) });
+const compiled = new WebAssembly.Module(
+  inflateSync(
+    strToU8(atob(Reflect.get(globalThis, Symbol.for(WASM_KEY)) as string), true),
+  ) as BufferSource,
+);
+let memory: WebAssembly.Memory;
+restart();
+
+/** Starts a new instance with empty memory. No handle from before may be used again. */
+export function restart(): void {
+  forgetInstance();
+  ({ memory } = initSync({ module: compiled }));
+  hold_reserve();
+}
+
+export function memorySize(): number {
+  return memory.buffer.byteLength;
+}

@@ -152,6 +152,10 @@ pub fn option(options: &JsValue, key: &str) -> Outcome<JsValue> {
     }
 }
 
+pub fn automatic_draws(options: &JsValue) -> Outcome<bool> {
+    Ok(option(options, "automaticDraws")? != JsValue::FALSE)
+}
+
 pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
     bitply_core::read_position(&fen, option(options, "chess960")?.is_truthy())

@@ -1,23 +1,61 @@
 use bitply_core::Color;
 use bitply_game::json::StateWriter;
-use bitply_pgn::Record;
+use bitply_pgn::{Record, RecordedGame};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome, refused_by_game},
+    memory,
+    pack::{Packer, Unpacker},
     position::Position,
+    record::{movetext_size, tags_size},
 };
+
+/// About what the search for a mate after a timeout holds at its largest.
+const MATE_SEARCH_BYTES: usize = 2 << 20;
 
 /// A refereed game. Each change returns the new state. A refusal throws, and changes nothing.
 #[wasm_bindgen]
 pub struct Game {
-    inner: bitply_game::Game,
+    inner: RecordedGame,
+    automatic_draws: bool,
+    /// An estimate of the bytes of the record that the game was loaded from.
+    source_size: usize,
     states: StateWriter,
 }
 
-impl From<bitply_game::Game> for Game {
-    fn from(inner: bitply_game::Game) -> Game {
-        Game { inner, states: StateWriter::default() }
+impl Game {
+    pub fn load(record: Record, automatic_draws: bool) -> Outcome<Game> {
+        let source_size = movetext_size(&record) + tags_size(&record);
+        let inner = RecordedGame::load(record, automatic_draws).map_err(refused_by_game)?;
+        Ok(Game { inner, automatic_draws, source_size, states: StateWriter::default() })
+    }
+
+    fn start(
+        position: bitply_core::Position,
+        names: [Option<String>; 2],
+        automatic_draws: bool,
+    ) -> Game {
+        let mut game = bitply_game::Game::from_position(position);
+        for (color, name) in Color::ALL.into_iter().zip(names) {
+            if let Some(name) = name {
+                game.set_player(color, name);
+            }
+        }
+        game.set_automatic_draws(automatic_draws);
+        Game { inner: game.into(), automatic_draws, source_size: 0, states: StateWriter::default() }
+    }
+
+    /// The game, once there is surely memory for a change.
+    fn changing(&mut self) -> Outcome<&mut bitply_game::Game> {
+        memory::require(self.size())?;
+        Ok(&mut self.inner)
+    }
+
+    fn written_state(&mut self) -> Outcome<JsValue> {
+        let mut json = Vec::new();
+        self.states.write(&mut json, &self.inner, &mut self.inner.legal_moves());
+        js_sys::JSON::parse(&String::from_utf8_lossy(&json))
     }
 }
 
@@ -29,22 +67,19 @@ impl Game {
         #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "GameOptions")] options: JsValue,
     ) -> Outcome<Game> {
-        let mut inner = bitply_game::Game::from_position(convert::position(&fen, &options)?);
-        for color in Color::ALL {
-            if let Some(name) = convert::given(&convert::option(&options, color.name())?) {
-                inner.set_player(color, convert::text(name, "a name")?);
-            }
-        }
-        inner.set_automatic_draws(convert::option(&options, "automaticDraws")? != JsValue::FALSE);
-        Ok(inner.into())
+        let position = convert::position(&fen, &options)?;
+        let [white, black] = Color::ALL.map(|color| {
+            let name = convert::option(&options, color.name())?;
+            convert::given(&name).map(|name| convert::text(name, "a name")).transpose()
+        });
+        Ok(Game::start(position, [white?, black?], convert::automatic_draws(&options)?))
     }
 
     /// All that a page needs to draw the game.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn state(&mut self) -> Outcome<JsValue> {
-        let mut json = Vec::new();
-        self.states.write(&mut json, &self.inner, &mut self.inner.legal_moves());
-        js_sys::JSON::parse(&String::from_utf8_lossy(&json))
+        memory::require(self.size())?;
+        self.written_state()
     }
 
     /// A copy of the position on the board.
@@ -61,11 +96,11 @@ impl Game {
     ) -> Outcome<JsValue> {
         let player = convert::given(&player).map_or(Ok(self.inner.turn()), convert::color)?;
         let text = convert::text(&text, "a move")?;
-        self.inner
+        self.changing()?
             .as_player(player)
             .and_then(|game| game.play_text(&text))
             .map_err(refused_by_game)?;
-        self.state()
+        self.written_state()
     }
 
     /// Plays a move as a board widget gives it, or in any notation, and returns that move.
@@ -74,7 +109,8 @@ impl Game {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "MoveInput")] given: JsValue,
     ) -> Outcome<JsValue> {
-        let game = self.inner.as_player(self.inner.turn()).map_err(refused_by_game)?;
+        let turn = self.inner.turn();
+        let game = self.changing()?.as_player(turn).map_err(refused_by_game)?;
         let before = game.position().clone();
         let mv = game.play(convert::find_move(&before, &given)?).map_err(refused_by_game)?;
         convert::move_object(&before, mv)
@@ -89,15 +125,15 @@ impl Game {
     /// Takes back the last move, or else an end that the board does not show.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn undo(&mut self) -> Outcome<JsValue> {
-        self.inner.undo().map_err(refused_by_game)?;
-        self.state()
+        self.changing()?.undo().map_err(refused_by_game)?;
+        self.written_state()
     }
 
     /// Does again what `undo` last took back.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn redo(&mut self) -> Outcome<JsValue> {
-        self.inner.redo().map_err(refused_by_game)?;
-        self.state()
+        self.changing()?.redo().map_err(refused_by_game)?;
+        self.written_state()
     }
 
     /// Ends the game with that side's resignation.
@@ -106,15 +142,15 @@ impl Game {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Color")] player: JsValue,
     ) -> Outcome<JsValue> {
-        self.inner.resign(convert::color(&player)?).map_err(refused_by_game)?;
-        self.state()
+        self.changing()?.resign(convert::color(&player)?).map_err(refused_by_game)?;
+        self.written_state()
     }
 
     /// Ends the game in a draw that both players want.
     #[wasm_bindgen(js_name = agreeDraw, unchecked_return_type = "State")]
     pub fn agree_draw(&mut self) -> Outcome<JsValue> {
-        self.inner.agree_draw().map_err(refused_by_game)?;
-        self.state()
+        self.changing()?.agree_draw().map_err(refused_by_game)?;
+        self.written_state()
     }
 
     /// Ends the game as that side has run out of time. It is a draw if the other side cannot mate.
@@ -123,8 +159,9 @@ impl Game {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Color")] player: JsValue,
     ) -> Outcome<JsValue> {
+        memory::require(self.size() + MATE_SEARCH_BYTES)?;
         self.inner.time_out(convert::color(&player)?).map_err(refused_by_game)?;
-        self.state()
+        self.written_state()
     }
 
     /// Ends the game on one of the state's `claimable` grounds. Given a move, it plays that and
@@ -137,16 +174,57 @@ impl Game {
         // As an event's handler, this is given an event.
         let is_move =
             given.is_string() || convert::option(&given, "from").is_ok_and(|from| from.is_string());
+        let game = self.changing()?;
         let claim = match is_move {
-            true => self.inner.claim_draw_with(convert::find_move(self.inner.position(), &given)?),
-            false => self.inner.claim_draw(),
+            true => game.claim_draw_with(convert::find_move(game.position(), &given)?),
+            false => game.claim_draw(),
         };
         claim.map_err(refused_by_game)?;
-        self.state()
+        self.written_state()
     }
 
-    /// The game as PGN.
+    /// The game as PGN. One from `record.toGame()` keeps that record's tags and annotations.
     pub fn pgn(&self) -> String {
-        Record::from_game(&self.inner).to_string()
+        self.inner.record().to_string()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn size(&self) -> usize {
+        let names: usize = Color::ALL.iter().map(|&color| self.inner.player(color).len()).sum();
+        4096 + 600 * self.inner.history().len() + self.source_size + names
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn pack(&self) -> String {
+        let mut out = Packer::default();
+        out.flag(self.automatic_draws);
+        out.flag(self.inner.source().is_some());
+        if let Some(source) = self.inner.source() {
+            out.record(source);
+        } else {
+            out.position(self.inner.start());
+            Color::ALL.into_iter().for_each(|color| out.text(self.inner.player(color)));
+        }
+        out.course(&self.inner);
+        out.finish()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn unpack(packed: &str) -> Outcome<Game> {
+        let mut input = Unpacker::new(packed);
+        let automatic_draws = input.flag();
+        let mut game = match input.flag() {
+            false => {
+                let position = input.position();
+                Game::start(
+                    position,
+                    Color::ALL.map(|_| Some(input.text().into())),
+                    automatic_draws,
+                )
+            }
+            true => Game::load(input.record(), automatic_draws)?,
+        };
+        input.course(&mut game.inner).map_err(refused_by_game)?;
+        Ok(game)
     }
 }

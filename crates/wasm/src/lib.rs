@@ -3,7 +3,11 @@
 mod book;
 mod convert;
 mod game;
+mod memory;
+mod numbers;
+mod pack;
 mod position;
+mod reader;
 mod record;
 mod setup;
 

@@ -1,8 +1,12 @@
-use bitply_core::Move;
+use bitply_core::{Move, Undo};
 use bitply_game::stack::MoveStack;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome};
+use crate::{
+    convert::{self, Outcome},
+    memory,
+    pack::{Packer, Unpacker},
+};
 
 /// A playable position, and the moves made on it. Moves are text: UCI out, and any notation in.
 ///
@@ -22,6 +26,10 @@ impl From<bitply_core::Position> for Position {
 impl Position {
     fn find(&self, text: &JsValue) -> Outcome<Move> {
         self.inner.parse_move(&convert::text(text, "a move")?).map_err(convert::refused)
+    }
+
+    fn depth(&self) -> usize {
+        self.inner.moves().size_hint().0
     }
 
     fn texts(&self, moves: &[Move]) -> Vec<JsValue> {
@@ -126,6 +134,10 @@ impl Position {
         #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
     ) -> Outcome<()> {
         let mv = self.find(&text)?;
+        // The list of moves is reallocated only as it doubles.
+        if self.depth() >= 1024 && self.depth().is_power_of_two() {
+            memory::require(self.size())?;
+        }
         self.inner.push(mv);
         Ok(())
     }
@@ -170,5 +182,28 @@ impl Position {
     /// An independent copy, with the same moves to take back.
     pub fn copy(&self) -> Position {
         self.clone()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn size(&self) -> usize {
+        512 + self.depth() * size_of::<Undo>()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn pack(&self) -> String {
+        let mut out = Packer::default();
+        out.position(&self.inner.start());
+        self.inner.moves().for_each(|mv| out.played(mv));
+        out.finish()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn unpack(packed: &str) -> Position {
+        let mut input = Unpacker::new(packed);
+        let mut inner = MoveStack::from(input.position());
+        while !input.is_empty() {
+            inner.push(input.played(&inner));
+        }
+        Position { inner }
     }
 }

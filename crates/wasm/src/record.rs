@@ -1,50 +1,53 @@
 //! What `js/record.ts` builds `GameRecord` on. A node is a number here, so that it needs no freeing.
 
-use std::{collections::HashMap, io::Cursor};
-
-use bitply_pgn::{Evaluation, Node, NodeId, NodeMut, Reader, Record};
-use js_sys::{Array, Object};
+use bitply_game::json::MoveObject;
+use bitply_pgn::{Element, Evaluation, Node, NodeMut, Record};
+use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    convert::{self, Outcome, bad_argument, refused_by_game, refused_by_pgn},
+    convert::{self, Outcome, bad_argument, refused_by_pgn},
     game::Game,
+    memory,
+    numbers::{Numbers, subtree},
+    pack::{Packer, Unpacker},
     position::Position,
 };
 
-#[wasm_bindgen]
-pub struct RecordReader(Reader<Cursor<Vec<u8>>>);
-
-#[wasm_bindgen]
-impl RecordReader {
-    #[wasm_bindgen(constructor)]
-    pub fn new(source: JsValue, options: JsValue) -> Outcome<RecordReader> {
-        let bytes = convert::text(&source, "PGN")?.into_bytes();
-        let mut reader = Reader::new(Cursor::new(bytes))
-            .strict(convert::option(&options, "strict")?.is_truthy())
-            .lenient(convert::option(&options, "lenient")?.is_truthy());
-        if let Some(letters) = convert::given(&convert::option(&options, "pieces")?) {
-            reader = reader.pieces(&convert::text(letters, "pieces")?).map_err(refused_by_pgn)?;
-        }
-        Ok(RecordReader(reader))
-    }
-
-    pub fn read(&mut self) -> Outcome<Option<RecordHandle>> {
-        Ok(self.0.next().transpose().map_err(refused_by_pgn)?.map(RecordHandle::from))
-    }
-}
+/// About what a move takes once it is a node with a number.
+const NODE_BYTES: usize = 400;
 
 #[wasm_bindgen]
 pub struct RecordHandle {
     record: Record,
-    ids: Vec<NodeId>,
-    numbers: HashMap<NodeId, u32>,
+    /// They are kept apart, since an unpacked record has none of its own.
+    warnings: Vec<String>,
+    numbers: Numbers,
+    /// These estimates follow each edit, so that asking for the size takes no time.
+    movetext_size: usize,
+    tags_size: usize,
 }
 
 impl From<Record> for RecordHandle {
     fn from(record: Record) -> RecordHandle {
-        RecordHandle { record, ids: Vec::new(), numbers: HashMap::new() }
+        let [movetext_size, tags_size] = [movetext_size(&record), tags_size(&record)];
+        let warnings = record.warnings().iter().map(ToString::to_string).collect();
+        RecordHandle { record, warnings, numbers: Numbers::default(), movetext_size, tags_size }
     }
+}
+
+/// An estimate of the bytes of a record's moves and comments.
+pub fn movetext_size(record: &Record) -> usize {
+    let sizes = record.elements().map(|element| match element {
+        Element::Move(_) => NODE_BYTES,
+        Element::Comment(text) => text.len(),
+        _ => 0,
+    });
+    sizes.sum()
+}
+
+pub fn tags_size(record: &Record) -> usize {
+    record.tags().map(|(name, value)| name.len() + value.len()).sum()
 }
 
 fn removed() -> JsValue {
@@ -52,19 +55,21 @@ fn removed() -> JsValue {
 }
 
 impl RecordHandle {
-    fn number(&mut self, id: NodeId) -> u32 {
-        *self.numbers.entry(id).or_insert_with(|| {
-            self.ids.push(id);
-            self.ids.len() as u32 - 1
-        })
+    fn node(&self, number: f64) -> Outcome<Node<'_>> {
+        self.numbers.id(number).and_then(|id| self.record.node(id)).ok_or_else(removed)
     }
 
-    fn node(&self, number: usize) -> Outcome<Node<'_>> {
-        self.ids.get(number).and_then(|&id| self.record.node(id)).ok_or_else(removed)
+    /// The node, once there is surely memory for a change.
+    fn node_mut(&mut self, number: f64) -> Outcome<NodeMut<'_>> {
+        memory::require(self.size())?;
+        self.numbers.id(number).and_then(|id| self.record.node_mut(id)).ok_or_else(removed)
     }
 
-    fn node_mut(&mut self, number: usize) -> Outcome<NodeMut<'_>> {
-        self.ids.get(number).and_then(|&id| self.record.node_mut(id)).ok_or_else(removed)
+    /// A text, once there is surely memory for it in the record.
+    fn text_to_keep(&self, value: &JsValue, what: &str) -> Outcome<String> {
+        let length = value.dyn_ref::<JsString>().map_or(0, JsString::length) as usize;
+        memory::require(self.size().saturating_add(length.saturating_mul(3)))?;
+        convert::text(value, what)
     }
 }
 
@@ -75,13 +80,41 @@ impl RecordHandle {
         Ok(Record::new(convert::position_or_fen(&start, &options)?).into())
     }
 
-    /// Names and values in turn.
-    pub fn tags(&self) -> Vec<String> {
-        self.record.tags().flat_map(|(name, value)| [name.into(), value.into()]).collect()
+    pub fn size(&self) -> usize {
+        4096 + self.tags_size + self.movetext_size
+    }
+
+    pub fn pack(&self) -> String {
+        let mut out = Packer::default();
+        out.record(&self.record);
+        out.count(self.warnings.len());
+        self.warnings.iter().for_each(|warning| out.text(warning));
+        self.numbers.pack(&self.record, &mut out);
+        out.finish()
+    }
+
+    pub fn unpack(packed: &str) -> RecordHandle {
+        let mut input = Unpacker::new(packed);
+        let mut handle = RecordHandle::from(input.record());
+        handle.warnings = (0..input.count()).map(|_| input.text().into()).collect();
+        handle.numbers = Numbers::unpack(&handle.record, &mut input);
+        handle
+    }
+
+    /// A JSON array of each name and value.
+    pub fn tags(&self) -> String {
+        serde_json::to_string(&self.record.tags().collect::<Vec<_>>()).unwrap_or_default()
     }
 
     pub fn set_tag(&mut self, name: &str, value: JsValue) -> Outcome<()> {
-        self.record.set_tag(name, &convert::text(&value, "a tag's value")?).map_err(refused_by_pgn)
+        let value = self.text_to_keep(&value, "a tag's value")?;
+        self.record.set_tag(name, &value).map_err(refused_by_pgn)?;
+        self.tags_size = tags_size(&self.record);
+        Ok(())
+    }
+
+    pub fn can_remove_tag(&self, name: &str) -> bool {
+        self.record.clone().remove_tag(name).is_ok()
     }
 
     pub fn remove_tag(&mut self, name: &str) -> Outcome<()> {
@@ -93,7 +126,7 @@ impl RecordHandle {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.record.warnings().iter().map(ToString::to_string).collect()
+        self.warnings.clone()
     }
 
     pub fn pgn(&self) -> String {
@@ -101,57 +134,69 @@ impl RecordHandle {
     }
 
     pub fn to_game(&self, options: JsValue) -> Outcome<Game> {
-        let game = match convert::option(&options, "automaticDraws")? == JsValue::FALSE {
-            true => self.record.to_game_without_automatic_draws(),
-            false => self.record.to_game(),
-        };
-        game.map(Game::from).map_err(refused_by_game)
+        Game::load(self.record.clone(), convert::automatic_draws(&options)?)
     }
 
-    pub fn root(&mut self) -> u32 {
-        self.number(self.record.root().id())
+    /// A JSON array of `Move` objects.
+    pub fn main_line(&self) -> String {
+        let mut position = self.record.start().clone();
+        let objects = self.record.main_line().map(|mv| {
+            let object = serde_json::to_string(&MoveObject::new(&position, mv));
+            position.make(mv);
+            object.unwrap_or_default()
+        });
+        format!("[{}]", objects.collect::<Vec<_>>().join(","))
     }
 
-    pub fn parent(&mut self, node: usize) -> Outcome<Option<u32>> {
+    pub fn root(&mut self) -> Outcome<f64> {
+        // This may build the tree, and a trap now would lose the record.
+        memory::require(self.size())?;
+        Ok(self.numbers.of(self.record.root().id()))
+    }
+
+    pub fn parent(&mut self, node: f64) -> Outcome<Option<f64>> {
         let parent = self.node(node)?.parent().map(|parent| parent.id());
-        Ok(parent.map(|id| self.number(id)))
+        Ok(parent.map(|id| self.numbers.of(id)))
     }
 
-    pub fn children(&mut self, node: usize) -> Outcome<Vec<u32>> {
+    pub fn children(&mut self, node: f64) -> Outcome<Vec<f64>> {
         let children: Vec<_> = self.node(node)?.children().map(|child| child.id()).collect();
-        Ok(children.into_iter().map(|id| self.number(id)).collect())
+        Ok(children.into_iter().map(|id| self.numbers.of(id)).collect())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Move | null")]
-    pub fn played(&self, node: usize) -> Outcome<JsValue> {
+    pub fn played(&self, node: f64) -> Outcome<JsValue> {
         let node = self.node(node)?;
         let origin = node.parent().zip(node.played());
         origin.map_or(Ok(JsValue::NULL), |(parent, mv)| convert::move_object(parent.position(), mv))
     }
 
-    pub fn position(&self, node: usize) -> Outcome<Position> {
+    pub fn position(&self, node: f64) -> Outcome<Position> {
         Ok(self.node(node)?.position().clone().into())
     }
 
-    pub fn comment(&self, node: usize) -> Outcome<String> {
+    pub fn comment(&self, node: f64) -> Outcome<String> {
         Ok(self.node(node)?.comment().into())
     }
 
-    pub fn set_comment(&mut self, node: usize, text: JsValue) -> Outcome<()> {
-        self.node_mut(node)?
-            .set_comment(&convert::text(&text, "a comment")?)
-            .map_err(refused_by_pgn)
+    pub fn set_comment(&mut self, node: f64, text: JsValue) -> Outcome<()> {
+        let text = self.text_to_keep(&text, "a comment")?;
+        let before = self.node(node)?.comment().len();
+        self.node_mut(node)?.set_comment(&text).map_err(refused_by_pgn)?;
+        self.movetext_size =
+            self.movetext_size.saturating_sub(before) + self.node(node)?.comment().len();
+        Ok(())
     }
 
-    pub fn starting_comment(&self, node: usize) -> Outcome<String> {
+    pub fn starting_comment(&self, node: f64) -> Outcome<String> {
         Ok(self.node(node)?.starting_comment().into())
     }
 
-    pub fn nags(&self, node: usize) -> Outcome<Vec<u8>> {
+    pub fn nags(&self, node: f64) -> Outcome<Vec<u8>> {
         Ok(self.node(node)?.nags().into())
     }
 
-    pub fn set_nags(&mut self, node: usize, nags: JsValue) -> Outcome<()> {
+    pub fn set_nags(&mut self, node: f64, nags: JsValue) -> Outcome<()> {
         let refusal = || bad_argument("the glyphs", "an array of numbers from 0 to 255");
         let nags: Array = nags.dyn_into().map_err(|_| refusal())?;
         let numbers =
@@ -160,12 +205,12 @@ impl RecordHandle {
         Ok(())
     }
 
-    pub fn clock(&self, node: usize) -> Outcome<Option<f64>> {
+    pub fn clock(&self, node: f64) -> Outcome<Option<f64>> {
         Ok(self.node(node)?.clock().map(|left| left.as_secs_f64()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Evaluation | null")]
-    pub fn evaluation(&self, node: usize) -> Outcome<JsValue> {
+    pub fn evaluation(&self, node: f64) -> Outcome<JsValue> {
         let (key, number) = match self.node(node)?.evaluation() {
             Some(Evaluation::Centipawns(centipawns)) => ("centipawns", centipawns),
             Some(Evaluation::Mate(moves)) => ("mate", moves),
@@ -176,18 +221,29 @@ impl RecordHandle {
         Ok(object)
     }
 
-    pub fn add(&mut self, node: usize, given: JsValue) -> Outcome<u32> {
+    pub fn add(&mut self, node: f64, given: JsValue) -> Outcome<f64> {
         let mv = convert::find_move(self.node(node)?.position(), &given)?;
+        let is_new = self.node(node)?.children().all(|child| child.played() != Some(mv));
         let child = self.node_mut(node)?.add_move(mv).map_err(refused_by_pgn)?.as_node().id();
-        Ok(self.number(child))
+        self.movetext_size += usize::from(is_new) * NODE_BYTES;
+        Ok(self.numbers.of(child))
     }
 
-    pub fn promote(&mut self, node: usize) -> Outcome<()> {
+    pub fn promote(&mut self, node: f64) -> Outcome<()> {
         self.node_mut(node)?.promote();
         Ok(())
     }
 
-    pub fn remove(&mut self, node: usize) -> Outcome<()> {
-        self.node_mut(node)?.remove().map_err(refused_by_pgn)
+    /// Returns the numbers that no longer name a node.
+    pub fn remove(&mut self, node: f64) -> Outcome<Vec<f64>> {
+        memory::require(self.size())?;
+        let size =
+            |node: Node<'_>| NODE_BYTES + node.comment().len() + node.starting_comment().len();
+        let doomed: Vec<_> =
+            subtree(self.node(node)?).map(|node| (node.id(), size(node))).collect();
+        self.node_mut(node)?.remove().map_err(refused_by_pgn)?;
+        let freed = doomed.iter().map(|(_, size)| size).sum();
+        self.movetext_size = self.movetext_size.saturating_sub(freed);
+        Ok(doomed.into_iter().filter_map(|(id, _)| self.numbers.forget(id)).collect())
     }
 }

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome, bad_argument},
+    pack::{Packer, Unpacker},
     position::Position,
 };
 
@@ -173,6 +174,23 @@ impl Setup {
             .to_position()
             .map(Position::from)
             .map_err(|fault| convert::error(fault.code(), fault))
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn size(&self) -> usize {
+        512
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn pack(&self) -> String {
+        let mut out = Packer::default();
+        out.setup(&self.0);
+        out.finish()
+    }
+
+    #[wasm_bindgen(skip_typescript)]
+    pub fn unpack(packed: &str) -> Setup {
+        Setup(Unpacker::new(packed).setup())
     }
 }
 

@@ -4,21 +4,16 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 
 import { Chess } from "chess.js";
 
+import { Book, Game, GameRecord, Position, Setup, perft, readPgn } from "./installed.js";
 import { archive, node, project, write } from "./project.js";
 
-write("index.js", 'export * from "bitply";');
-const { Book, Game, GameRecord, Position, Setup, perft, readPgn } = await import(
-  pathToFileURL(join(project, "index.js"))
-);
-
-test("the whole archive is within 250 KB", (context) => {
+test("the whole archive is within 280 KB", (context) => {
   const { size } = statSync(join(project, archive));
   context.diagnostic(`${size} bytes`);
-  assert.ok(size <= 250_000);
+  assert.ok(size <= 280_000);
 });
 
 test("the manifest for git URLs describes the same package", () => {

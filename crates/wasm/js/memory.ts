@@ -1,0 +1,171 @@
+// Keeps WebAssembly's memory bounded, with no help from `free()` or from finalizers, which never run
+// in a synchronous loop.
+//
+// Only the objects that were used last live in WebAssembly. Any other is packed into a JavaScript
+// value, which the garbage collector can reclaim, and is unpacked when it is next used.
+
+import { release_reserve } from "./bitply.js";
+import { refusal } from "./errors.js";
+import { memorySize, restart } from "./start.js";
+
+/** An object in WebAssembly's memory. */
+export interface Handle {
+  /** An estimate of its bytes. */
+  size(): number;
+  pack(): unknown;
+  free(): void;
+}
+
+/** Unpacking takes time in proportion to size, so a large object is kept live for longer. */
+const KEPT_FOR_SIZES = 4;
+
+/** Counts uses, to tell which object was used last. */
+let clock = 0;
+/** The calls in progress. They nest when an argument is a `Position`, or has a getter. */
+let depth = 0;
+let needsTidying = false;
+let hasTrapped = false;
+
+/** Live objects that share a budget. */
+class Pool {
+  readonly live = new Set<Slot<Handle>>();
+  private admitted = 0;
+  private lastMemorySize = 0;
+  private isDue = false;
+
+  constructor(private readonly budget: number) {}
+
+  admit(slot: Slot<Handle>): void {
+    this.live.add(slot);
+    this.admitted += slot.size();
+    // Objects also grow after they are admitted, and that shows in the memory's size.
+    this.isDue = this.admitted > this.budget || memorySize() !== this.lastMemorySize;
+    needsTidying ||= this.isDue;
+  }
+
+  /** Packs the objects that have more than the budget of newer ones before them. */
+  trim(): void {
+    if (!this.isDue) return;
+    let newer = 0;
+    for (const slot of [...this.live].sort((a, b) => b.lastUse - a.lastUse)) {
+      const size = slot.size();
+      if (newer > Math.max(this.budget, KEPT_FOR_SIZES * size)) slot.pack();
+      else newer += size;
+    }
+    [this.admitted, this.lastMemorySize, this.isDue] = [0, memorySize(), false];
+  }
+}
+
+const objects = new Pool(4 << 20);
+/** Readers have their own pool, so that a busy loop does not push out the reader that drives it. */
+export const readers = new Pool(2 << 20);
+
+/** One object, live or packed. Make it inside `guarded`. */
+export class Slot<H extends Handle> {
+  lastUse = ++clock;
+  private packed: unknown;
+  private end: "freed" | "lost" | undefined;
+
+  constructor(
+    private handle: H | undefined,
+    private readonly unpack: (packed: never) => H,
+    private readonly pool = objects,
+  ) {
+    pool.admit(this);
+  }
+
+  get isLive(): boolean {
+    return this.handle !== undefined;
+  }
+
+  /** The handle is valid only during the action. */
+  use<T>(action: (handle: H) => T): T {
+    this.lastUse = ++clock;
+    depth++;
+    try {
+      return action(this.handle ?? this.revive());
+    } catch (error) {
+      throw explained(error);
+    } finally {
+      if (--depth === 0 && needsTidying) tidy();
+    }
+  }
+
+  refuseIfGone(): void {
+    if (this.end === "freed") throw refusal("freed_object", "the object was used after free()");
+    if (this.end) throw refusal("out_of_memory", "the object was lost when memory ran out");
+  }
+
+  size(): number {
+    return this.handle?.size() ?? 0;
+  }
+
+  pack(): void {
+    this.packed = this.handle?.pack();
+    this.release()?.free();
+  }
+
+  free(): void {
+    [this.packed, this.end] = [undefined, "freed"];
+    this.release()?.free();
+  }
+
+  /** Packs the object if that is still possible. One that trapped in a change cannot be read. */
+  rescue(): void {
+    try {
+      this.pack();
+    } catch {
+      if (this.release()) this.end = "lost";
+    }
+  }
+
+  private release(): H | undefined {
+    const { handle } = this;
+    this.handle = undefined;
+    this.pool.live.delete(this);
+    return handle;
+  }
+
+  private revive(): H {
+    this.refuseIfGone();
+    this.handle = this.unpack(this.packed as never);
+    this.packed = undefined;
+    this.pool.admit(this);
+    return this.handle;
+  }
+}
+
+/** Runs a call into WebAssembly that belongs to no object yet. */
+export function guarded<T>(action: () => T): T {
+  depth++;
+  try {
+    return action();
+  } catch (error) {
+    throw explained(error);
+  } finally {
+    if (--depth === 0 && needsTidying) tidy();
+  }
+}
+
+/** Rust traps when an allocation fails. */
+function explained(error: unknown): unknown {
+  if (!(error instanceof WebAssembly.RuntimeError)) return error;
+  hasTrapped = needsTidying = true;
+  return Object.assign(refusal("out_of_memory", "WebAssembly ran out of memory"), { cause: error });
+}
+
+/** It runs between calls, when no handle is in use. */
+function tidy(): void {
+  needsTidying = false;
+  try {
+    if (!hasTrapped) for (const pool of [objects, readers]) pool.trim();
+  } catch {
+    hasTrapped = true;
+  }
+  if (!hasTrapped) return;
+  // A trap leaks all that the call had allocated, so everything moves to a new instance.
+  hasTrapped = false;
+  release_reserve();
+  for (const slot of [...readers.live, ...objects.live]) slot.rescue();
+  restart();
+}

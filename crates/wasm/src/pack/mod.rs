@@ -1,0 +1,139 @@
+//! An object as one string, which JavaScript keeps while the object is not in use.
+//!
+//! Packing must be quick, because a loop over a file packs every record. The string never leaves
+//! the process, so it has no version, and a fault in it is a bug. All but users' text is ASCII,
+//! which JavaScript stores in one byte a character.
+
+mod course;
+mod record;
+
+use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square};
+
+const AS_PACKED: &str = "only what was packed is unpacked";
+/// A number takes six bits to a character, the lowest first. This bit says that more follow.
+const MORE: u8 = 64;
+const NO_PIECE: char = '.';
+
+#[derive(Default)]
+pub struct Packer(String);
+
+impl Packer {
+    pub fn finish(self) -> String {
+        self.0
+    }
+
+    pub fn number(&mut self, mut number: u64) {
+        while number >= u64::from(MORE) {
+            self.0.push((number as u8 % MORE + MORE).into());
+            number /= u64::from(MORE);
+        }
+        self.0.push((number as u8).into());
+    }
+
+    pub fn count(&mut self, count: usize) {
+        self.number(count as u64);
+    }
+
+    pub fn flag(&mut self, flag: bool) {
+        self.number(flag.into());
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.count(text.len());
+        self.0.push_str(text);
+    }
+
+    /// Castling is king-takes-rook, and a null move stays on its square.
+    pub fn played(&mut self, mv: Move) {
+        let to = mv.castling_rook().map_or(mv.to(), |(rook, _)| rook);
+        let promotion = mv.promotion().map_or(0, |kind| kind.index());
+        self.count(mv.from().index() | to.index() << 6 | promotion << 12);
+    }
+
+    /// A FEN would not do, as it cannot hold every faulty castling right.
+    pub fn setup(&mut self, setup: &Setup) {
+        self.0.extend(
+            Square::ALL.map(|square| setup.piece_at(square).map_or(NO_PIECE, Piece::letter)),
+        );
+        self.count(setup.turn().index());
+        self.number(setup.castling_rooks().bits());
+        self.count(setup.skipped_square().map_or(Square::ALL.len(), Square::index));
+        self.number(setup.halfmove_clock().into());
+        self.number(setup.fullmove_number().into());
+        self.flag(setup.is_chess960());
+    }
+
+    pub fn position(&mut self, position: &Position) {
+        self.setup(&position.to_setup());
+    }
+}
+
+/// Each method reads what the `Packer`'s method of the same name wrote.
+pub struct Unpacker<'a>(&'a str);
+
+impl<'a> Unpacker<'a> {
+    pub fn new(packed: &'a str) -> Unpacker<'a> {
+        Unpacker(packed)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn number(&mut self) -> u64 {
+        let last = self.0.bytes().position(|digit| digit < MORE).expect(AS_PACKED);
+        let digits = self.take(last + 1).bytes().rev();
+        digits.fold(0, |number, digit| number * u64::from(MORE) + u64::from(digit % MORE))
+    }
+
+    pub fn count(&mut self) -> usize {
+        self.number() as usize
+    }
+
+    pub fn flag(&mut self) -> bool {
+        self.number() != 0
+    }
+
+    pub fn text(&mut self) -> &'a str {
+        let length = self.count();
+        self.take(length)
+    }
+
+    pub fn played(&mut self, position: &Position) -> Move {
+        let code = self.count();
+        let [from, to] = [code, code >> 6].map(|bits| Square::ALL[bits % 64]);
+        let promotion = (code >> 12 > 0).then(|| PieceKind::STANDARD[code >> 12]);
+        match from == to {
+            true => position.parse_move("0000"),
+            false => position.find_move(from, to, promotion),
+        }
+        .expect(AS_PACKED)
+    }
+
+    pub fn setup(&mut self) -> Setup {
+        let mut setup = Setup::empty();
+        for (square, letter) in Square::ALL.into_iter().zip(self.take(Square::ALL.len()).chars()) {
+            if let Some(piece) = Piece::from_letter(letter) {
+                setup.put(square, piece);
+            }
+        }
+        setup
+            .set_turn(Color::ALL[self.count()])
+            .set_castling_rooks(Bitboard::from_bits(self.number()))
+            .set_skipped_square(Square::from_index(self.count()))
+            .set_halfmove_clock(self.number() as u32)
+            .set_fullmove_number(self.number() as u32)
+            .set_chess960(self.flag());
+        setup
+    }
+
+    pub fn position(&mut self) -> Position {
+        self.setup().to_position().expect(AS_PACKED)
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.0.split_at(length);
+        self.0 = rest;
+        taken
+    }
+}
