@@ -49,7 +49,22 @@ pub fn refused_by_pgn(refusal: PgnError) -> JsValue {
     if let Some(line) = refusal.line() {
         set(&error, "line", line as f64);
     }
+    if let Some(number) = refusal.game_number() {
+        set(&error, "gameNumber", number as f64);
+        set(&error, "tags", tags_object(refusal.tags()));
+    }
     error
+}
+
+/// Of several tags with one name, the first counts. A tag may be named `__proto__`.
+fn tags_object<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> JsValue {
+    let entries = Map::new();
+    for (name, value) in tags {
+        if !entries.has(&name.into()) {
+            entries.set(&name.into(), &value.into());
+        }
+    }
+    Object::from_entries(&entries).unwrap_or_default().into()
 }
 
 pub fn bad_argument(what: &str, wanted: &str) -> JsValue {

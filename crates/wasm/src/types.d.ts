@@ -27,6 +27,10 @@ export interface BitplyError extends Error {
   culprit?: string;
   /** The line of a bad game in its PGN. */
   line?: number;
+  /** The place of a bad game among the games of its PGN, from 1. */
+  gameNumber?: number;
+  /** The tags of a bad game, as far as they were read before the fault. */
+  tags?: Partial<Record<string, string>>;
 }
 
 export interface PositionOptions {
