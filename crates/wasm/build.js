@@ -83,6 +83,11 @@ for (const [format, folder, shared] of /** @type {const} */ ([
     format,
     platform: "browser",
     target: "es2020",
+    // Names stay, and lines stay short, so that a stack trace can still be read.
+    minifyWhitespace: true,
+    lineLimit: 120,
+    // For this target, defining a field would be a slow call in every constructor.
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     // `js/memory.ts` frees every handle itself, so the generated finalizers would only cost time.
     define: { WASM_KEY: key, FinalizationRegistry: "undefined" },
     banner: { js: format === "cjs" ? TEXT_CODERS : "" },

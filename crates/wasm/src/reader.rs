@@ -19,12 +19,24 @@ use crate::{
 /// In UTF-16 code units, as JavaScript counts.
 const PIECE_LENGTH: u32 = 8 << 10;
 
+// It is several times faster on long text than the generated conversion of a string.
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Vec<u8>;
+}
+
 type LentText = Rc<RefCell<Option<JsString>>>;
 
 struct Source {
     text: LentText,
     offset: u32,
-    piece: Cursor<String>,
+    piece: Cursor<Vec<u8>>,
 }
 
 impl Read for Source {
@@ -35,7 +47,7 @@ impl Read for Source {
             let splits_pair = (0xdc00..0xe000).contains(&(text.char_code_at(end) as u32))
                 && (0xd800..0xdc00).contains(&(text.char_code_at(end - 1) as u32));
             end += u32::from(splits_pair);
-            self.piece = Cursor::new(text.slice(self.offset, end).into());
+            self.piece = Cursor::new(TextEncoder::new().encode(&text.slice(self.offset, end)));
             self.offset = end;
         }
         self.piece.read(buffer)
@@ -44,7 +56,7 @@ impl Read for Source {
 
 #[wasm_bindgen]
 pub struct RecordReader {
-    reader: Reader<Source>,
+    reader: Reader<Box<dyn Read>>,
     text: LentText,
 }
 
@@ -57,7 +69,7 @@ impl RecordReader {
         }
         let text = LentText::default();
         let source = Source { text: text.clone(), offset: 0, piece: Cursor::default() };
-        let mut reader = Reader::new(source)
+        let mut reader = Reader::new(Box::new(source) as Box<dyn Read>)
             .strict(convert::option(&options, "strict")?.is_truthy())
             .lenient(convert::option(&options, "lenient")?.is_truthy());
         if let Some(letters) = convert::given(&convert::option(&options, "pieces")?) {

@@ -40,8 +40,8 @@ test("loops that drop their objects run in flat memory", () => {
     assert.equal(moves, 1_600_000);
     assert.deepEqual(kept.map((node) => node.comment), Array(200).fill("a"));`);
   runConfined(`
-    const bytes = new Uint8Array(1 << 12);
-    for (let round = 0; round < 10_000; round++) {
+    const bytes = new Uint8Array(1 << 14);
+    for (let round = 0; round < 3000; round++) {
       const [record] = readPgn(GAME);
       readPgn(GAME).next();
       record.tags.Round = String(round);

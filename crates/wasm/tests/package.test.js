@@ -159,6 +159,7 @@ test("whatever is passed, a refusal has a code and the module goes on", () => {
     ["nothing_to_undo", () => position.unmake()],
     ["bad_argument", () => new Game().move(null)],
     ["bad_argument", () => readPgn(7)],
+    ["bad_argument", () => readPgn("", true)],
     ["bad_argument", () => new Setup().put("e1", "KK")],
     ["bad_argument", () => (new GameRecord().root.nags = [256])],
     ["bad_argument", () => (new GameRecord().tags.White = 7)],

@@ -1,5 +1,7 @@
 //! A record as PGN that is quick to write: its moves are UCI, with no numbers or line breaks.
 
+use std::io::Read;
+
 use bitply_pgn::{Element, Reader, Record};
 
 use super::{AS_PACKED, Packer, Unpacker};
@@ -13,7 +15,9 @@ impl Packer {
 
 impl Unpacker<'_> {
     pub fn record(&mut self) -> Record {
-        Reader::new(self.text().as_bytes()).trusting().find_map(Result::ok).expect(AS_PACKED)
+        // With the same type of input as `readPgn` has, the reader is compiled only once.
+        let input: Box<dyn Read> = Box::new(self.text().as_bytes());
+        Reader::new(input).trusting().find_map(Result::ok).expect(AS_PACKED)
     }
 }
 
@@ -21,7 +25,7 @@ impl Unpacker<'_> {
 fn quick_pgn(record: &Record) -> Option<String> {
     let mut pgn = String::with_capacity(4096);
     for (name, value) in record.tags() {
-        if value.bytes().any(|byte| matches!(byte, b'"' | b'\\')) {
+        if value.contains('"') || value.contains('\\') {
             return None;
         }
         pgn.extend(["[", name, " \"", value, "\"]\n"]);
@@ -31,9 +35,7 @@ fn quick_pgn(record: &Record) -> Option<String> {
             Element::Move(mv) if mv.is_null() => pgn.push_str("--"),
             Element::Move(mv) => pgn.push_str(&record.start().uci(mv)),
             Element::Nag(nag) => pgn.extend(["$", &nag.to_string()]),
-            Element::Comment(text)
-                if !text.bytes().any(|byte| matches!(byte, b'{' | b'}' | ..b' ')) =>
-            {
+            Element::Comment(text) if !text.contains('{') && !text.contains('}') => {
                 pgn.extend(["{", text, "}"]);
             }
             Element::VariationStart => pgn.push('('),
