@@ -28,7 +28,11 @@ let hasTrapped = false;
 
 /** Live objects that share a budget. */
 class Pool {
-  readonly live = new Set<Slot<Handle>>();
+  /**
+   * Objects that were freed stay in it until the next trim. A `Set` would keep dropped objects from
+   * V8's minor collections, because each of its old tables points to the next.
+   */
+  private live: Slot<Handle>[] = [];
   private admitted = 0;
   private lastMemorySize = 0;
   private isDue = false;
@@ -36,7 +40,7 @@ class Pool {
   constructor(private readonly budget: number) {}
 
   admit(slot: Slot<Handle>): void {
-    this.live.add(slot);
+    this.live.push(slot);
     this.admitted += slot.size();
     // Objects also grow after they are admitted, and that shows in the memory's size.
     this.isDue = this.admitted > this.budget || memorySize() !== this.lastMemorySize;
@@ -47,12 +51,18 @@ class Pool {
   trim(): void {
     if (!this.isDue) return;
     let newer = 0;
-    for (const slot of [...this.live].sort((a, b) => b.lastUse - a.lastUse)) {
+    for (const slot of this.live.sort((a, b) => b.lastUse - a.lastUse)) {
+      if (!slot.isLive) continue;
       const size = slot.size();
       if (newer > Math.max(this.budget, KEPT_FOR_SIZES * size)) slot.pack();
       else newer += size;
     }
+    this.live = this.live.filter((slot) => slot.isLive);
     [this.admitted, this.lastMemorySize, this.isDue] = [0, memorySize(), false];
+  }
+
+  rescue(): void {
+    for (const slot of this.live.splice(0)) if (slot.isLive) slot.rescue();
   }
 }
 
@@ -122,7 +132,6 @@ export class Slot<H extends Handle> {
   private release(): H | undefined {
     const { handle } = this;
     this.handle = undefined;
-    this.pool.live.delete(this);
     return handle;
   }
 
@@ -166,6 +175,6 @@ function tidy(): void {
   // A trap leaks all that the call had allocated, so everything moves to a new instance.
   hasTrapped = false;
   release_reserve();
-  for (const slot of [...readers.live, ...objects.live]) slot.rescue();
+  for (const pool of [readers, objects]) pool.rescue();
   restart();
 }
