@@ -10,22 +10,6 @@ pub struct NodeId {
 
 /// The first value that is inserted.
 pub(super) const ROOT: NodeId = NodeId { index: 0, generation: 0 };
-/// A slot that has held this many nodes is retired. Then an id fits the 53 bits of a JavaScript number.
-const GENERATIONS: u32 = 1 << 21;
-
-impl NodeId {
-    /// The id as a number below 2^53, for JavaScript.
-    #[doc(hidden)]
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.index)
-    }
-
-    /// The inverse of [`NodeId::to_bits`].
-    #[doc(hidden)]
-    pub fn from_bits(bits: u64) -> NodeId {
-        NodeId { index: bits as u32, generation: (bits >> 32) as u32 }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Slots<T> {
@@ -62,8 +46,9 @@ impl<T> Slots<T> {
     /// The id must be that of a living node.
     pub(super) fn remove(&mut self, id: NodeId) -> T {
         let (generation, slot) = &mut self.slots[id.index as usize];
-        *generation += 1;
-        if *generation < GENERATIONS {
+        // A slot that has used up its generations is not used again.
+        if let Some(next) = generation.checked_add(1) {
+            *generation = next;
             self.free.push(id.index);
         }
         slot.take().expect("only living nodes are removed")
@@ -75,11 +60,10 @@ fn a_slot_is_used_again_under_a_new_id() {
     let mut slots = Slots::new();
     let first = slots.insert(0);
     let mut latest = first;
-    for value in 1..GENERATIONS + 2 {
+    for value in 1..100 {
         slots.remove(latest);
         latest = slots.insert(value);
         assert_eq!((slots.get(first), slots.get(latest)), (None, Some(&value)));
-        assert!(latest.to_bits() < 1 << 53 && NodeId::from_bits(latest.to_bits()) == latest);
     }
-    assert_eq!(slots.slots.len(), 2);
+    assert_eq!(slots.slots.len(), 1);
 }
