@@ -5,6 +5,13 @@ import { drawPiece, pieceName } from "./pieces.js";
 const DRAG_PIXELS = 5;
 /** A pointer that is released this near to its press has only slipped, even onto the next square. */
 const SLIP_PIXELS = 12;
+/** The files and ranks that each key moves the focus by, as White sees the board. */
+const ARROWS: Partial<Record<string, [number, number]>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 
 /** Draws a state, and turns clicks, keys and drags into pairs of squares. It knows no rules. */
 export class Board {
@@ -21,7 +28,9 @@ export class Board {
     for (const rank of "87654321") {
       for (const file of "abcdefgh") {
         const square = file + rank;
-        const cell = create("button", { id: square });
+        const cell = create("button", { id: square, tabIndex: square === "e2" ? 0 : -1 });
+        cell.addEventListener("focus", () => this.makeTabStop(cell));
+        cell.addEventListener("keydown", (event) => this.step(square, event));
         cell.addEventListener("pointerdown", (event) => this.press(square, event));
         // A pointer's click is handled on its release, so this is for the keyboard.
         cell.addEventListener("click", (event) => event.detail === 0 && this.choose(square));
@@ -29,6 +38,11 @@ export class Board {
       }
     }
     element.append(...this.cells.values());
+    // A pointer leaves no focus on the board, so the arrow keys go on stepping through the game.
+    element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    });
   }
 
   show(state: State, lastMove: Move | null, culprit?: string): void {
@@ -55,8 +69,23 @@ export class Board {
     this.show(this.state, this.lastMove);
   }
 
-  focus(square: string): void {
-    this.cells.get(square)?.focus();
+  /** Does nothing unless the keyboard's focus is on the board. */
+  moveFocus(square: string): void {
+    if (this.element.contains(document.activeElement)) this.cells.get(square)?.focus();
+  }
+
+  /** The board is one stop for Tab: the square that had the focus last. */
+  private makeTabStop(stop: HTMLButtonElement): void {
+    for (const cell of this.cells.values()) cell.tabIndex = cell === stop ? 0 : -1;
+  }
+
+  private step(square: string, event: KeyboardEvent): void {
+    const arrow = ARROWS[event.key];
+    if (!arrow || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const sign = this.isFlipped ? -1 : 1;
+    const [file, rank] = [square.charCodeAt(0), square.charCodeAt(1)];
+    this.moveFocus(String.fromCharCode(file + sign * arrow[0], rank + sign * arrow[1]));
   }
 
   private mark(culprit?: string): void {

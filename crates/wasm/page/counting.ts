@@ -28,6 +28,8 @@ export class Counting {
     const other = this.worker ? "Still counting an earlier position…" : INVITATION;
     this.output.value = this.report.position === identity(state) ? this.report.text : other;
     this.button.textContent = this.worker ? "Stop" : "Count";
+    // Stopping needs no depth, so an invalid one must not hold the form back.
+    this.button.formNoValidate = this.worker !== undefined;
   }
 
   private start(): void {

@@ -1,47 +1,32 @@
-import {
-  Game,
-  GameRecord,
-  type BitplyError,
-  type GameNode,
-  type State,
-  type Status,
-} from "../js/index.js";
+import { GameRecord, type BitplyError, type GameNode } from "../js/index.js";
 import { Board } from "./board.js";
+import { CommentBox } from "./comment.js";
 import { Counting } from "./counting.js";
-import { create, find, messageOf } from "./dom.js";
+import { create, enable, find, messageOf, refuse, say } from "./dom.js";
+import { readText } from "./encoding.js";
 import { Movetext } from "./movetext.js";
+import { players, readGames } from "./opening.js";
 import { askPromotion } from "./promotion.js";
-import { Shelf } from "./shelf.js";
+import { Saving } from "./saving.js";
+import { Shelf, type OpenGame } from "./shelf.js";
+import { describeStatus, stateAt } from "./status.js";
 import { endOfLine, isInVariation, sibling } from "./steps.js";
 
-const DRAWS: Partial<Record<Status, string>> = {
-  stalemate: "stalemate",
-  insufficient_material: "insufficient material",
-  seventy_five_moves: "the 75-move rule",
-};
-
-const say = (id: string, text: string): void => find(id, HTMLElement).replaceChildren(text);
 const fen = find("fen", HTMLTextAreaElement);
 const chess960 = find("chess960", HTMLInputElement);
-const comment = find("comment", HTMLTextAreaElement);
 const chooser = find("games", HTMLSelectElement);
+const picker = find("file", HTMLInputElement);
 
 const shelf = new Shelf();
+const saving = new Saving(shelf);
 const board = new Board(find("board", HTMLElement), stateAt(shelf.node), move);
 const movetext = new Movetext(go);
+const comment = new CommentBox(editComment);
 const counting = new Counting(stateAt(shelf.node));
-/** False while the browser holds something that could not be read, which must not be overwritten. */
-let mayStore = true;
 
-/** Analysis may go on past a draw by rule, so only the status line asks for those. */
-function stateAt(node: GameNode, automaticDraws = false): State {
-  const position = node.position();
-  const game = new Game(position.fen(), { chess960: position.isChess960(), automaticDraws });
-  const state = game.state();
-  position.free();
-  game.free();
-  return state;
-}
+const save = (): void => saving.save(board.isFlipped);
+const label = ({ record }: OpenGame, index: number): string =>
+  `${index + 1}. ${players(record.tags)}, ${record.result}`;
 
 async function move(from: string, to: string): Promise<void> {
   const state = stateAt(shelf.node);
@@ -49,7 +34,7 @@ async function move(from: string, to: string): Promise<void> {
   if (state.legal.some((move) => move.promotion && move.uci.startsWith(from + to))) {
     board.show(state, shelf.node.move);
     promotion = await askPromotion(state.turn);
-    board.focus(promotion ? to : from);
+    board.moveFocus(promotion ? to : from);
     if (!promotion) return;
   }
   try {
@@ -59,7 +44,7 @@ async function move(from: string, to: string): Promise<void> {
     else showEdit(child);
   } catch (error) {
     board.show(state, shelf.node.move, (error as BitplyError).culprit);
-    say("refusal", `${messageOf(error)}.`);
+    refuse("refusal", `${messageOf(error)}.`);
   }
 }
 
@@ -69,73 +54,83 @@ function go(node: GameNode | null | undefined): void {
   const state = stateAt(node);
   board.show(state, node.move);
   movetext.mark(node);
+  comment.show(node);
   counting.show(state);
-  say("status", describe(stateAt(node, true)));
+  say("status", describeStatus(node));
   say("refusal", "");
   say("bad-fen", "");
   fen.value = state.fen;
   chess960.checked = state.chess960;
-  comment.value = node.comment;
   enable(["first", "undo", "delete"], node.parent !== null);
   enable(["redo", "last"], node.children.length > 0);
   enable(["promote"], isInVariation(node));
-  store();
+  enable(["undo-delete"], shelf.game.deletions.length > 0);
+  enable(["undo-close"], shelf.closed.length > 0);
+  save();
 }
 
 function showEdit(node: GameNode): void {
   shelf.markEdited();
+  shelf.node = node;
+  showGame();
+}
+
+function editComment(text: string): void {
+  shelf.node.comment = text;
+  shelf.markEdited();
   movetext.draw(shelf.record.root);
-  go(node);
+  movetext.mark(shelf.node);
+  save();
 }
 
 function showGames(): void {
-  const options = shelf.records.map(({ tags, result }, index) => {
-    const name = `${index + 1}. ${tags.White ?? "?"} – ${tags.Black ?? "?"}, ${result}`;
-    return create("option", {}, name);
-  });
+  const options = shelf.games.map((game, index) => create("option", {}, label(game, index)));
   chooser.replaceChildren(...options);
+  say("notice", "");
   showGame();
 }
 
 function showGame(): void {
-  chooser.selectedIndex = shelf.records.indexOf(shelf.record);
+  const index = shelf.games.indexOf(shelf.game);
+  chooser.selectedIndex = index;
+  // An edit may have changed the result.
+  chooser.options[index]?.replaceChildren(label(shelf.game, index));
   say("warnings", shelf.record.warnings.join("; "));
   movetext.draw(shelf.record.root);
   go(shelf.node);
 }
 
-function store(): void {
-  try {
-    if (mayStore) shelf.store(board.isFlipped);
-  } catch {
-    say("refusal", "The browser cannot keep this game. Download it before you leave.");
-  }
-}
-
-/** A button that is really disabled would drop the keyboard's focus. */
-function enable(ids: string[], isEnabled: boolean): void {
-  for (const id of ids) find(id, HTMLElement).ariaDisabled = String(!isEnabled);
-}
-
-function describe({ status, turn, winner }: State): string {
-  if (winner) return `${winner} wins by ${status}`;
-  if (DRAWS[status]) return `Draw by ${DRAWS[status]}`;
-  return `${turn} to move${status === "check" ? ", in check" : ""}`;
+function open(records: GameRecord[], source?: string): void {
+  if (records.length === 0) return;
+  shelf.open(records, source);
+  saving.setDropped(0);
+  showGames();
 }
 
 function start(text?: string, isChess960 = false): void {
   try {
-    shelf.open([new GameRecord(text, { chess960: isChess960 })]);
-    showGames();
+    open([new GameRecord(text, { chess960: isChess960 })]);
   } catch (error) {
-    say("bad-fen", messageOf(error));
+    refuse("bad-fen", messageOf(error));
   }
 }
 
-function openPgn(source: string): void {
-  const [first, ...others] = shelf.read(source);
+async function openFile(file: File): Promise<void> {
+  try {
+    const text = await readText(file);
+    if (text !== undefined) open(readGames(text), file.name);
+  } catch (error) {
+    find("bad-games", HTMLElement).replaceChildren();
+    refuse("bad-pgn", `${file.name} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+function undoDelete(): void {
+  const place = shelf.undoDelete();
   showGames();
-  say("bad-pgn", (first ?? "") + (others.length > 0 ? `; and ${others.length} more` : ""));
+  if (place === "beside") {
+    say("notice", "This is the game before the deletion. Your later edits are in the other copy.");
+  }
 }
 
 function download(): void {
@@ -156,59 +151,49 @@ const BUTTONS: Record<string, () => void> = {
   undo: () => go(shelf.node.parent),
   redo: () => go(shelf.node.children[0]),
   last: () => go(endOfLine(shelf.node)),
-  flip: () => (board.flip(), store()),
+  flip: () => (board.flip(), save()),
   promote: () => (shelf.node.promote(), showEdit(shelf.node)),
-  delete: () => {
-    const parent = shelf.node.parent ?? shelf.node;
-    shelf.node.remove();
-    showEdit(parent);
-  },
+  delete: () => (shelf.deleteMove(), showGame()),
+  "undo-delete": undoDelete,
   new: () => start(),
   close: () => (shelf.close(), showGames()),
-  load: () => openPgn(find("pgn", HTMLTextAreaElement).value),
+  "undo-close": () => (shelf.undoClose(), showGames()),
+  load: () => open(readGames(find("pgn", HTMLTextAreaElement).value)),
   download,
 };
+/** These act once for a double click, or for a key that is held down. */
+const DESTRUCTIVE = ["delete", "close"];
 
 for (const [id, act] of Object.entries(BUTTONS)) {
   const button = find(id, HTMLButtonElement);
-  button.onclick = (): void => void (button.ariaDisabled === "true" || act());
+  const actsOnce = DESTRUCTIVE.includes(id);
+  button.onclick = (event): void => {
+    if (button.ariaDisabled !== "true" && !(actsOnce && event.detail > 1)) act();
+  };
+  button.onkeydown = (event): void => {
+    if (actsOnce && event.repeat && event.key === "Enter") event.preventDefault();
+  };
 }
 document.onkeydown = (event): void => {
-  const isTyping = (event.target as Element).closest("input, textarea, select, dialog");
+  const hasOwnKeys = (event.target as Element).closest("input, textarea, select, dialog, #board");
   const act = KEYS[event.key];
   // Up and Down still scroll the page, unless there is a variation to step to.
   const hasNowhereToGo =
     /Up|Down/.test(event.key) && !sibling(shelf.node, -1) && !sibling(shelf.node, 1);
-  if (!act || isTyping || hasNowhereToGo || event.altKey || event.metaKey) return;
+  if (!act || hasOwnKeys || hasNowhereToGo || event.altKey || event.metaKey) return;
   event.preventDefault();
   act();
 };
-comment.oninput = (): void => {
-  shelf.node.comment = comment.value;
-  shelf.markEdited();
-  movetext.draw(shelf.record.root);
-  movetext.mark(shelf.node);
-  store();
-};
 chooser.onchange = (): void => {
-  shelf.choose(shelf.records[chooser.selectedIndex] ?? shelf.record);
+  shelf.choose(shelf.games[chooser.selectedIndex] ?? shelf.game);
+  say("notice", "");
   showGame();
 };
-const picker = find("file", HTMLInputElement);
-const encoding = find("encoding", HTMLSelectElement);
 // Choosing the same file again must read it again.
 picker.onclick = (): void => void (picker.value = "");
-picker.onchange = encoding.onchange = (): void => {
+picker.onchange = (): void => {
   const [file] = picker.files ?? [];
-  const reader = new FileReader();
-  reader.onerror = (): void => say("bad-pgn", messageOf(reader.error));
-  reader.onload = (): void => {
-    const text = reader.result as string;
-    openPgn(text);
-    if (text.includes("\ufffd"))
-      say("warnings", "Some letters are lost: choose the file's encoding.");
-  };
-  if (file) reader.readAsText(file, encoding.value);
+  if (file) void openFile(file);
 };
 find("position", HTMLFormElement).onsubmit = (event): void => {
   event.preventDefault();
@@ -220,10 +205,5 @@ fen.onkeydown = (event): void => {
   fen.form?.requestSubmit();
 };
 
-try {
-  if (shelf.restore()) board.flip();
-} catch (error) {
-  mayStore = false;
-  say("bad-pgn", `The stored game cannot be opened, so nothing new is kept: ${messageOf(error)}`);
-}
+if (saving.restore()) board.flip();
 showGames();

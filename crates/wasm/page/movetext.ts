@@ -1,7 +1,8 @@
 import type { GameNode } from "../js/index.js";
+import { withoutCommands } from "./comment.js";
 import { create, find } from "./dom.js";
+import { glyphText } from "./glyphs.js";
 
-const GLYPHS = ["", "!", "?", "!!", "??", "!?", "?!"];
 /** Variations that are nested deeper are indented no further. */
 const DEEPEST_INDENT = 4;
 
@@ -24,8 +25,9 @@ export class Movetext {
     const lines: Line[] = first
       ? [{ first, ply: firstPly(root), depth: 0, isVariation: false }]
       : [];
-    for (let line = lines.pop(); line; line = lines.pop())
-      lines.push(...this.drawLine(line).reverse());
+    for (let line = lines.pop(); line; line = lines.pop()) {
+      for (const next of this.drawLine(line).reverse()) lines.push(next);
+    }
     if (hadFocus) this.element.focus();
   }
 
@@ -59,11 +61,10 @@ export class Movetext {
   }
 
   private button(node: GameNode, number: string): HTMLButtonElement {
-    const glyphs = node.nags.map((nag) => GLYPHS[nag] ?? ` $${nag}`).join("");
     const name = create("span", {}, node.move?.san ?? "");
     // The arrow keys move through the list, so it is one stop for Tab.
     const properties = { tabIndex: -1, onclick: (): void => this.onChoose(node) };
-    const button = create("button", properties, number, name, glyphs);
+    const button = create("button", properties, number, name, glyphText(node.nags));
     this.buttons.set(node, button);
     return button;
   }
@@ -77,6 +78,6 @@ function firstPly(root: GameNode): number {
 
 /** A comment without its commands, which would drown the moves. */
 function remark(comment: string): (HTMLElement | string)[] {
-  const words = comment.replaceAll(/\[%[^[\]]*\]/g, "").trim();
+  const words = withoutCommands(comment);
   return words ? [create("i", {}, words), " "] : [];
 }

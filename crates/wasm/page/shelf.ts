@@ -1,93 +1,134 @@
-// The games that are open, and the place in one of them. It is kept across reloads.
+// The games that are open in this tab, the place in one of them, and what can be undone.
 
-import { GameRecord, readPgn, type BitplyError, type GameNode } from "../js/index.js";
+import { GameRecord, readPgn } from "../js/index.js";
+import { nodeAt, pathTo } from "./steps.js";
 
-const STORAGE_KEY = "bitply";
-const VERSION = 1;
-export const MOST_GAMES = 5000;
-
-interface Stored {
-  version: number;
-  /** The PGN of the game on show, and then of the others that were edited. */
-  games: string[];
-  isEdited: boolean;
-  /** The index of the child at each step from the root. */
+/** A game as it was before a move was deleted. */
+interface Deletion {
+  pgn: string;
   path: number[];
-  isFlipped: boolean;
+  revisionBefore: symbol;
+  revisionAfter: symbol;
+}
+
+export class OpenGame {
+  /** An edited game stays open whatever else is opened, so that no work is lost. */
+  isEdited = false;
+  /** Each edit gives the game a new one. */
+  revision = Symbol();
+  readonly deletions: Deletion[] = [];
+
+  constructor(
+    public record: GameRecord,
+    /** The list of games starts with the highest. */
+    readonly order: number,
+  ) {}
+
+  /** Whether this is a new game that holds nothing yet. */
+  get isBlank(): boolean {
+    if (this.isEdited || this.record.root.children.length > 0) return false;
+    return String(this.record) === String(new GameRecord());
+  }
+}
+
+/** Reads the PGN of one game that the page itself wrote. */
+export function readRecord(pgn: string): GameRecord {
+  const [record, ...others] = readPgn(pgn);
+  if (!record || others.length > 0) throw new Error("it is not one game");
+  return record;
 }
 
 export class Shelf {
-  record = new GameRecord();
-  records = [this.record];
-  node = this.record.root;
-  /** These stay open whatever else is opened, so that no work is lost. */
-  private readonly edited = new Set<GameRecord>();
+  game = new OpenGame(new GameRecord(), Date.now());
+  games = [this.game];
+  node = this.game.record.root;
+  /** The name of the file that the unedited games came from. It is empty for pasted text. */
+  source = "";
+  readonly closed: { game: OpenGame; path: number[] }[] = [];
 
-  choose(record: GameRecord): void {
-    this.record = record;
-    this.node = record.root;
+  get record(): GameRecord {
+    return this.game.record;
+  }
+
+  choose(game: OpenGame, path: number[] = []): void {
+    this.game = game;
+    this.node = nodeAt(game.record.root, path);
   }
 
   markEdited(): void {
-    this.edited.add(this.record);
+    this.game.isEdited = true;
+    this.game.revision = Symbol();
+  }
+
+  /** Adds games to the list, each in its order. */
+  add(games: OpenGame[]): void {
+    this.games = [...this.games, ...games].sort((one, other) => other.order - one.order);
   }
 
   /** Shows the first of some games. Those that were open and not edited are closed. */
-  open(records: GameRecord[]): void {
-    const [first] = records;
-    if (!first) return;
-    this.records = [...records, ...this.records.filter((record) => this.edited.has(record))];
-    this.choose(first);
+  open(records: GameRecord[], source = ""): void {
+    const top = this.highestOrder() + records.length;
+    const games = records.map((record, index) => new OpenGame(record, top - index));
+    if (!games[0]) return;
+    this.games = [...games, ...this.games.filter((game) => game.isEdited)];
+    this.source = source;
+    this.choose(games[0]);
   }
 
   /** Closes the game on show, even if it was edited. */
   close(): void {
-    this.edited.delete(this.record);
-    this.records = this.records.filter((record) => record !== this.record);
-    if (this.records.length === 0) this.records.push(new GameRecord());
-    this.choose(this.records[0] ?? this.record);
+    if (!this.game.isBlank) this.closed.push({ game: this.game, path: pathTo(this.node) });
+    this.games = this.games.filter((game) => game !== this.game);
+    if (this.games[0]) this.choose(this.games[0]);
+    else this.open([new GameRecord()], this.source);
   }
 
-  /** Returns what was wrong with the games that were left out. */
-  read(source: string): string[] {
-    const problems: string[] = [];
-    const records: GameRecord[] = [];
-    const onError = (error: BitplyError): void => void problems.push(error.message);
-    for (const record of readPgn(source, { lenient: true, onError })) {
-      if (records.length === MOST_GAMES) {
-        problems.unshift(`only the first ${MOST_GAMES} games were opened`);
-        break;
-      }
-      records.push(record);
+  undoClose(): void {
+    const last = this.closed.pop();
+    if (!last) return;
+    if (this.game.isBlank) this.games = this.games.filter((game) => game !== this.game);
+    this.add([last.game]);
+    this.choose(last.game, last.path);
+  }
+
+  /** Deletes the move on show, and all that follows it. */
+  deleteMove(): void {
+    const { game, node } = this;
+    if (!node.parent) return;
+    const before = { pgn: String(game.record), path: pathTo(node), revisionBefore: game.revision };
+    this.node = node.parent;
+    node.remove();
+    this.markEdited();
+    game.deletions.push({ ...before, revisionAfter: game.revision });
+  }
+
+  /**
+   * Brings back the game on show as it was before its last deletion. If it has been edited since,
+   * those edits must not be lost in turn, so the earlier game opens beside it.
+   */
+  undoDelete(): "in place" | "beside" | undefined {
+    const { game } = this;
+    const deletion = game.deletions.at(-1);
+    if (!deletion) return undefined;
+    const record = readRecord(deletion.pgn);
+    game.deletions.pop();
+    if (game.revision === deletion.revisionAfter) {
+      game.record = record;
+      game.revision = deletion.revisionBefore;
+      this.choose(game, deletion.path);
+      return "in place";
     }
-    this.open(records);
-    return records.length + problems.length === 0 ? ["there is no game in that text"] : problems;
+    const earlier = new OpenGame(record, this.highestOrder() + 1);
+    earlier.isEdited = true;
+    earlier.revision = deletion.revisionBefore;
+    earlier.deletions.push(...game.deletions.splice(0));
+    this.add([earlier]);
+    this.choose(earlier, deletion.path);
+    return "beside";
   }
 
-  /** Throws if the browser refuses. */
-  store(isFlipped: boolean): void {
-    const path: number[] = [];
-    for (let node = this.node; node.parent; node = node.parent) {
-      path.push(node.parent.children.indexOf(node));
-    }
-    const games = [...new Set([this.record, ...this.edited])].map(String);
-    const isEdited = this.edited.has(this.record);
-    const stored: Stored = { version: VERSION, games, isEdited, path: path.reverse(), isFlipped };
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(stored));
-  }
-
-  /** Returns whether the board was flipped. Throws if what was stored cannot be read. */
-  restore(): boolean {
-    const stored = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null") as Stored | null;
-    if (!stored) return false;
-    if (stored.version !== VERSION) throw new Error(`it has version ${stored.version}`);
-    const records = stored.games.flatMap((text) => [...readPgn(text)]);
-    this.open(records);
-    records.slice(stored.isEdited ? 0 : 1).forEach((record) => this.edited.add(record));
-    this.node = stored.path.reduce<GameNode>(
-      (node, index) => node.children[index] ?? node,
-      this.node,
-    );
-    return stored.isFlipped;
+  /** Orders follow the clock, so that the games of different tabs fall into one list. */
+  private highestOrder(): number {
+    return Math.max(Date.now(), this.games[0]?.order ?? 0);
   }
 }

@@ -19,3 +19,23 @@ export function sibling(node: GameNode, step: number): GameNode | undefined {
   const siblings = node.parent?.children ?? [];
   return siblings[siblings.indexOf(node) + step];
 }
+
+/** The index of the child at each step from the root to a node. */
+export function pathTo(node: GameNode): number[] {
+  const path: number[] = [];
+  for (let step = node; step.parent; step = step.parent) {
+    path.push(step.parent.children.indexOf(step));
+  }
+  return path.reverse();
+}
+
+/** Follows a path as far as the tree has it. */
+export function nodeAt(root: GameNode, path: number[]): GameNode {
+  let node = root;
+  for (const index of path) {
+    const child = node.children[index];
+    if (!child) break;
+    node = child;
+  }
+  return node;
+}

@@ -1,49 +1,10 @@
-// Drives the built page in headless Chromium. SCREENSHOTS names a folder for pictures of it.
+// The page's board, moves and count.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { test } from "node:test";
 
-import { browser, serve } from "./browser.js";
+import { SCREENS, onPage } from "./user.js";
 
-const origin = await serve("dist");
-const TOUCH = { hasTouch: true, isMobile: true };
-const SCREENS = {
-  desktop: { viewport: { width: 1280, height: 800 } },
-  phone: { viewport: { width: 375, height: 740 }, ...TOUCH, colorScheme: "dark" },
-  sideways: { viewport: { width: 667, height: 331 }, ...TOUCH },
-};
 const PROMOTING = "6k1/8/8/8/8/8/p4PPP/6K1 b - - 0 40";
-
-/** A test on a new page, which must log nothing and load nothing from outside. */
-function onPage(name, screen, body) {
-  test(`${name}, on the ${screen} screen`, async () => {
-    const page = await browser.newPage(SCREENS[screen]);
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error));
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("request", (request) => request.url().includes(origin) || problems.push(request.url()));
-    page.setDefaultTimeout(20_000);
-    const folder = process.env.SCREENSHOTS;
-    const user = {
-      press: async (...ids) => {
-        for (const id of ids) await page[SCREENS[screen].hasTouch ? "tap" : "click"](`#${id}`);
-      },
-      shows: (id, text) => page.locator(`#${id}`, { hasText: text }).waitFor(),
-      marked: (name) => page.$$eval(`#board .${name}`, (cells) => cells.map((cell) => cell.id)),
-      setUp: (fen) => page.fill("#fen", fen).then(() => page.press("#fen", "Enter")),
-      focused: () =>
-        page.evaluate(() => document.activeElement.id || document.activeElement.textContent),
-      picture: (name) => folder && page.screenshot({ path: `${folder}/${screen}-${name}.png` }),
-    };
-    await page.goto(`${origin}/page/`);
-    await user.shows("status", "white to move");
-    await body(page, user);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    assert.deepEqual(problems, []);
-    await page.close();
-  });
-}
 
 for (const screen of Object.keys(SCREENS)) {
   onPage("playing", screen, async (page, { press, shows, marked, setUp, picture }) => {
@@ -72,14 +33,9 @@ for (const screen of Object.keys(SCREENS)) {
   });
 }
 
-onPage("analysis survives a reload", "desktop", async (page, { press, shows, picture }) => {
-  const text =
-    '1. d4 *\n\n1. e5 *\n\n[White "<b>Ren\xe9"]\n1. e4 {<img src=x>} e5 (1... c5 2. Nf3) 2. f4 *';
-  const buffer = Buffer.from(text, "latin1");
-  await page.setInputFiles("#file", { name: "a.pgn", mimeType: "text/plain", buffer });
-  await shows("bad-pgn", "line 3");
-  await shows("warnings", "choose the file's encoding");
-  await page.selectOption("#encoding", "windows-1252");
+onPage("analysis survives a reload", "desktop", async (page, user) => {
+  const { press, shows, load, download, picture } = user;
+  await load('1. d4 *\n\n[White "<b>René"]\n1. e4 {<img src=x>} e5 (1... c5 2. Nf3) 2. f4 *');
   await page.selectOption("#games", { label: "2. <b>René – ?, *" });
   await page.focus("#moves");
   for (const key of ["Right", "Right", "Down"]) await page.keyboard.press(`Arrow${key}`);
@@ -98,8 +54,7 @@ onPage("analysis survives a reload", "desktop", async (page, { press, shows, pic
   await press("load", "last");
   await shows("status", "black to move");
   await page.selectOption("#games", { index: 1 });
-  const [download] = await Promise.all([page.waitForEvent("download"), press("download")]);
-  const written = readFileSync(await download.path(), "utf8");
+  const written = await download();
   assert.match(written, /René.*1\.\.\. c5 \(1\.\.\. e5 2\. f4\) 2\. c3 {Alapin } ;}\n\*/s);
 });
 
@@ -149,4 +104,108 @@ onPage("the focus stays where it is needed", "desktop", async (page, { setUp, sh
     await page.press(`#${id}`, "Enter");
     assert.equal(await focused(), id);
   }
+});
+
+onPage("Stop works while the depth is invalid", "desktop", async (page, { press, shows, text }) => {
+  await page.fill("#depth", "14");
+  await press("count");
+  await page.fill("#depth", "");
+  await press("count");
+  await shows("nodes", "Stopped");
+  await press("count");
+  assert.equal(await text("count"), "Count");
+});
+
+onPage("the board is one tab stop", "desktop", async (page, { press, focused, text }) => {
+  const type = async (keys) => {
+    for (const key of keys.split(" ")) await page.keyboard.press(key);
+  };
+  await type("Tab Enter ArrowUp ArrowUp Enter ArrowLeft");
+  assert.deepEqual([await focused(), await text("moves [aria-current]")], ["d4", "1. e4"]);
+  await type("Tab");
+  assert.equal(await focused(), "moves");
+  await page.press("#flip", "Enter");
+  await page.focus("#moves");
+  await type("Shift+Tab ArrowLeft ArrowUp ArrowUp ArrowUp ArrowUp");
+  assert.equal(await focused(), "e1");
+
+  // After a move with the mouse, the arrow keys step through the game.
+  await page.focus("#comment");
+  await press("e7", "e5");
+  await type("ArrowLeft");
+  assert.equal(await text("moves [aria-current]"), "1. e4");
+});
+
+onPage("glyphs and clocks are readable", "desktop", async (page, user) => {
+  const { press, load, text, download, picture } = user;
+  await load(
+    "1. e4 $14 $1 {[%eval 0.17] [%clk 0:02:59] Best [%cal Ge2e4]} " +
+      "e5 $19 $71 {[%clk 1:00:07.3] [%eval #-3]} 2. f4 $136 $146 *",
+  );
+  assert.equal(
+    await text("moves"),
+    "1. e4! +/= Best e5 −+ (Black: poor king safety) 2. f4 (White: time pressure) N",
+  );
+  await press("redo", "redo");
+  assert.equal(await text("readings"), "Clock 1:00:07.3 · Evaluation #-3");
+  await press("undo");
+  assert.equal(await text("readings"), "Clock 2:59 · Evaluation +0.17");
+  assert.equal(await page.inputValue("#comment"), "Best");
+  await picture("glyphs");
+  await page.fill("#comment", "Good");
+  const written = (await download()).replaceAll("\n", " ");
+  assert.match(written, /{\[%eval 0.17] \[%clk 0:02:59] \[%cal Ge2e4] Good}/);
+
+  const standard = Array.from({ length: 140 }, (_, nag) => `$${nag}`);
+  await load(`1. e4 ${standard.join(" ")} *`);
+  assert.match(await text("moves"), /^1\. e4! [^$]+$/);
+});
+
+onPage("repetition is shown", "desktop", async (page, { press, load, text, setUp }) => {
+  const shuffle = "Nf3 Nf6 Ng1 Ng8 ";
+  const statusAfter = async (moves) => {
+    await load(`${moves} *`);
+    await press("last");
+    return text("status");
+  };
+  const claim = "white to move. A draw can be claimed by";
+  assert.equal(await statusAfter(`e4 -- d4 e6 ${shuffle}`), "white to move");
+  assert.equal(await statusAfter(`Nc3 -- ${shuffle.repeat(2)}`), `${claim} threefold repetition`);
+  assert.equal(await statusAfter(shuffle.repeat(4)), "Draw by fivefold repetition");
+  assert.equal(await statusAfter(shuffle.repeat(6)), "Draw by fivefold repetition");
+  await press("e2", "e4");
+  assert.equal(await text("status"), "black to move");
+  await load(`${shuffle} Nc3 (${shuffle}) *`);
+  await page.locator("#moves button").last().click();
+  assert.equal(await text("status"), `${claim} threefold repetition`);
+  await setUp("4k3/8/8/8/8/8/8/R3K3 w - - 100 80");
+  assert.equal(await text("status"), `${claim} the 50-move rule`);
+});
+
+onPage("refusals are on the screen", "sideways", async (page, user) => {
+  const { press, setUp, load, shows, isOnScreen, picture } = user;
+  await page.locator("#count").scrollIntoViewIfNeeded();
+  await press("a1", "a4");
+  await shows("refusal", "a2");
+  assert.ok((await isOnScreen("refusal")) && (await isOnScreen("board")));
+  await picture("refusal");
+  await page.$eval("#fen", (field) => field.scrollIntoView({ block: "end" }));
+  await setUp("8/8");
+  assert.ok(await isOnScreen("bad-fen"));
+  await page.$eval("#load", (button) => button.scrollIntoView({ block: "end" }));
+  await load("1. e5 *");
+  assert.ok((await isOnScreen("bad-pgn")) && (await isOnScreen("bad-games")));
+});
+
+onPage("variations nest to any depth", "desktop", async (page, user) => {
+  const { press, load, reload, text } = user;
+  const depth = 3000;
+  const opening = ["a3 (Nf3 ", "a6 (Nf6 ", "a3 (Ng1 ", "a6 (Ng8 "].join("").repeat(depth / 4);
+  await load(`${opening}e4${")".repeat(depth)} *`);
+  const countMoves = () => page.$$eval("#moves button", (buttons) => buttons.length);
+  await page.$eval("#moves p:last-child button:last-of-type", (button) => button.click());
+  await press("delete", "undo-delete");
+  await reload();
+  assert.equal(await text("moves [aria-current]"), `${depth / 2 + 1}. e4`);
+  assert.equal(await countMoves(), 2 * depth + 1);
 });

@@ -1,0 +1,48 @@
+// Reads the games of a PGN text, and lists those that cannot be opened.
+
+import { readPgn, type BitplyError, type GameRecord } from "../js/index.js";
+import { create, find, reveal, say } from "./dom.js";
+
+/** Reading stops after this many good games, or this many bad ones. */
+const MOST_GAMES = 5000;
+
+export function players(tags: GameRecord["tags"] = {}): string {
+  return `${tags.White ?? "?"} – ${tags.Black ?? "?"}`;
+}
+
+export function readGames(text: string): GameRecord[] {
+  const records: GameRecord[] = [];
+  const faults: BitplyError[] = [];
+  const reader = readPgn(text, { lenient: true });
+  let isCut = false;
+  while (!isCut) {
+    const isFull = Math.max(records.length, faults.length) === MOST_GAMES;
+    try {
+      const { done, value } = reader.next();
+      if (done) break;
+      if (!isFull) records.push(value);
+    } catch (error) {
+      if (!isFull) faults.push(error as BitplyError);
+    }
+    isCut = isFull;
+  }
+  reader.return?.();
+  report(records.length + faults.length, faults, isCut);
+  return records;
+}
+
+function report(count: number, faults: BitplyError[], isCut: boolean): void {
+  const items = faults.map(({ gameNumber, tags, message }) =>
+    create("li", {}, `Game ${gameNumber ?? "?"}, ${players(tags)}: ${message}`),
+  );
+  find("bad-games", HTMLElement).replaceChildren(...items);
+  const sentences = [
+    count === 0 && "There is no game in that text.",
+    isCut && `Only the first ${count.toLocaleString("en")} games were read.`,
+    faults.length === 1 && "1 game was left out:",
+    faults.length > 1 && `${faults.length.toLocaleString("en")} games were left out:`,
+  ].filter(Boolean);
+  say("bad-pgn", sentences.join(" "));
+  if (faults.length > 0) reveal("bad-games");
+  if (sentences.length > 0) reveal("bad-pgn");
+}
