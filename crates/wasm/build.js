@@ -44,7 +44,7 @@ const publicTypes = (types) =>
 process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
 
-const flags = `target.${TARGET}.rustflags = ["--cfg=bitply_only_utf8"]`;
+const flags = `target.${TARGET}.rustflags = ["--cfg=bitply_only_utf8", "-Ctarget-feature=+simd128"]`;
 cargo("build", "--lib", "--profile=wasm", `--target=${TARGET}`, "--config", flags);
 const targets = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1")).target_directory;
 const module = join(targets, TARGET, "wasm", "bitply_wasm.wasm");

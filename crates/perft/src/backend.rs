@@ -6,23 +6,32 @@ use crate::entry::{self, Kernel};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Eight positions at a time, on x86-64 from Ice Lake and Zen 4 on.
+    /// Eight positions at a time, on x86-64 from Skylake servers and Zen 4 on.
     Avx512,
     /// Four positions at a time, on x86-64 from Haswell and Zen on.
     Avx2,
     /// Two positions at a time, on 64-bit Arm.
     Neon,
-    /// One position at a time, on any CPU.
+    /// One position at a time, on any CPU. In WebAssembly that is built with `simd128`, it is two.
     Scalar,
     /// A graphics card, through Vulkan, Metal or DirectX 12. It needs the `gpu` feature, counts
     /// nodes only, and is used only when it is asked for.
     Gpu,
+    /// [`Backend::Avx512`] as it runs on Skylake and Cascade Lake, which have no vector population
+    /// count. On a later CPU it is slower, and is there to be tested and measured.
+    Avx512Bw,
 }
 
 impl Backend {
     /// Every back end, the preferred ones first.
-    pub const ALL: &[Backend] =
-        &[Backend::Avx512, Backend::Avx2, Backend::Neon, Backend::Scalar, Backend::Gpu];
+    pub const ALL: &[Backend] = &[
+        Backend::Avx512,
+        Backend::Avx512Bw,
+        Backend::Avx2,
+        Backend::Neon,
+        Backend::Scalar,
+        Backend::Gpu,
+    ];
 
     /// The back ends that this CPU can run, the preferred ones first. For the GPU, see
     /// [`Adapter::all`](crate::Adapter::all).
@@ -39,6 +48,7 @@ impl Backend {
     pub const fn name(self) -> &'static str {
         match self {
             Backend::Avx512 => "avx512",
+            Backend::Avx512Bw => "avx512bw",
             Backend::Avx2 => "avx2",
             Backend::Neon => "neon",
             Backend::Scalar => "scalar",
@@ -49,11 +59,18 @@ impl Backend {
     pub(crate) fn kernel(self) -> Option<Kernel> {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => entry::avx512(),
+            Backend::Avx512 => {
+                entry::avx512_with_popcount().or_else(entry::avx512_without_popcount)
+            }
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512Bw => entry::avx512_without_popcount(),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => entry::avx2(),
             #[cfg(target_arch = "aarch64")]
             Backend::Neon => entry::neon(),
+            #[cfg(target_feature = "simd128")]
+            Backend::Scalar => entry::simd128(),
+            #[cfg(not(target_feature = "simd128"))]
             Backend::Scalar => entry::scalar(),
             _ => None,
         }

@@ -83,15 +83,20 @@ macro_rules! kernel_if {
 }
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) fn avx512() -> Option<Kernel> {
+pub(crate) fn avx512_with_popcount() -> Option<Kernel> {
     kernel_if!(
-        lanes::avx512::Avx512,
+        lanes::avx512::Avx512<true>,
         "avx512f",
         "avx512bw",
         "avx512dq",
         "avx512vpopcntdq",
         "popcnt"
     )
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn avx512_without_popcount() -> Option<Kernel> {
+    kernel_if!(lanes::avx512::Avx512<false>, "avx512f", "avx512bw", "avx512dq", "popcnt")
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -104,6 +109,13 @@ pub(crate) fn neon() -> Option<Kernel> {
     kernel_if!(lanes::neon::Neon)
 }
 
+/// WebAssembly cannot ask for a feature at run time, so the build decides.
+#[cfg(target_feature = "simd128")]
+pub(crate) fn simd128() -> Option<Kernel> {
+    kernel_if!(lanes::simd128::Simd128)
+}
+
+#[cfg(not(target_feature = "simd128"))]
 pub(crate) fn scalar() -> Option<Kernel> {
     #[cfg(target_arch = "x86_64")]
     if let Some(kernel) = kernel_if!(lanes::scalar::Scalar, "popcnt", "bmi1", "bmi2") {

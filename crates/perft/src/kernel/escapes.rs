@@ -38,6 +38,16 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         let steps = neighbourhood(board.them.king) & !board.them.all;
         let walks = unroll!(2, |wing| walks[wing].get());
         let squares = steps | union(walks);
+        // Around a king on the eighth rank, a ray northwards has room for only one step.
+        let mut sights = unroll!(8, |direction| Variable::new(match is_northward(direction) {
+            true => step(squares, direction),
+            false => board.paths.flood(squares, direction),
+        }));
+        when_any!(board.them.king.masked(!rank(8)), {
+            unroll!(8, |direction| if is_northward(direction) {
+                sights[direction].set(board.paths.flood(squares, direction));
+            });
+        });
         let mut escapes = Escapes {
             board,
             our_rays: waiting.threats.rays,
@@ -45,7 +55,7 @@ impl<'a, V: Lanes> Escapes<'a, V> {
             steps,
             walks,
             squares,
-            sights: unroll!(8, |direction| board.paths.flood(squares, direction)),
+            sights: unroll!(8, |direction| sights[direction].get()),
             castling_paths: castling_paths.get(),
             after_pass: V::zero(),
         };
@@ -71,13 +81,38 @@ impl<'a, V: Lanes> Escapes<'a, V> {
     #[inline(always)]
     pub(super) fn add_knight_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
         let us = &self.board.us;
-        each_square!(touching(knight_attacks(self.squares), from, targets), |to| {
-            let leapers = self.leaper_attacks(us.knights ^ from ^ to, us.king);
-            sum.add((self.count(leapers | union(self.our_rays)) - self.after_pass).if_any(to));
+        let beside_king = targets & neighbourhood(self.board.them.king) & self.board.them.all;
+        each_square!(touching(knight_attacks(self.squares), from, targets) | beside_king, |to| {
+            let attacked =
+                self.leaper_attacks(us.knights ^ from ^ to, us.king) | union(self.our_rays);
+            // The king may take a knight that has captured beside it.
+            let recapture = V::splat(1).if_any(to & beside_king & !attacked);
+            sum.add((self.count(attacked) - self.after_pass).if_any(to) + recapture);
         });
     }
 
-    /// The same for our king's moves.
+    /// Where one of our pawns may change the escapes: by leaving, and by arriving.
+    #[inline(always)]
+    pub(super) fn pawn_squares(&self) -> [V; 2] {
+        [pawn_attacks(self.squares, SOUTH), pawn_attacks(self.squares & !self.attacked, SOUTH)]
+    }
+
+    /// Adds the escapes that are gained by each of our pawns' pushes.
+    #[cfg_attr(optimised, inline(always))]
+    pub(super) fn add_push_changes(&self, sum: &mut Variable<V>, pushes: V, double_pushes: V) {
+        let us = &self.board.us;
+        let [leaving, arriving] = self.pawn_squares();
+        let ahead = step(leaving, NORTH);
+        let near = pushes & (arriving | ahead) | double_pushes & (arriving | step(ahead, NORTH));
+        each_square!(near, |to| {
+            let from = step(to & pushes | step(to & double_pushes, SOUTH), SOUTH);
+            let pawns = pawn_attacks(us.pawns ^ from ^ to, NORTH);
+            let others = knight_attacks(us.knights) | neighbourhood(us.king) | union(self.our_rays);
+            sum.add((self.count(pawns | others) - self.after_pass).if_any(to));
+        });
+    }
+
+    /// Adds the escapes that are gained by each of our king's moves.
     #[inline(always)]
     pub(super) fn add_king_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
         each_square!(touching(neighbourhood(self.squares), from, targets), |to| {

@@ -34,6 +34,12 @@ pub(super) const fn rank(number: u32) -> u64 {
     0xff << (8 * (number - 1))
 }
 
+/// A king on the eighth rank has no ray in these three directions.
+#[inline(always)]
+pub(super) const fn is_northward(direction: Direction) -> bool {
+    STEPS[direction].0 > 0
+}
+
 /// The files that a move of so many columns can land on.
 #[inline(always)]
 const fn landing(columns: i32) -> u64 {

@@ -21,6 +21,10 @@ pub(super) struct ReplySum<'a, V> {
     board: &'a Board<V>,
     /// By direction: where their sliders may move.
     their_rays: [V; 8],
+    /// Where their pawns may push to on the sixth rank.
+    their_fronts: V,
+    /// Along each diagonal: where their pawns could capture en passant.
+    their_threats: [V; 2],
     hazards: Hazards<V>,
     escapes: Escapes<'a, V>,
     costs: Digits<V>,
@@ -42,6 +46,8 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
         ReplySum {
             board,
             their_rays,
+            their_fronts: waiting.pawn_fronts().masked(rank(6)),
+            their_threats: unroll!(2, |wing| waiting.pawn_threats(DIAGONAL + wing).masked(rank(3))),
             hazards: Hazards::new(board, &waiting, &escapes, cost_map.out_of_range),
             costs: cost_map.costs,
             replies_to_pass: cost_map.replies_to_pass + escapes.after_pass,
@@ -146,18 +152,25 @@ impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
     #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
         let their_pawns = self.board.them.pawns;
-        let calm_from = !(self.hazards.from | self.hazards.pawn_from);
-        let calm_to = !(self.hazards.to | self.hazards.pawn_to);
-        let ahead = step(calm_from & !self.their_paths(FILE), NORTH);
+        let calm_from = !self.hazards.from;
+        let calm_to = !(self.hazards.to | self.hazards.pawn);
+        let ahead = step(calm_from & !along(&self.their_rays, FILE), NORTH);
         let pushes = targets.pushes & calm_to & ahead;
-        let double_pushes =
-            targets.double_pushes & calm_to & step(ahead, NORTH) & !sideways(their_pawns);
+        // En passant takes two pawns off the rank, which may uncover a king that stands on it.
+        let uncovering = sideways(their_pawns).if_any(self.board.them.king.masked(rank(4)));
+        let double_pushes = targets.double_pushes & calm_to & step(ahead, NORTH) & !uncovering;
+        let [near_from, near_to] = self.escapes.pawn_squares();
         let [east, west] = unroll!(2, |wing| {
             let axis = DIAGONAL + wing;
-            targets.captures[wing] & calm_to & step(calm_from & !self.their_paths(axis), 2 * axis)
+            let origins = calm_from & !(near_from | self.their_paths(axis));
+            targets.captures[wing]
+                & calm_to
+                & !(near_to | self.hazards.beside_king)
+                & step(origins, 2 * axis)
         });
 
         let advances = pushes | double_pushes;
+        self.escapes.add_push_changes(&mut self.sum, pushes, double_pushes);
         let traffic = Digits::of_three(
             advances | step(pushes, SOUTH),
             east | step(east, SOUTH_WEST),
@@ -169,6 +182,12 @@ impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
         let moves = ((advances | east).tally() + west.tally()).total();
         // A captured pawn always attacked its captor, and both costs took that reply off.
         let pawn_trades = ((east & their_pawns).tally() + (west & their_pawns).tally()).total();
+        // With a pawn on d7, d5-d6 takes away only one reply: the cost of d5 gives back d7-d5, but
+        // our pawn still blocks that.
+        let still_blocked = (pushes & self.their_fronts).count();
+        let skipped = step(double_pushes, SOUTH);
+        let en_passants = unroll!(2, |wing| (skipped & self.their_threats[wing]).tally());
+        self.sum.add((en_passants[0] + en_passants[1]).total() - still_blocked);
         // `total` takes off the complement of each origin's cost, which is `MOST_COST` less the cost.
         self.sum.add(moves.times(self.replies_to_pass + V::splat(MOST_COST)) + pawn_trades);
         PawnTargets {
@@ -195,7 +214,11 @@ impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
         let own_hazard = if axis == DIAGONAL { hazards.bishop } else { hazards.rook }
             | hazards.queen.if_any(is_queen);
         let overlapping = self.shared_with_pawn(slider);
-        let mut harmless = Variable::new(self.harmless(from, targets & !overlapping, own_hazard));
+        let mut harmless = Variable::new(self.harmless(
+            from,
+            targets & !(overlapping | hazards.beside_king),
+            own_hazard,
+        ));
         when_any!(from & (along(&self.their_rays, axis) | along(&self.their_rays, axis + 1)), {
             harmless.set(self.correct_for_shared_line(slider, harmless.get()));
         });
@@ -211,7 +234,8 @@ impl<V: Lanes> Sieve<V> for ReplySum<'_, V> {
             let exposed = from & self.their_paths(axis);
             step(exposed, 2 * axis) | step(exposed, 2 * axis + 1)
         },);
-        let overlapping = union(along_paths) | self.attacking_pawns(from);
+        let overlapping =
+            union(along_paths) | self.attacking_pawns(from) | self.hazards.beside_king;
         let harmless = self.harmless(from, targets & !overlapping, V::zero());
         self.take(from, harmless);
         self.escapes.add_king_changes(&mut self.sum, from, harmless);

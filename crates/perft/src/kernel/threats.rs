@@ -17,7 +17,7 @@ pub(super) struct Threats<V> {
 /// Not zero unless the king is on its first rank, with no enemy slider on the first two. So it
 /// mostly is before the ending, and then only the three rays from the front matter.
 #[inline(always)]
-pub(super) fn exposure<V: Lanes, const UP: bool>(board: &Board<V>) -> V {
+fn exposure<V: Lanes, const UP: bool>(board: &Board<V>) -> V {
     let (side, enemy) = board.sides::<UP>();
     let [first, second] = if UP { [rank(1), rank(2)] } else { [rank(8), rank(7)] };
     side.king.masked(!first) | (enemy.diagonal | enemy.orthogonal).masked(first | second)
@@ -25,7 +25,7 @@ pub(super) fn exposure<V: Lanes, const UP: bool>(board: &Board<V>) -> V {
 
 /// Whether a ray in a direction runs towards the first rank of the side that plays `UP` or down.
 #[inline(always)]
-pub(super) fn is_frontal<const UP: bool>(direction: Direction) -> bool {
+fn is_frontal<const UP: bool>(direction: Direction) -> bool {
     direction / 2 != RANK && (direction % 2 == SOUTH) == UP
 }
 

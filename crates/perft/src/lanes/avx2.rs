@@ -7,6 +7,11 @@ use super::{Lanes, MAX_WIDTH, Vector, intrinsics, operators};
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(__m256i);
 
+/// The low four bits of each byte.
+pub(super) const NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+/// A byte for each number below 16, with its population count.
+pub(super) const NIBBLE_COUNTS: [i64; 2] = [0x0302_0201_0201_0100, 0x0403_0302_0302_0201];
+
 /// For each set of lanes, the shuffle of 32-bit halves that brings them to the front.
 static PACKINGS: [[u32; 8]; 16] = {
     let mut table = [[0; 8]; 16];
@@ -67,8 +72,7 @@ impl Lanes for Avx2 {
 
         // A count in each byte, looked up by nibble.
         fn tally(self) -> Self {
-            const NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
-            let counts = _mm_set_epi64x(0x0403_0302_0302_0201, 0x0302_0201_0201_0100);
+            let counts = _mm_set_epi64x(NIBBLE_COUNTS[1], NIBBLE_COUNTS[0]);
             let counts = _mm256_broadcastsi128_si256(counts);
             Avx2(_mm256_shuffle_epi8(counts, self.masked(NIBBLES).0))
                 + Avx2(_mm256_shuffle_epi8(counts, self.shift_right(4).masked(NIBBLES).0))

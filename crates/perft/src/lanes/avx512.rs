@@ -1,16 +1,21 @@
-//! Eight lanes. Skylake-X has AVX-512 without a population count, so it gets AVX2.
+//! Eight lanes.
 
 use std::arch::x86_64::*;
 
-use super::{Lanes, MAX_WIDTH, Vector, intrinsics, operators};
+use super::{
+    Lanes, MAX_WIDTH, Vector,
+    avx2::{NIBBLE_COUNTS, NIBBLES},
+    intrinsics, operators,
+};
 
+/// Skylake and Cascade Lake have no vector population count, and use a table in its place.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx512(__m512i);
+pub(crate) struct Avx512<const HAS_POPCOUNT: bool>(__m512i);
 
-operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
+operators!(Avx512<HAS_POPCOUNT>: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
     BitXor bitxor _mm512_xor_si512, Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64);
 
-impl Lanes for Avx512 {
+impl<const HAS_POPCOUNT: bool> Lanes for Avx512<HAS_POPCOUNT> {
     intrinsics! {
         fn splat(value: u64) -> Self {
             Avx512(_mm512_set1_epi64(value as i64))
@@ -42,16 +47,21 @@ impl Lanes for Avx512 {
         }
 
         fn tally(self) -> Self {
-            Avx512(_mm512_popcnt_epi64(self.0))
+            if HAS_POPCOUNT {
+                return Avx512(_mm512_popcnt_epi64(self.0));
+            }
+            let counts = _mm512_broadcast_i32x4(_mm_set_epi64x(NIBBLE_COUNTS[1], NIBBLE_COUNTS[0]));
+            Self(_mm512_shuffle_epi8(counts, self.masked(NIBBLES).0))
+                + Self(_mm512_shuffle_epi8(counts, self.shift_right(4).masked(NIBBLES).0))
         }
 
         fn total(self) -> Self {
-            self
+            if HAS_POPCOUNT { self } else { Avx512(_mm512_sad_epu8(self.0, _mm512_setzero_si512())) }
         }
     }
 }
 
-impl Vector for Avx512 {
+impl<const HAS_POPCOUNT: bool> Vector for Avx512<HAS_POPCOUNT> {
     const WIDTH: usize = 8;
 
     intrinsics! {
@@ -65,7 +75,7 @@ impl Vector for Avx512 {
 
         // Not the compressing store, which Zen 4 runs in microcode.
         fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
-            Avx512(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
+            Self(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
         }
 
         fn nonzero(self) -> u32 {

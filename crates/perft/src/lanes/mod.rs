@@ -13,6 +13,8 @@ mod flow;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
+#[cfg(target_feature = "simd128")]
+pub(crate) mod simd128;
 #[cfg(feature = "gpu")]
 pub(crate) mod trace;
 
@@ -39,7 +41,7 @@ pub(crate) trait Lanes:
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
     fn swap_bytes(self) -> Self;
-    /// The product of two numbers below 2^32.
+    /// The product, which must be below 2^32.
     fn times(self, other: Self) -> Self;
 
     /// `self` in the lanes where `test` is not zero, and zero in the others.
@@ -102,32 +104,31 @@ pub(crate) trait Vector: Lanes {
 
 /// Implements the operators of a one-field vector type by naming a function for each.
 macro_rules! operators {
-    ($Type:ident: $($Trait:ident $method:ident $function:path),*) => {
-        $(impl std::ops::$Trait for $Type {
-            type Output = $Type;
+    ($Type:ident: $($operators:tt)*) => { operators!([] $Type: $($operators)*); };
+    ($Type:ident<$FLAG:ident>: $($operators:tt)*) => {
+        operators!([const $FLAG: bool] $Type<$FLAG>: $($operators)*);
+    };
+    ($generics:tt $Type:ty: $($Trait:ident $method:ident $function:path),*) => {
+        $(operators!($generics $Type, $Trait, fn $method(self, other: Self) -> Self {
+            // SAFETY: the type is used only under the entry points that enable its features.
+            Self(unsafe { $function(self.0, other.0) })
+        });)*
+        operators!($generics $Type, Not, fn not(self) -> Self { self ^ Self::splat(!0) });
+    };
+    ([$($generics:tt)*] $Type:ty, $Trait:ident, $method:item) => {
+        impl<$($generics)*> std::ops::$Trait for $Type {
+            type Output = Self;
 
             #[inline(always)]
             #[allow(unused_unsafe)]
-            fn $method(self, other: $Type) -> $Type {
-                // SAFETY: the type is used only under the entry points that enable its features.
-                $Type(unsafe { $function(self.0, other.0) })
-            }
-        })*
-
-        impl std::ops::Not for $Type {
-            type Output = $Type;
-
-            #[inline(always)]
-            fn not(self) -> $Type {
-                self ^ $Type::splat(!0)
-            }
+            $method
         }
     };
 }
 use operators;
 
 /// Writes the methods of an implementation whose bodies are intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! intrinsics {
     ($(fn $name:ident $parameters:tt $(-> $Output:ty)? $body:block)*) => {
         $(#[inline(always)]
@@ -139,5 +140,5 @@ macro_rules! intrinsics {
         })*
     };
 }
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use intrinsics;

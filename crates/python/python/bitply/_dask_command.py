@@ -55,7 +55,7 @@ def _arguments() -> argparse.Namespace:
     add(
         "--backend",
         default="auto",
-        choices=["auto", "avx512", "avx2", "neon", "scalar", "gpu"],
+        choices=["auto", "avx512", "avx512bw", "avx2", "neon", "scalar", "gpu"],
         help="what the workers count on; with gpu, each takes a card of its own",
     )
     add("--seed", type=int, default=0, metavar="N", help="chooses the caches' keys")
