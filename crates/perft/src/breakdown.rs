@@ -99,9 +99,10 @@ impl Tree for Breakdown<'_> {
         let mut stats = Stats::default();
         let present = cache.get(field_key(key, PRESENT))?;
         let fields = (0..PRESENT).filter(|field| present >> field & 1 != 0);
-        fields.clone().for_each(|field| cache.prefetch(field_key(key, field)));
-        for field in fields {
-            stats.0[field] = cache.get(field_key(key, field))?;
+        let slots: Vec<_> =
+            fields.map(|field| (field, cache.slot(field_key(key, field)))).collect();
+        for (field, slot) in slots {
+            stats.0[field] = cache.read(slot)?;
         }
         Some(stats)
     }
@@ -146,16 +147,16 @@ impl Breakdown<'_> {
         deeper: &mut [Ply],
         totals: &mut [Stats],
     ) {
-        if let Some(cache) = self.0.cache {
+        let slots = self.0.cache.map_or(Vec::new(), |cache| {
             ply.settle_known(cache, MAX_DEPTH + DEPTH, |parent, packed| {
                 add_packed(&mut totals[parent], packed, DEPTH);
-            });
-        }
+            })
+        });
         let counted = self.count_children(ply, deeper, DEPTH);
         for (index, own) in counted.into_iter().enumerate() {
             totals[ply.nodes.parents()[index] as usize].include(own);
             if let Some((cache, packed)) = self.0.cache.zip(pack(own, DEPTH)) {
-                cache.put(ply.keys[index], DEPTH, packed);
+                cache.write(slots[index], DEPTH, packed);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::{cell::RefCell, iter};
 use bitply_core::Position;
 
 use crate::{
-    cache::{Cache, Key},
+    cache::{Cache, Slot},
     entry::Kernel,
     kernel::{Batch, CAPACITY, FULL, Node},
     tree::Tree,
@@ -19,41 +19,36 @@ pub(crate) struct Fast<'a> {
 /// The working memory of one ply.
 pub(crate) struct Ply {
     pub(crate) nodes: Batch,
-    pub(crate) keys: Vec<Key>,
     counts: Box<[u64]>,
 }
 
 impl Ply {
     fn new() -> Ply {
-        Ply { nodes: Batch::new(), keys: Vec::new(), counts: vec![0; CAPACITY].into() }
+        Ply { nodes: Batch::new(), counts: vec![0; CAPACITY].into() }
     }
 
-    /// Takes out the nodes that the cache knows, and leaves the keys of the others. `add` gets each
+    /// Takes out the nodes that the cache knows, and returns the slots of the others. `add` gets each
     /// node's parent and its count, which is 0 if it is not known.
-    #[inline]
-    pub(crate) fn settle_known(
+    #[inline(always)]
+    pub(crate) fn settle_known<'a>(
         &mut self,
-        cache: &Cache,
+        cache: &'a Cache,
         depth: u32,
         mut add: impl FnMut(usize, u128),
-    ) {
-        let Ply { nodes, keys, .. } = self;
-        keys.clear();
+    ) -> Vec<Slot<'a>> {
         // All prefetches come before any probe, so that their waits for memory overlap.
-        keys.extend((0..nodes.len()).map(|index| {
-            let key = cache.key(&nodes.node(index), depth);
-            cache.prefetch(key);
-            key
-        }));
+        let mut slots: Vec<_> =
+            self.nodes.iter().map(|node| cache.slot(cache.key(&node, depth))).collect();
         let mut unknown = 0;
-        nodes.retain(|index, parent| {
-            let known = cache.get(keys[index]);
+        self.nodes.retain(|index, parent| {
+            let known = cache.read(slots[index]);
             add(parent, known.unwrap_or(0));
-            keys[unknown] = keys[index];
+            slots[unknown] = slots[index];
             unknown += usize::from(known.is_none());
             known.is_none()
         });
-        keys.truncate(unknown);
+        slots.truncate(unknown);
+        slots
     }
 }
 
@@ -77,7 +72,7 @@ impl Tree for Fast<'_> {
         PLIES.with_borrow_mut(|[parent, children, ..]| {
             parent.nodes.fill(iter::once(*node));
             self.kernel.expand(&parent.nodes, 0, &mut children.nodes);
-            (0..children.nodes.len()).map(|index| children.nodes.node(index)).collect()
+            children.nodes.iter().collect()
         })
     }
 
@@ -110,11 +105,11 @@ impl Fast<'_> {
         if depth == 1 {
             return self.kernel.count_moves(&ply.nodes, totals);
         }
-        if let Some(cache) = self.cache {
-            ply.settle_known(cache, depth, |parent, known| totals[parent] += known as u64);
-        }
+        let slots = self.cache.map(|cache| {
+            (cache, ply.settle_known(cache, depth, |parent, known| totals[parent] += known as u64))
+        });
 
-        let Ply { nodes, keys, counts } = ply;
+        let Ply { nodes, counts } = ply;
         counts[..nodes.len()].fill(0);
         let mut next = 0;
         while next < nodes.len() {
@@ -128,9 +123,9 @@ impl Fast<'_> {
         for (&parent, &count) in nodes.parents().iter().zip(counts.iter()) {
             totals[parent as usize] += count;
         }
-        if let Some(cache) = self.cache {
-            for (&key, &count) in keys.iter().zip(counts.iter()) {
-                cache.put(key, depth, count.into());
+        if let Some((cache, slots)) = slots {
+            for (slot, &count) in slots.into_iter().zip(counts.iter()) {
+                cache.write(slot, depth, count.into());
             }
         }
     }

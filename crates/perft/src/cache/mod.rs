@@ -8,6 +8,7 @@ mod growth;
 mod key;
 pub(crate) mod memory;
 
+use std::hint::select_unpredictable;
 use std::sync::{
     Mutex, OnceLock,
     atomic::{
@@ -40,6 +41,13 @@ pub(crate) struct Cache {
     salts: Salts,
 }
 
+/// A key and its bucket. If the table grows before the slot is written, that count is only lost.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot<'a> {
+    bucket: &'a Bucket,
+    key: Key,
+}
+
 impl Cache {
     /// A table of `mib`, which may double for as long as it stays within `most_mib`.
     pub(crate) fn new(mib: u64, most_mib: u64, seed: u64) -> Result<Cache, PerftError> {
@@ -64,34 +72,45 @@ impl Cache {
         self.salts.key(node, depth)
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, key: Key) {
-        memory::prefetch(self.bucket(key));
+    /// Where a key belongs. The bucket is prefetched, so make many of these before using any.
+    #[inline(always)]
+    pub(crate) fn slot(&self, key: Key) -> Slot<'_> {
+        let buckets = self.segment((key.place & self.segment_mask.load(Acquire)) as usize);
+        let bucket = &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize];
+        memory::prefetch(bucket);
+        Slot { bucket, key }
     }
 
-    #[inline]
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
+        self.read(self.slot(key))
+    }
+
+    pub(crate) fn put(&self, key: Key, depth: u32, count: u128) {
+        self.write(self.slot(key), depth, count);
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&self, Slot { bucket, key }: Slot) -> Option<u128> {
         let mut found = 0;
-        for [check, data] in self.bucket(key) {
+        for [check, data] in bucket {
             let data = data.load(Relaxed);
-            let matches = check.load(Relaxed) ^ data == key.check;
-            found = std::hint::select_unpredictable(matches, data, found);
+            found = select_unpredictable(check.load(Relaxed) ^ data == key.check, data, found);
         }
         if found & MORE != 0 {
-            return self.get_wide(key, found);
+            return self.read_wide(key, found);
         }
-        has_tag(found, key).then_some((found as u32).into())
+        select_unpredictable(has_tag(found, key), Some((found as u32).into()), None)
     }
 
     #[cold]
-    fn get_wide(&self, key: Key, data: u64) -> Option<u128> {
+    fn read_wide(&self, key: Key, data: u64) -> Option<u128> {
         let high = self.get(key.derive(0)).filter(|_| has_tag(data, key))?;
         Some(high << LIMB_BITS | u128::from(data as u32))
     }
 
     /// Replaces the bucket's shallowest entry, or the same key's. `depth` is at least 1.
-    #[inline]
-    pub(crate) fn put(&self, key: Key, depth: u32, count: u128) {
+    #[inline(always)]
+    pub(crate) fn write(&self, Slot { bucket, key }: Slot, depth: u32, count: u128) {
         let mut data = key.place << TAG_SHIFT
             | u64::from(depth).min(DEPTH_MASK) << DEPTH_SHIFT
             | u64::from(count as u32);
@@ -99,14 +118,12 @@ impl Cache {
             self.put_high_limbs(key, depth, count);
             data |= MORE;
         }
-        let bucket = self.bucket(key);
-        let worth = |slot: usize| {
-            let check = bucket[slot][0].load(Relaxed);
-            let old = bucket[slot][1].load(Relaxed);
-            let depth =
-                if check ^ old == key.check { 0 } else { 1 + (old >> DEPTH_SHIFT & DEPTH_MASK) };
-            // Ties go by the key, so that no slot keeps its first entry for ever.
-            depth << 2 | (slot as u64 ^ key.check) & 3
+        let worth = |index: usize| {
+            let old = bucket[index][1].load(Relaxed);
+            let is_same_key = bucket[index][0].load(Relaxed) ^ old == key.check;
+            let depth = old & DEPTH_MASK << DEPTH_SHIFT | 4;
+            // Ties go by the key, so that no entry stays for ever.
+            select_unpredictable(is_same_key, 0, depth) | (index as u64 ^ key.check) & 3
         };
         let least = worth(0).min(worth(1)).min(worth(2).min(worth(3)));
         let [check_word, data_word] = &bucket[((least ^ key.check) & 3) as usize];
@@ -117,12 +134,6 @@ impl Cache {
     #[cold]
     fn put_high_limbs(&self, key: Key, depth: u32, count: u128) {
         self.put(key.derive(0), depth, count >> LIMB_BITS);
-    }
-
-    #[inline]
-    fn bucket(&self, key: Key) -> &Bucket {
-        let buckets = self.segment((key.place & self.segment_mask.load(Acquire)) as usize);
-        &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize]
     }
 
     #[inline]

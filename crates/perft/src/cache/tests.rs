@@ -30,7 +30,7 @@ fn a_torn_entry_is_a_miss_for_both_its_writers() {
     assert_eq!((cache.get(first), cache.get(second)), (Some(111), Some(222)));
 
     let used: Vec<_> =
-        cache.bucket(first).iter().filter(|[_, data]| data.load(Relaxed) != 0).collect();
+        cache.slot(first).bucket.iter().filter(|[_, data]| data.load(Relaxed) != 0).collect();
     used[0][1].store(used[1][1].swap(used[0][1].load(Relaxed), Relaxed), Relaxed);
     assert_eq!((cache.get(first), cache.get(second)), (None, None));
 }

@@ -42,6 +42,14 @@ impl Batch {
     }
 
     #[inline(always)]
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Node> {
+        let [diagonal, orthogonal, special, moved, _] = self.columns();
+        let length = self.len.min(CAPACITY);
+        (0..length)
+            .map(|index| Node([diagonal[index], orthogonal[index], special[index], moved[index]]))
+    }
+
+    #[inline(always)]
     pub(crate) fn parents(&self) -> &[u64] {
         &self.columns()[PARENT][..self.len]
     }
