@@ -52,6 +52,8 @@ pub struct Options {
     pub(crate) is_hash_suited: bool,
     pub(crate) backend: Backend,
     pub(crate) adapter: Option<String>,
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    pub(crate) keeps_device: bool,
     pub(crate) method: Method,
     pub(crate) seed: u64,
 }
@@ -67,6 +69,7 @@ impl Options {
             is_hash_suited: false,
             backend: Backend::best(),
             adapter: None,
+            keeps_device: false,
             method: Method::Fast,
             seed: 0,
         }
@@ -109,6 +112,12 @@ impl Options {
     /// or by a part of its name. The default is the first.
     pub fn adapter(self, adapter: &str) -> Options {
         Options { adapter: Some(adapter.into()), ..self }
+    }
+
+    /// Keeps the GPU open for later counters, for Python, where each call makes a counter.
+    #[doc(hidden)]
+    pub fn keep_device(self) -> Options {
+        Options { keeps_device: true, ..self }
     }
 
     /// Sets the method.

@@ -88,7 +88,7 @@ impl Counter {
             Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),
             None => Options::suited_to(&root, depth),
         };
-        options = options.backend(self::backend(backend)?).seed(whole("seed", seed)?);
+        options = options.backend(self::backend(backend)?).seed(whole("seed", seed)?).keep_device();
         if let Some(mib) = most_mib {
             options = options.hash_within_mib(mib);
         }

@@ -3,6 +3,7 @@
 mod capacities;
 mod device;
 mod discovery;
+mod kept;
 mod memory;
 mod pace;
 mod plan;
@@ -17,7 +18,7 @@ mod walk;
 
 use std::{
     sync::{
-        Mutex, PoisonError,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -67,25 +68,35 @@ fn first_hash_mib(options: &Options, kind: DeviceType) -> Result<u64, PerftError
 pub(crate) struct Gpu {
     adapter: Adapter,
     /// One count at a time has it.
-    device: Mutex<Device>,
+    device: Arc<Mutex<Device>>,
     hash_mib: AtomicU64,
     is_hash_fixed: bool,
 }
 
 impl Gpu {
     pub(crate) fn new(options: &Options) -> Result<Gpu, PerftError> {
-        let adapter = discovery::choose(options.adapter.as_deref())?;
-        let is_hash_fixed = !options.is_hash_suited;
-        let hash_mib = first_hash_mib(options, adapter.get_info().device_type)?;
-        let capacities = Capacities::of(&adapter);
-        let device = Device::open(&adapter, capacities, |shader| shader.source(capacities.queue))?;
-        Gpu::tested(device, hash_mib, is_hash_fixed)
+        let wanted = options.adapter.as_deref();
+        let open = || {
+            let adapter = discovery::choose(wanted)?;
+            let kind = adapter.get_info().device_type;
+            // A hash that is too large is refused before the long wait for the shaders.
+            first_hash_mib(options, kind)?;
+            let capacities = Capacities::of(&adapter);
+            let device =
+                Device::open(&adapter, capacities, |shader| shader.source(capacities.queue))?;
+            Ok((kind, Gpu::tested(device, 0, false)?))
+        };
+        let (kind, gpu) =
+            if options.keeps_device { kept::get_or_open(wanted, open)? } else { open()? };
+        let hash_mib = first_hash_mib(options, kind)?.into();
+        Ok(Gpu { hash_mib, is_hash_fixed: !options.is_hash_suited, ..gpu })
     }
 
     fn tested(device: Device, hash_mib: u64, is_hash_fixed: bool) -> Result<Gpu, PerftError> {
         self_test::run(&device)?;
         let adapter = device.adapter.clone();
-        Ok(Gpu { adapter, device: Mutex::new(device), hash_mib: hash_mib.into(), is_hash_fixed })
+        let device = Arc::new(Mutex::new(device));
+        Ok(Gpu { adapter, device, hash_mib: hash_mib.into(), is_hash_fixed })
     }
 
     pub(crate) fn adapter(&self) -> &Adapter {
@@ -153,6 +164,10 @@ impl Gpu {
                     if error.is_out_of_memory() && !self.is_hash_fixed && hash_mib > 1 =>
                 {
                     self.hash_mib.store(mib / 2, Relaxed);
+                }
+                Err(PerftError::Gpu(error)) => {
+                    kept::forget(&self.device);
+                    return Err(PerftError::Gpu(error));
                 }
                 outcome => return outcome,
             }

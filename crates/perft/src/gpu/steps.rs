@@ -187,7 +187,15 @@ impl Steps<'_> {
         counts: &Buffer,
     ) -> Result<(), PerftError> {
         let buffers = [&links.parents, &moves.codes, &moves.survivors, counts];
-        self.run_on(batch, Shader::Leaves, children, &[], &buffers)
+        self.run_on(batch, Shader::Leaves, children.clone(), &[], &buffers)?;
+        self.run_on(batch, Shader::RookLeaves, children, &[], &buffers)
+    }
+
+    /// How many children [`Steps::count_leaves`] should take at once. The shader that has had no
+    /// work seems quick, so the slower one decides.
+    pub(super) fn leaves_in_dispatch(&self) -> usize {
+        let queue = self.device.queue.borrow();
+        queue.dispatch_size(Shader::Leaves).min(queue.dispatch_size(Shader::RookLeaves))
     }
 
     /// Adds some children's counts to their parents' totals.

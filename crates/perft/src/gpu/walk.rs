@@ -6,7 +6,7 @@ use std::{iter, rc::Rc};
 use super::{
     memory::Buffer,
     plan::{self, Part},
-    shaders::{Shader, TILE},
+    shaders::TILE,
     steps::{BOARD_WORDS, Batch, Counts, Links, Steps},
 };
 use crate::{
@@ -173,8 +173,7 @@ impl<'a> Walk<'a> {
             let mut shares = Shares { share: shares.take(part.links), size: survivors };
             while shares.size > 0 {
                 let first = survivors - shares.size;
-                let len =
-                    self.steps.device.queue.borrow().dispatch_size(Shader::Leaves).min(shares.size);
+                let len = self.steps.leaves_in_dispatch().min(shares.size);
                 self.steps.count_leaves(batch, &links, &moves, first..first + len, counts)?;
                 (self.advance)(shares.take(len));
             }

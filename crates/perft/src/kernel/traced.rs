@@ -60,15 +60,15 @@ pub(crate) fn counting() -> String {
 
 /// What the last two plies need beside [`counting`]. `sift_moves` returns the replies that it can
 /// sum, and hands the other moves to `enqueue`.
-pub(crate) fn sifting() -> String {
+pub(crate) fn sifting(is_for_rook_endings: bool) -> String {
     let is_rook_ending = function("is_rook_ending(planes: Board) -> bool", || {
         let others = board().beyond_rook_ending();
         statement("return ({} | {}) == 0u;", &[others, others.high()]);
     });
     let rook_ending = || board().as_rook_ending();
-    is_rook_ending
-        + &sift_moves("sift_moves", board)
-        + &sift_moves("sift_rook_ending_moves", rook_ending)
+    format!("const IS_FOR_ROOK_ENDINGS = {is_for_rook_endings};\n")
+        + &is_rook_ending
+        + &sift_moves("sift_moves", if is_for_rook_endings { rook_ending } else { board })
         + &count_moves("count_rook_ending_moves", rook_ending)
 }
 

@@ -1,4 +1,8 @@
 // Counts each survivor to depth 2. Nearly all of the time is spent here.
+//
+// This is compiled twice, so that each version of the kernel has its own code and registers. Both
+// see every tile. The one with `IS_FOR_ROOK_ENDINGS` takes the tiles that hold only rook endings,
+// and the other takes the rest.
 
 struct Settings {
     unused: u32,
@@ -9,15 +13,9 @@ struct Settings {
 
 var<workgroup> made_replies: array<atomic<u32>, TILE>;
 var<private> summed_replies: u32;
-// Decided for the whole tile, since threads that disagree would each wait for both versions.
-var<private> has_only_rook_endings: bool;
 
 fn find_moves(thread: u32) {
-    if has_only_rook_endings {
-        summed_replies = sift_rook_ending_moves(tile[thread]);
-    } else {
-        summed_replies = sift_moves(tile[thread]);
-    }
+    summed_replies = sift_moves(tile[thread]);
 }
 
 fn drain(thread: u32, moves: u32) {
@@ -25,7 +23,7 @@ fn drain(thread: u32, moves: u32) {
         let entry = queue[slot];
         let child = turned(make(tile[entry >> MOVE_BITS], entry));
         var replies: u32;
-        if has_only_rook_endings && is_rook_ending(child) {
+        if IS_FOR_ROOK_ENDINGS && is_rook_ending(child) {
             replies = count_rook_ending_moves(child);
         } else {
             replies = count_moves(child);
@@ -43,11 +41,12 @@ fn work(first: u32, thread: u32) {
         has_other_pieces = !is_rook_ending(board);
     }
     atomicStore(&made_replies[thread], 0u);
-    has_only_rook_endings = number_items(thread, u32(has_other_pieces)).y == 0u;
+    let has_only_rook_endings = number_items(thread, u32(has_other_pieces)).y == 0u;
+    let boards = announce(thread, select(0u, size, has_only_rook_endings == IS_FOR_ROOK_ENDINGS));
 
-    work_through_tile(thread, size);
+    work_through_tile(thread, boards);
     workgroupBarrier();
-    if thread < size {
+    if thread < boards {
         counts[first + thread] = summed_replies + atomicLoad(&made_replies[thread]);
     }
 }

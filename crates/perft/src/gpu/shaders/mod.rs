@@ -17,13 +17,14 @@ pub(super) enum Shader {
     Sort,
     Make,
     Leaves,
+    RookLeaves,
     Gather,
     Clear,
     Checksum,
 }
 
 impl Shader {
-    pub(super) const ALL: [Shader; 10] = [
+    pub(super) const ALL: [Shader; 11] = [
         Shader::Measure,
         Shader::List,
         Shader::Merge,
@@ -31,6 +32,7 @@ impl Shader {
         Shader::Sort,
         Shader::Make,
         Shader::Leaves,
+        Shader::RookLeaves,
         Shader::Gather,
         Shader::Clear,
         Shader::Checksum,
@@ -54,8 +56,8 @@ impl Shader {
             Shader::Sort => include_str!("sort.wgsl").into(),
             Shader::Make => links + include_str!("make.wgsl"),
             // Only the hazards are queued, and a shorter queue lets more workgroups run at once.
-            Shader::Leaves => {
-                let rules = traced::counting() + &traced::sifting();
+            Shader::Leaves | Shader::RookLeaves => {
+                let rules = traced::counting() + &traced::sifting(self == Shader::RookLeaves);
                 links + &queue(32) + &rules + include_str!("leaves.wgsl")
             }
             Shader::Gather => include_str!("gather.wgsl").into(),

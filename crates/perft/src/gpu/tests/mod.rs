@@ -115,7 +115,7 @@ fn the_self_test_refuses_a_fault_in_any_shader() {
         (Shader::Sort, "link_targets[link] = child", "link_targets[link] |= child"),
         (Shader::Make, "job.settings.first_child + index", "index"),
         (Shader::Leaves, "span /= 2u", "done += span"),
-        (Shader::Leaves, " && is_rook_ending(child)", ""),
+        (Shader::RookLeaves, " && is_rook_ending(child)", ""),
         (Shader::Gather, "carry += u32(old + amount < old);", ""),
         (Shader::Clear, "buffer[index] = 0u", "buffer[index] &= 1u"),
     ] {
@@ -192,4 +192,18 @@ fn every_shader_translates_for_metal_and_directx() {
             .unwrap();
         assert!(metal.contains("kernel void") && hlsl.contains("[numthreads(128"), "{shader:?}");
     }
+}
+
+#[test]
+fn a_kept_device_serves_the_next_counter_until_it_fails() {
+    let Some(_) = adapter("a kept device") else { return };
+    let open = |mib| Gpu::new(&Options::new().hash_mib(mib).keep_device()).unwrap();
+    let [first, second] = [1, 2].map(open);
+    assert!(Arc::ptr_eq(&first.device, &second.device));
+    assert_eq!([first.hash_mib(), second.hash_mib()], [1, 2]);
+    assert_right(&second, "kiwipete", 3);
+
+    first.device.lock().unwrap().device.destroy();
+    assert!(count(&first, "kiwipete", 3).is_err());
+    assert_right(&open(1), "kiwipete", 3);
 }
