@@ -84,7 +84,22 @@ enum Command {
     },
 }
 
+/// Mesa's Vulkan layer asks the desktop which card it prefers. With no desktop, as on a server, it
+/// prints errors that have nothing to do with us. So the layer is turned off there.
+#[allow(unsafe_code)]
+fn silence_mesa() {
+    if cfg!(target_os = "linux")
+        && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT"]
+            .iter()
+            .all(|name| env::var_os(name).is_none())
+    {
+        // SAFETY: `main` calls this first, before any other thread exists.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 fn main() -> ExitCode {
+    silence_mesa();
     // perftree runs the name `stockfish`, so a link of that name stands in for it.
     let name = env::args_os().next().unwrap_or_default();
     let stands_in = Path::new(&name).file_stem().is_some_and(|stem| stem == "stockfish");

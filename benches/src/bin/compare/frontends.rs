@@ -119,7 +119,7 @@ pub fn pgn(args: &Args, _: &Path) -> Outcome<String> {
     Ok(table)
 }
 
-pub fn serve(_: &Args, bitply: &Path) -> Outcome<String> {
+pub fn serve(args: &Args, bitply: &Path) -> Outcome<String> {
     let mut requests = Vec::new();
     let mut moves = 0;
     for game in random_games(2000) {
@@ -134,8 +134,8 @@ pub fn serve(_: &Args, bitply: &Path) -> Outcome<String> {
             moves += 1;
         }
     }
-    let run = || {
-        let mut server = Command::new(bitply)
+    let run = |program: &Path| {
+        let mut server = Command::new(program)
             .arg("serve")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -156,7 +156,12 @@ pub fn serve(_: &Args, bitply: &Path) -> Outcome<String> {
             Err(format!("{states} states for {moves} moves").into())
         }
     };
-    let (_, times) = race(&mut [("bitply".into(), Box::new(run))], 5)?;
+    let entrant = |path| -> Entrant { ("bitply".into(), Box::new(move || run(path))) };
+    let programs = [bitply].into_iter().chain(args.baseline.as_deref());
+    let (_, times) = race(&mut programs.map(entrant).collect::<Vec<_>>(), 5)?;
+    if let [ours, baseline] = times[..] {
+        println!("serve is {:.2}x as fast as the baseline", baseline / ours);
+    }
     Ok(format!(
         "| `bitply serve` | Thousands a second |\n|---|--:|\n| move requests, each with its state | **{:.0}** |\n",
         moves as f64 / times[0] / 1e3

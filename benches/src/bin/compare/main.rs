@@ -19,7 +19,7 @@ use programs::Program;
 /// Runs bitply beside its peers in alternation, and checks that every count agrees.
 #[derive(Parser)]
 struct Args {
-    /// MPerft 2.0, the yardstick
+    /// MPerft 5.3, the yardstick
     #[arg(long, value_name = "PATH")]
     mperft: Option<PathBuf>,
 
@@ -31,7 +31,7 @@ struct Args {
     #[arg(long, value_name = "PATH")]
     perft_gpu: Option<PathBuf>,
 
-    /// An earlier build of bitply, for the baseline table
+    /// An earlier build of bitply, for the baseline table, and to compare `serve` with
     #[arg(long, value_name = "PATH")]
     baseline: Option<PathBuf>,
 
@@ -92,8 +92,8 @@ fn project() -> PathBuf {
 }
 
 /// Each set of flags has its own target folder, so that none rebuilds another's work.
-fn build(package: &str, binary: &str, cpu: Option<&str>) -> Outcome<PathBuf> {
-    let target = project().join("target").join(cpu.unwrap_or("."));
+fn build(package: &str, binary: &str, folder: &str, flags: &str) -> Outcome<PathBuf> {
+    let target = project().join("target").join(folder);
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args([
             "build",
@@ -106,7 +106,7 @@ fn build(package: &str, binary: &str, cpu: Option<&str>) -> Outcome<PathBuf> {
             "--target-dir",
         ])
         .arg(&target)
-        .env("RUSTFLAGS", cpu.map(|cpu| format!("-C target-cpu={cpu}")).unwrap_or_default())
+        .env("RUSTFLAGS", flags)
         .current_dir(project())
         .status()?;
     if status.success() {
@@ -116,10 +116,23 @@ fn build(package: &str, binary: &str, cpu: Option<&str>) -> Outcome<PathBuf> {
     }
 }
 
+/// Whether this CPU fills move lists with AVX-512.
+fn has_avx512_lists() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512vbmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 fn library(table: &str) -> Outcome<String> {
     let mut tables = Vec::new();
-    for (title, cpu) in [("Default flags", None), ("`-C target-cpu=native`", Some("native"))] {
-        let output = Command::new(build("bitply-benches", "library", cpu)?)
+    for (title, folder, flags) in
+        [("With AVX-512", ".", ""), ("With AVX2", "avx2", "--cfg bitply_no_avx512")]
+    {
+        if flags.is_empty() && !has_avx512_lists() {
+            continue;
+        }
+        let output = Command::new(build("bitply-benches", "library", folder, flags)?)
             .arg(table)
             .stderr(Stdio::inherit())
             .output()?;
@@ -145,7 +158,7 @@ fn write_table(name: &str, table: &str) -> Outcome<()> {
 
 fn main() -> Outcome<()> {
     let args = Args::parse();
-    let bitply = build("bitply", "bitply", None)?;
+    let bitply = build("bitply", "bitply", ".", "")?;
     for (name, measure) in TABLES {
         if args.wants(name) {
             let table = measure(&args, &bitply)?;

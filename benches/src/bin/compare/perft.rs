@@ -45,7 +45,7 @@ pub fn reference(args: &Args, bitply: &Path) -> Outcome<String> {
 
     let columns = REFERENCE.map(|(name, _, depth)| format!("{name} {depth}")).join(" | ");
     let mut table = format!(
-        "| Billions of leaves a second | {columns} | against MPerft |\n|---|--:|--:|--:|--:|--:|\n"
+        "| Billions of leaves a second | {columns} | against MPerft 5.3 |\n|---|--:|--:|--:|--:|--:|\n"
     );
     for (program, own) in programs.iter().zip(&speeds) {
         let ratios: Vec<_> =
@@ -83,7 +83,7 @@ pub fn cache(args: &Args, bitply: &Path) -> Outcome<String> {
     let ours = Program::bitply("bitply", bitply, "--threads 1 --hash 1024");
     let row =
         duel(args, "1 thread, 1 GiB cache", [Program::mperft(args.mperft()?, "-h 1024"), ours])?;
-    Ok(format!("| Start, depth 8 | MPerft | bitply | ratio |\n|---|--:|--:|--:|\n{row}"))
+    Ok(format!("| Start, depth 8 | MPerft 5.3 | bitply | ratio |\n|---|--:|--:|--:|\n{row}"))
 }
 
 pub fn threads(args: &Args, bitply: &Path) -> Outcome<String> {
@@ -135,8 +135,9 @@ pub fn baseline(args: &Args, bitply: &Path) -> Outcome<String> {
         format!("| Against the baseline | {columns} | mean |\n|---|--:|--:|--:|--:|--:|\n");
     for backend in Backend::available() {
         let flags = format!("--threads 1 --hash 0 --backend {backend}");
+        // Before 0.2, a CPU with no vector population count got AVX2.
         let programs = [
-            Program::bitply("baseline", earlier, &flags),
+            Program::bitply("baseline", earlier, &flags.replace("avx512bw", "avx2")),
             Program::bitply("bitply", bitply, &flags),
         ];
         let mut ratios = Vec::new();
@@ -147,5 +148,8 @@ pub fn baseline(args: &Args, bitply: &Path) -> Outcome<String> {
         let cells: String = ratios.iter().map(|ratio| format!(" {ratio:.2}x |")).collect();
         table += &format!("| {backend} |{cells} **{:.2}x** |\n", geometric_mean(&ratios));
     }
+    table += "\n| Start, depth 8 | baseline | bitply | ratio |\n|---|--:|--:|--:|\n";
+    let programs = [earlier, bitply].map(|path| Program::bitply("bitply", path, "--threads 1"));
+    table += &duel(args, "1 thread, default cache", programs)?;
     Ok(table)
 }

@@ -37,10 +37,10 @@ impl Program {
 
     pub fn mperft(path: &Path, flags: &str) -> Program {
         Program::new(
-            "MPerft",
+            "MPerft 5.3",
             path,
-            &format!("-f {{fen}} -d {{depth}} -b {flags}"),
-            "\nperft {depth} :",
+            &format!("-n -q -f {{fen}} -d {{depth}} {flags}"),
+            "\nperft {depth}:",
         )
     }
 
@@ -80,6 +80,7 @@ impl Program {
             text.trim().lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         let text: String = lines.map(|line| format!("\n{line}")).collect();
         let (_, after) = text.rsplit_once(&filled(self.marker)).ok_or("its output has no count")?;
+        let after = after.replace(',', "");
         let digits =
             after.split(|symbol: char| !symbol.is_ascii_digit()).find(|digits| !digits.is_empty());
         Ok(digits.ok_or("its output has no count")?.parse()?)

@@ -1,9 +1,8 @@
-//! The same two jobs in each crate, written as that crate is meant to be used.
+//! The same jobs in each crate, written as that crate is meant to be used.
 
 use std::hint::black_box;
 
 use arrayvec::ArrayVec;
-use bitply_perft::{Counter, Method, Options, Progress};
 use shakmaty::Position as _;
 
 pub trait ChessCrate {
@@ -13,8 +12,27 @@ pub trait ChessCrate {
     fn board(fen: &str) -> Self::Board;
     /// Fills a list with all legal moves.
     fn list(board: &Self::Board) -> usize;
-    /// Makes every leaf move, and takes it back or drops its copy.
-    fn full(board: &Self::Board, depth: u32) -> u64;
+    /// Makes each legal move, counts the child, and takes the move back or drops its copy.
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64;
+}
+
+/// A perft that builds every move list, and takes the length of the last.
+pub fn list_perft<C: ChessCrate>(board: &mut C::Board, depth: u32) -> u64 {
+    if depth == 2 {
+        return C::sum_children(board, |child| C::list(child) as u64);
+    }
+    C::sum_children(board, |child| list_perft::<C>(child, depth - 1))
+}
+
+/// A perft that makes every leaf move too.
+pub fn full_perft<C: ChessCrate>(board: &mut C::Board, depth: u32) -> u64 {
+    if depth > 1 {
+        return C::sum_children(board, |child| full_perft::<C>(child, depth - 1));
+    }
+    C::sum_children(board, |leaf| {
+        black_box(leaf);
+        1
+    })
 }
 
 pub struct Bitply;
@@ -31,21 +49,47 @@ impl ChessCrate for Bitply {
         black_box(&board.legal_moves()).len()
     }
 
-    fn full(board: &Self::Board, depth: u32) -> u64 {
-        thread_local!(static OPTIONS: Options = Options::new().threads(1).method(Method::Full));
-        let counter = Counter::new(OPTIONS.with(Options::clone)).expect("the options are valid");
-        counter.count(board, depth, &Progress::new()).expect("the count is shallow") as u64
+    #[inline(always)]
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64 {
+        let mut nodes = 0;
+        for mv in &board.legal_moves() {
+            let undo = board.make(mv);
+            nodes += count(board);
+            board.unmake(undo);
+        }
+        nodes
     }
 }
 
-/// The leaves below a child that was made on a copy.
-#[inline(always)]
-fn below<C: ChessCrate>(child: &C::Board, depth: u32) -> u64 {
-    if depth == 1 {
-        black_box(child);
-        return 1;
+pub struct Gigachess;
+
+impl ChessCrate for Gigachess {
+    const NAME: &str = "gigachess";
+    type Board = gigachess::Board;
+
+    fn board(fen: &str) -> Self::Board {
+        gigachess::fen::parse_fen(fen).expect("the FEN is valid")
     }
-    C::full(child, depth - 1)
+
+    fn list(board: &Self::Board) -> usize {
+        let mut list = gigachess::movegen::MoveList::new();
+        board.generate_moves_into(&mut list);
+        black_box(&list).len()
+    }
+
+    /// With its quickest make, which keeps no key.
+    #[inline(always)]
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64 {
+        let mut list = gigachess::movegen::MoveList::new();
+        board.generate_moves_into(&mut list);
+        let mut nodes = 0;
+        for &mv in list.as_slice() {
+            let undo = board.make_move_perft(mv);
+            nodes += count(board);
+            board.unmake_move_perft(mv, undo);
+        }
+        nodes
+    }
 }
 
 pub struct Shakmaty;
@@ -63,12 +107,13 @@ impl ChessCrate for Shakmaty {
         black_box(&board.legal_moves()).len()
     }
 
-    fn full(board: &Self::Board, depth: u32) -> u64 {
+    #[inline(always)]
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64 {
         let mut nodes = 0;
         for &mv in &board.legal_moves() {
             let mut child = board.clone();
             child.play_unchecked(mv);
-            nodes += below::<Self>(&child, depth);
+            nodes += count(&mut child);
         }
         nodes
     }
@@ -93,13 +138,15 @@ impl ChessCrate for CozyChess {
         black_box(&list).len()
     }
 
-    fn full(board: &Self::Board, depth: u32) -> u64 {
+    #[inline(always)]
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64 {
         let mut nodes = 0;
+        let board = &*board;
         board.generate_moves(|moves| {
             for mv in moves {
                 let mut child = board.clone();
                 child.play_unchecked(mv);
-                nodes += below::<Self>(&child, depth);
+                nodes += count(&mut child);
             }
             false
         });
@@ -123,9 +170,8 @@ impl ChessCrate for Chess {
         black_box(&list).len()
     }
 
-    fn full(board: &Self::Board, depth: u32) -> u64 {
-        chess::MoveGen::new_legal(board)
-            .map(|mv| below::<Self>(&board.make_move_new(mv), depth))
-            .sum()
+    #[inline(always)]
+    fn sum_children(board: &mut Self::Board, count: impl Fn(&mut Self::Board) -> u64) -> u64 {
+        chess::MoveGen::new_legal(board).map(|mv| count(&mut board.make_move_new(mv))).sum()
     }
 }

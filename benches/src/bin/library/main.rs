@@ -5,7 +5,7 @@ mod crates;
 mod search;
 
 use bitply_benches::{Entrant, Outcome, REFERENCE, geometric_mean, race, varied_positions};
-use crates::{Bitply, Chess, ChessCrate, CozyChess, Shakmaty};
+use crates::{Bitply, Chess, ChessCrate, CozyChess, Gigachess, Shakmaty, full_perft, list_perft};
 use search::{Searchable, Searcher};
 
 const ROUNDS: usize = 15;
@@ -19,9 +19,11 @@ fn list<C: ChessCrate + 'static>(fens: &[String]) -> Entrant<'static> {
     (C::NAME.into(), Box::new(move || Ok((0..LIST_PASSES).map(|_| pass()).sum())))
 }
 
-fn full<C: ChessCrate + 'static>(fen: &str, depth: u32) -> Entrant<'static> {
-    let board = C::board(fen);
-    (C::NAME.into(), Box::new(move || Ok(C::full(&board, depth).into())))
+/// `makes_leaves` chooses between the two kinds of perft.
+fn perft<C: ChessCrate + 'static>(fen: &str, depth: u32, makes_leaves: bool) -> Entrant<'static> {
+    let mut board = C::board(fen);
+    let count = if makes_leaves { full_perft::<C> } else { list_perft::<C> };
+    (C::NAME.into(), Box::new(move || Ok(count(&mut board, depth).into())))
 }
 
 fn search<C: Searchable + 'static>(fen: &str, depth: u8) -> Entrant<'static> {
@@ -32,7 +34,7 @@ fn search<C: Searchable + 'static>(fen: &str, depth: u8) -> Entrant<'static> {
 
 /// `times` has ours first. Returns our lead over the fastest peer.
 fn print_row(work: &str, items: f64, times: &[f64]) -> f64 {
-    let cells: String = times.iter().map(|time| format!(" {:.1} |", time * 1e9 / items)).collect();
+    let cells: String = times.iter().map(|time| format!(" {:.2} |", time * 1e9 / items)).collect();
     let best_peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
     println!("| {work} |{cells} **{:.2}x** |", best_peer / times[0]);
     best_peer / times[0]
@@ -59,19 +61,30 @@ fn search_table() -> Outcome<()> {
 }
 
 fn generation_table() -> Outcome<()> {
-    let names = [Bitply::NAME, Shakmaty::NAME, CozyChess::NAME, Chess::NAME].join(" | ");
-    println!("| Nanoseconds | {names} | against the fastest |\n|---|--:|--:|--:|--:|--:|");
+    let names =
+        [Bitply::NAME, Gigachess::NAME, Shakmaty::NAME, CozyChess::NAME, Chess::NAME].join(" | ");
+    println!("| Nanoseconds | {names} | against the fastest |\n|---|--:|--:|--:|--:|--:|--:|");
 
     let fens: Vec<_> =
         varied_positions().iter().map(|position| position.fen().to_string()).collect();
-    let entrants = [list::<Bitply>, list::<Shakmaty>, list::<CozyChess>, list::<Chess>];
+    let entrants =
+        [list::<Bitply>, list::<Gigachess>, list::<Shakmaty>, list::<CozyChess>, list::<Chess>];
     let (_, times) = race(&mut entrants.map(|entrant| entrant(&fens)), ROUNDS)?;
     print_row("fill one move list", (fens.len() * LIST_PASSES) as f64, &times);
 
-    for (name, fen, depth) in REFERENCE {
-        let entrants = [full::<Bitply>, full::<Shakmaty>, full::<CozyChess>, full::<Chess>];
-        let (leaves, times) = race(&mut entrants.map(|entrant| entrant(fen, depth - 2)), ROUNDS)?;
-        print_row(&format!("make one leaf, {name} {}", depth - 2), leaves as f64, &times);
+    let entrants = [
+        perft::<Bitply>,
+        perft::<Gigachess>,
+        perft::<Shakmaty>,
+        perft::<CozyChess>,
+        perft::<Chess>,
+    ];
+    for (work, makes_leaves) in [("list one leaf", false), ("make one leaf", true)] {
+        for (name, fen, depth) in REFERENCE {
+            let mut entrants = entrants.map(|entrant| entrant(fen, depth - 2, makes_leaves));
+            let (leaves, times) = race(&mut entrants, ROUNDS)?;
+            print_row(&format!("{work}, {name} {}", depth - 2), leaves as f64, &times);
+        }
     }
     Ok(())
 }

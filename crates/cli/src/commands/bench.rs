@@ -4,6 +4,7 @@ use bitply_core::Position;
 use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
 use bitply_protocol::json::{BackendFields, Decimal};
 use serde::Serialize;
+use sysinfo::{CpuRefreshKind, System};
 
 use crate::{
     failure::{Failure, Verdict},
@@ -50,6 +51,9 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct BenchObject {
+    version: &'static str,
+    /// The name that the CPU gives itself, if the system tells it.
+    cpu: Option<String>,
     threads: usize,
     results: Vec<Measurement>,
 }
@@ -71,6 +75,12 @@ struct Measurement {
 struct Repeats {
     spread: f64,
     runs: Vec<f64>,
+}
+
+fn cpu_name() -> Option<String> {
+    let mut system = System::new().ok()?;
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    Some(system.cpus().first()?.brand().trim().to_owned()).filter(|name| !name.is_empty())
 }
 
 /// A software adapter gets a row only if it is asked for.
@@ -170,7 +180,15 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         }
     }
     if as_json {
-        json_line(out, &BenchObject { threads: args.threads, results })?;
+        json_line(
+            out,
+            &BenchObject {
+                version: env!("CARGO_PKG_VERSION"),
+                cpu: cpu_name(),
+                threads: args.threads,
+                results,
+            },
+        )?;
     }
     Ok(verdict)
 }

@@ -122,6 +122,16 @@ fn bench_checks_four_counts_on_each_back_end() {
     let rows = Backend::available().count() + usize::from(has_card);
     assert_eq!((run.status, results.len()), (0, 4 * rows));
     assert!(results.iter().all(|result| result["correct"] == true));
+    assert_eq!(run.json()["version"], env!("CARGO_PKG_VERSION"));
+    assert!(run.json()["cpu"].is_string() || !cfg!(target_arch = "x86_64"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bench_prints_no_driver_noise_on_a_server() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_bitply"));
+    let output = command.args(["bench", "--quick"]).env_remove("XDG_RUNTIME_DIR").output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
 }
 
 #[test]

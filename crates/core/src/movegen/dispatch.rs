@@ -18,6 +18,9 @@ mod x86 {
         ($has:ident) => {
             if !($has!("popcnt") && $has!("bmi1") && $has!("bmi2") && $has!("avx2")) {
                 Level::Baseline
+            } else if cfg!(bitply_no_avx512) {
+                // The benchmarks set this, to measure AVX2 on a CPU that has both.
+                Level::Avx2
             } else if $has!("avx512f")
                 && $has!("avx512bw")
                 && $has!("avx512vbmi")

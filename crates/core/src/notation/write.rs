@@ -131,7 +131,11 @@ impl<S: PieceSet> Position<S> {
 
     /// The other pieces of the mover's kind that may legally go to the same square.
     pub(super) fn rivals(&self, mv: Move) -> Bitboard {
-        let others = self.by_piece(mv.piece()) - mv.from();
+        let mut others = self.by_piece(mv.piece()) - mv.from();
+        // A standard piece other than a pawn reaches a square only if it is attacked from there.
+        if S::EXTRA.is_empty() && mv.piece().kind() != PieceKind::PAWN {
+            others &= Self::attacks_of(mv.piece(), mv.to(), self.occupied());
+        }
         let may_go = |&from: &Square| self.legal_step(from, mv.to(), None).is_some();
         others.into_iter().filter(may_go).collect()
     }
