@@ -203,7 +203,10 @@ fn a_kept_device_serves_the_next_counter_until_it_fails() {
     assert_eq!([first.hash_mib(), second.hash_mib()], [1, 2]);
     assert_right(&second, "kiwipete", 3);
 
-    first.device.lock().unwrap().device.destroy();
+    let handle = first.device.lock().unwrap().device.clone();
+    handle.destroy();
+    // A real loss is announced at once, but this one only by a poll.
+    handle.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert!(count(&first, "kiwipete", 3).is_err());
     assert_right(&open(1), "kiwipete", 3);
 }
