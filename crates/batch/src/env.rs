@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bitply_core::{Move, Position};
+use bitply_game::Verdict;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 use crate::{
@@ -35,17 +36,12 @@ pub struct EnvOptions {
 impl EnvOptions {
     /// Why a game is over, by the name of its status or claim.
     fn ending(&self, game: &History, plies: usize, moves: &[Move]) -> Option<&'static str> {
-        let position = &game.position;
-        let (most_occurrences, repetition) =
-            if self.claim_draws { (3, "threefold_repetition") } else { (5, "fivefold_repetition") };
-        let (longest_clock, move_rule) =
-            if self.claim_draws { (100, "fifty_moves") } else { (150, "seventy_five_moves") };
-        match moves {
-            [] if position.is_check() => Some("checkmate"),
-            [] => Some("stalemate"),
-            _ if position.is_insufficient_material() => Some("insufficient_material"),
-            _ if game.occurrences >= most_occurrences => Some(repetition),
-            _ if position.halfmove_clock() >= longest_clock => Some(move_rule),
+        let verdict = Verdict::with_move_count(&game.position, moves.len());
+        let occurrences = game.occurrences as u32;
+        let status = verdict.status(|| occurrences);
+        match verdict.claims(occurrences).next() {
+            _ if status.is_over() => Some(status.code()),
+            Some(claim) if self.claim_draws => Some(claim.code()),
             _ => self.max_plies.is_some_and(|most| plies >= most).then_some("max_plies"),
         }
     }

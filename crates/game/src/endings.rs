@@ -2,16 +2,13 @@
 
 use bitply_core::{Color, Move, PieceSet};
 
-use crate::{DrawClaim, Game, GameError, Status, game::Decision, helpmate::cannot_mate};
+use crate::{DrawClaim, Game, GameError, Status, Verdict, game::Decision, helpmate::cannot_mate};
 
 impl<S: PieceSet> Game<S> {
     /// The grounds for a draw that the position on the board meets, unless the game is over.
     pub fn claimable_draws(&self) -> Vec<DrawClaim> {
-        let claims = [
-            (self.occurrences() >= 3).then_some(DrawClaim::ThreefoldRepetition),
-            (self.position().halfmove_clock() >= 100).then_some(DrawClaim::FiftyMoves),
-        ];
-        claims.into_iter().flatten().filter(|_| !self.status().is_over()).collect()
+        let claims = Verdict::of(self.position()).claims(self.occurrences());
+        claims.filter(|_| !self.status().is_over()).collect()
     }
 
     /// Ends the game with that player's resignation, on either side's turn. As in online play, a

@@ -2,7 +2,7 @@ use std::fmt;
 
 use bitply_core::{Color, Move, MoveList, PieceKind, PieceSet, Position, Reason, Square, Standard};
 
-use crate::{GameError, Status, timeline::Timeline};
+use crate::{GameError, Status, Verdict, timeline::Timeline};
 
 /// An end that the players chose, and that the board does not show.
 #[derive(Clone, Copy, Debug)]
@@ -116,12 +116,11 @@ impl<S: PieceSet> Game<S> {
         if let Some(decision) = self.decision {
             return decision.status;
         }
-        let position = self.position();
-        match (position.legal_move_count(), position.is_check()) {
-            (0, true) => Status::Checkmate,
-            (0, false) => Status::Stalemate,
-            (_, true) => self.automatic_draw().unwrap_or(Status::Check),
-            (_, false) => self.automatic_draw().unwrap_or(Status::Ongoing),
+        let verdict = Verdict::of(self.position());
+        if self.automatic_draws {
+            verdict.status(|| self.occurrences())
+        } else {
+            verdict.on_board()
         }
     }
 
@@ -129,7 +128,7 @@ impl<S: PieceSet> Game<S> {
     pub fn winner(&self) -> Option<Color> {
         match self.decision {
             Some(decision) => decision.winner,
-            None => self.position().is_checkmate().then(|| !self.turn()),
+            None => Verdict::of(self.position()).winner(),
         }
     }
 
@@ -236,15 +235,6 @@ impl<S: PieceSet> Game<S> {
     /// Whether there is anything to redo. Any new move or decision clears that.
     pub fn can_redo(&self) -> bool {
         !self.undone.is_empty()
-    }
-
-    fn automatic_draw(&self) -> Option<Status> {
-        match self.position() {
-            _ if !self.automatic_draws => None,
-            position if position.is_insufficient_material() => Some(Status::InsufficientMaterial),
-            position if position.halfmove_clock() >= 150 => Some(Status::SeventyFiveMoves),
-            _ => (self.occurrences() >= 5).then_some(Status::FivefoldRepetition),
-        }
     }
 
     pub(crate) fn refuse_if_over(&self) -> Result<(), GameError> {

@@ -31,7 +31,10 @@ mod saved;
 pub mod stack;
 mod status;
 mod timeline;
+mod verdict;
 
 pub use error::GameError;
 pub use game::Game;
 pub use status::{DrawClaim, Status};
+#[doc(hidden)]
+pub use verdict::Verdict;

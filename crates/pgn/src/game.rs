@@ -1,7 +1,7 @@
 //! Between a record and a refereed game.
 
 use bitply_core::{Color, Move};
-use bitply_game::{Game, GameError, Status};
+use bitply_game::{Game, GameError, Status, Verdict};
 
 use crate::{
     Element, GameResult, Record,
@@ -11,8 +11,6 @@ use crate::{
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
 /// How Lichess, the PGN standard and Chess.com say in `Termination` that a flag fell.
 const TIME_FORFEITS: [&str; 3] = ["time forfeit", "on time", "timeout"];
-/// Fivefold repetition takes eight reversible half-moves, even if all of them are passes.
-const SHORTEST_REPETITION: u32 = 8;
 
 impl Record {
     /// A game's players, moves and result.
@@ -127,11 +125,7 @@ impl Record {
     /// How the board stands after the main line, whatever the result says. A draw by rule that
     /// the players went past does not count.
     pub fn status(&self) -> Status {
-        let status = Game::from_position(self.end().clone()).status();
-        if status.is_over() || self.end().halfmove_clock() < SHORTEST_REPETITION {
-            return status;
-        }
-        if self.occurrences_of_end() >= 5 { Status::FivefoldRepetition } else { status }
+        Verdict::of(self.end()).status(|| self.occurrences_of_end())
     }
 
     /// The way that the game ends on the board, if its result is at odds with it.

@@ -1,16 +1,15 @@
 //! Keeps the result, `PlyCount` and `Termination` true when the main line changes.
 
 use bitply_core::{Color, Position};
+use bitply_game::Verdict;
 
 use crate::{GameResult, Record};
 
 /// The result of a mate or a stalemate.
 pub(crate) fn result_on_board(position: &Position) -> Option<GameResult> {
-    let result = || match position.is_check() {
-        true => GameResult::Won(!position.turn()),
-        false => GameResult::Drawn,
-    };
-    (position.legal_move_count() == 0).then(result)
+    let verdict = Verdict::of(position);
+    let result = || verdict.winner().map_or(GameResult::Drawn, GameResult::Won);
+    verdict.on_board().is_over().then(result)
 }
 
 impl Record {

@@ -184,8 +184,8 @@ impl Record {
     }
 
     /// How often the main line's last position has stood in it.
-    pub(crate) fn occurrences_of_end(&self) -> usize {
-        self.moves.occurrences_of_end(&self.start)
+    pub(crate) fn occurrences_of_end(&self) -> u32 {
+        self.moves.occurrences_of_end(&self.start) as u32
     }
 
     /// Each element, with the number of variations that are open after it.
