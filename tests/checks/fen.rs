@@ -83,6 +83,7 @@ fn positions_read_as_they_are_pasted() {
         ("Fen: @ w", "w - - 0 1"),
         ("position fen @ w K - 0 1 moves h1h2 e8e7 h2h1 e7e8", "w - - 4 3"),
         ("\"@ w K - 0 1 moves\"", "w K - 0 1"),
+        ("@ w K - 0 1 MOVES 1. Rh2 Ke7, 2.Rh1 2...Ke8 1/2-1/2", "w - - 4 3"),
     ] {
         assert_eq!(read(text).unwrap().fen().to_string(), format!("{board} {rest}"), "{text}");
     }
@@ -95,4 +96,17 @@ fn positions_read_as_they_are_pasted() {
     ] {
         assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
     }
+}
+
+#[test]
+fn a_line_gives_its_start_and_its_moves_up_to_a_refused_one() {
+    let (start, moves) =
+        bitply_core::read_line("startpos moves 1. e4 e7e5 2. e5 Nf3", false).unwrap();
+    assert_eq!(start, bitply_core::Position::startpos());
+    let read: Vec<_> = moves
+        .map(|mv| {
+            mv.map(|mv| start.uci(mv).to_string()).map_err(|error| (error.number, error.text))
+        })
+        .collect();
+    assert_eq!(read, [Ok("e2e4".into()), Ok("e7e5".into()), Err((3, "e5"))]);
 }

@@ -1,7 +1,8 @@
 //! The flags that name a position.
 
-use bitply_core::{FenError, Move, Position, SetupError, split_moves};
-use bitply_perft::NAMED_POSITIONS;
+use bitply_core::{
+    FenError, LineError, LineMoves, Move, NAMED_POSITIONS, Position, SetupError, read_line,
+};
 
 use crate::failure::Failure;
 
@@ -41,33 +42,30 @@ impl PositionArgs {
 
     /// The position of the FEN, and the moves from there.
     pub fn line(&self) -> Result<(Position, Vec<Move>), Failure> {
-        let (start, pasted) = split_moves(self.fen.as_deref().unwrap_or("startpos"));
-        let start = read_position(start, self.chess960)?;
-        let mut position = start.clone();
-        let mut moves = Vec::new();
-        let pasted = move_texts(pasted).zip(1..).map(|numbered| (numbered, "--fen"));
-        let given = move_texts(self.moves.as_deref().unwrap_or(""))
-            .zip(1..)
-            .map(|numbered| (numbered, "--moves"));
-        for ((text, number), flag) in pasted.chain(given) {
-            let mv = position.parse_move(text).map_err(|refusal| {
-                let shown: String = text.chars().take(24).collect();
-                Failure::new(
-                    refusal.reason().code(),
-                    format!("move {number} of {flag}, {shown}: {refusal}"),
-                )
-            })?;
-            position.make(mv);
-            moves.push(mv);
+        let fen = self.fen.as_deref().unwrap_or("startpos");
+        let (start, pasted) = read_line(fen, self.chess960).map_err(|error| bad_fen(fen, error))?;
+        let mut moves: Vec<_> = pasted.collect::<Result<_, _>>().map_err(refused("--fen"))?;
+        let reached = moves.iter().fold(start.clone(), |position, &mv| position.after(mv));
+        for mv in LineMoves::new(reached, self.moves.as_deref().unwrap_or("")) {
+            moves.push(mv.map_err(refused("--moves"))?);
         }
         Ok((start, moves))
     }
 }
 
+fn refused(flag: &str) -> impl Fn(LineError) -> Failure {
+    move |LineError { number, text, cause, .. }| {
+        Failure::new(cause.reason().code(), format!("move {number} of {flag}, {text:.24}: {cause}"))
+    }
+}
+
 /// Reads a FEN or a name.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
-    bitply_core::read_position(text, chess960)
-        .map_err(|error| Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(text, error))))
+    bitply_core::read_position(text, chess960).map_err(|error| bad_fen(text, error))
+}
+
+fn bad_fen(text: &str, error: FenError) -> Failure {
+    Failure::new("bad_fen", format!("bad FEN: {error}{}", hint(text, error)))
 }
 
 fn hint(fen: &str, error: FenError) -> String {
@@ -79,18 +77,4 @@ fn hint(fen: &str, error: FenError) -> String {
         }
         _ => String::new(),
     }
-}
-
-/// The words that are moves, without move numbers, `e.p.` or a closing result.
-pub fn move_texts(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split(|symbol: char| symbol.is_whitespace() || symbol == ',');
-    words.map(without_number).filter(|word| {
-        let word = word.trim_end_matches(['+', '#', '!', '?']);
-        !["", "e.p.", "e.p", "ep", "1-0", "0-1", "1/2-1/2", "½-½", "*"].contains(&word)
-    })
-}
-
-fn without_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
 }

@@ -61,9 +61,9 @@ pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use direction::Direction;
 pub use engine::{Book, BookError, IgnoringClocks};
-pub use fen::{Fen, FenError, NAMED_POSITIONS, read_position};
 #[doc(hidden)]
-pub use fen::{epd, split_moves};
+pub use fen::epd;
+pub use fen::{Fen, FenError, LineError, LineMoves, NAMED_POSITIONS, read_line, read_position};
 pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
 pub use movegen::{MoveList, MoveListIter, MovePicker, MoveSet, MoveSetIter};

@@ -47,6 +47,8 @@ fn bad_commands_and_searches_are_answered_plainly() {
             "move 1, \"e2e5\": the pawn on e2 cannot move to e5\n\n",
         ),
         ("position fen nonsense", "bad FEN"),
+        ("position", "write position startpos"),
+        ("position kiwipete moves 1. O-O, O-O 2. Ke2", "move 3, \"Ke2\""),
         ("fly", "unknown command \"fly\""),
         (&"x".repeat(3 << 20), "limit of 1 MiB"),
     ] {

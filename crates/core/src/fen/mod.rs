@@ -2,10 +2,12 @@
 
 pub mod epd;
 mod error;
+mod line;
 mod pasted;
 mod read;
 mod write;
 
 pub use error::FenError;
-pub use pasted::{NAMED_POSITIONS, read_position, split_moves};
+pub use line::{LineError, LineMoves, read_line};
+pub use pasted::{NAMED_POSITIONS, read_position};
 pub use write::Fen;

@@ -3,6 +3,7 @@
 use super::{
     epd::{self, Operation},
     error::{Fault, FenError},
+    line::read_line,
 };
 use crate::{
     Position,
@@ -38,32 +39,11 @@ pub const NAMED_POSITIONS: &[(&str, &str)] = &[
 ///
 /// The text is none of these, or its position or one of its moves cannot be played.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, FenError> {
-    let (start, moves) = split_moves(text);
-    let mut position = read_start(start, chess960)?;
-    for (number, text) in (1..).zip(moves.split(is_blank).filter(|word| !word.is_empty())) {
-        let mv = position.parse_move(text).map_err(|cause| FenError(Fault::Move(number, cause)))?;
-        position.make(mv);
-    }
-    Ok(position)
+    let (_, moves) = read_line(text, chess960)?;
+    Ok(moves.finish()?)
 }
 
-/// What stands before and after the word `moves` of a UCI command.
-#[doc(hidden)]
-pub fn split_moves(text: &str) -> (&str, &str) {
-    const WORD: &str = "moves";
-    let text = text.trim_start_matches(is_padding);
-    // Within an operation of EPD, it is an ordinary word.
-    let command = text.split([';', '"', '“']).next().unwrap_or(text);
-    match command.split(is_blank).find(|word| word.eq_ignore_ascii_case(WORD)) {
-        Some(word) => {
-            let (start, rest) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());
-            (start, rest[WORD.len()..].trim_end_matches(is_padding))
-        }
-        None => (text, ""),
-    }
-}
-
-fn read_start(text: &str, chess960: bool) -> Result<Position, FenError> {
+pub(super) fn read_start(text: &str, chess960: bool) -> Result<Position, FenError> {
     let tag =
         text.strip_prefix('[').and_then(|tag| tag.trim_end_matches(is_padding).strip_suffix(']'));
     let mut text = tag.unwrap_or(text).trim_start_matches(is_padding);
@@ -108,6 +88,6 @@ fn without_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     (word.eq_ignore_ascii_case(label) && value.len() < rest.len()).then_some(value)
 }
 
-fn is_padding(symbol: char) -> bool {
+pub(super) fn is_padding(symbol: char) -> bool {
     is_blank(symbol) || is_quote(symbol)
 }

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use bitply_core::{Piece, Position, Square};
+use bitply_core::{LineError, Piece, Position, Square, read_line};
 use bitply_perft::{Counter, Kind, MAX_THREADS, Options, PerftError, Progress};
 use bitply_text::excerpt;
 
@@ -53,24 +53,16 @@ impl Session {
     }
 
     fn read_position(&self) -> Result<Position, Box<dyn Error>> {
-        let (start, moves) = self.position.split_once(" moves").unwrap_or((&self.position, ""));
-        let fen = match start.strip_prefix("fen ") {
-            Some(fen) => fen,
-            None if start == "startpos" => start,
-            None => {
-                return Err(
-                    "write position startpos or position fen FEN, then perhaps moves MOVES".into(),
-                );
-            }
-        };
-        let mut position = bitply_core::read_position(fen, self.chess960)
-            .map_err(|error| format!("bad FEN: {error}"))?;
-        for (number, text) in (1..).zip(moves.split_whitespace()) {
-            let mv = position.parse_move(text);
-            position
-                .make(mv.map_err(|error| format!("move {number}, {}: {error}", excerpt(text)))?);
+        if self.position.is_empty() {
+            return Err(
+                "write position startpos or position fen FEN, then perhaps moves MOVES".into()
+            );
         }
-        Ok(position)
+        let (_, moves) = read_line(&self.position, self.chess960)
+            .map_err(|error| format!("bad FEN: {error}"))?;
+        moves.finish().map_err(|LineError { number, text, cause, .. }| {
+            format!("move {number}, {}: {cause}", excerpt(text)).into()
+        })
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Answer {

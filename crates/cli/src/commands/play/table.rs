@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use bitply_core::{Color, Reason, Square};
+use bitply_core::{Color, LineMoves, Reason, Square};
 use bitply_game::{Game, GameError};
 use bitply_pgn::Record;
 use bitply_text::excerpt;
@@ -19,7 +19,6 @@ use crate::{
     diagram,
     format::{STRONG, fen_with_variant, printable, wrapped},
     narration,
-    position_args::move_texts,
 };
 
 /// What to show after a command.
@@ -109,11 +108,18 @@ impl Table {
     /// Plays all the moves of a line, or none.
     fn play(&mut self, line: &str) -> Result<(), String> {
         // A pair of squares with a space between is one move, where it can be.
-        let is_one_move = self.game.position().parse_move(line).is_ok();
-        let texts = if is_one_move { vec![line] } else { move_texts(line).collect() };
-        let mut trial = (texts.len() > 1).then(|| self.game.clone());
+        let moves: Vec<_> = match self.game.position().parse_move(line) {
+            Ok(mv) => vec![Ok(mv)],
+            Err(_) => LineMoves::new(self.game.position().clone(), line).collect(),
+        };
+        let mut trial = (moves.len() > 1).then(|| self.game.clone());
         let game = trial.as_mut().unwrap_or(&mut self.game);
-        for text in texts {
+        for found in moves {
+            // The game has the last word on a refusal, since it may be over.
+            let text = &match found {
+                Ok(mv) => game.position().san(mv).to_string(),
+                Err(refused) => refused.text.to_owned(),
+            };
             game.play_text(text).map_err(|refusal| match refusal {
                 GameError::Illegal(error) if error.reason() == Reason::BadNotation => {
                     format!("{} is neither a move nor a command; type help", excerpt(text))
