@@ -34,7 +34,7 @@ impl From<bitply_core::Position> for Position {
 pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
     let Some(value) = value else { return convert::read_fen("startpos", chess960) };
     if let Ok(position) = value.cast::<Position>() {
-        return in_mode((*position.try_borrow()?.inner).clone(), chess960);
+        return Ok((*position.try_borrow()?.inner).clone().or_chess960(chess960));
     }
     match value.cast::<PyString>() {
         Ok(text) => convert::read_fen(text.to_str()?, chess960),
@@ -43,14 +43,6 @@ pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_
             value.get_type().name()?
         ))),
     }
-}
-
-/// The position, as one of Chess960 if that is asked for.
-pub fn in_mode(position: bitply_core::Position, chess960: bool) -> PyResult<bitply_core::Position> {
-    if !chess960 || position.is_chess960() {
-        return Ok(position);
-    }
-    convert::read_fen(&position.fen().to_string(), true)
 }
 
 #[pymethods]

@@ -160,3 +160,9 @@ def test_removed_nodes_and_old_tags_free_their_memory():
         root.add("e4").remove()
         record.tags["Event"] = f"{number:200}"
     assert process.memory_info().rss - before < 16 << 20
+
+
+def test_the_chess960_option_turns_a_position_into_one_of_chess960_and_never_back():
+    assert Record(Position(), chess960=True).tags["Variant"] == "Chess960"
+    assert Record(Position.chess960(0), chess960=False).tags["Variant"] == "Chess960"
+    assert "Variant" not in Record(Position()).tags

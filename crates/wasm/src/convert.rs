@@ -186,7 +186,7 @@ pub fn position_or_fen(value: &JsValue, options: &JsValue) -> Outcome<Position> 
     let Some((fen, chess960)) = call("fen").zip(call("isChess960")) else {
         return position(value, options);
     };
-    let options = Object::new().into();
-    set(&options, "chess960", chess960);
-    position(&fen, &options)
+    let own_options = Object::new().into();
+    set(&own_options, "chess960", chess960);
+    Ok(position(&fen, &own_options)?.or_chess960(option(options, "chess960")?.is_truthy()))
 }

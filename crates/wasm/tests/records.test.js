@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { GameRecord, crowdOut, readPgn } from "./installed.js";
+import { GameRecord, Position, crowdOut, readPgn } from "./installed.js";
 
 const read = (text) => readPgn(text).next().value;
 const movetext = (record) => String(record).trim().split("\n\n").at(-1);
@@ -97,4 +97,10 @@ test("a bad game's error has its number, line and tags, however the reading is b
   waiting.next();
   crowdOut();
   assert.deepEqual([...waiting].map(movetext), ["1. d4 *"]);
+});
+
+test("the chess960 option turns a Position into one of Chess960, and never back", () => {
+  assert.equal(new GameRecord(new Position(), { chess960: true }).tags.Variant, "Chess960");
+  assert.equal(new GameRecord(Position.chess960(0), { chess960: false }).tags.Variant, "Chess960");
+  assert.equal(new GameRecord(new Position()).tags.Variant, undefined);
 });

@@ -156,6 +156,14 @@ impl<S: PieceSet> Position<S> {
         self.chess960
     }
 
+    /// What a binding's `chess960` option does to a position: true makes it one of Chess960, and
+    /// false leaves it as it is.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_chess960(self, chess960: bool) -> Position<S> {
+        Position { chess960: self.chess960 || chess960, ..self }
+    }
+
     /// The Zobrist key, kept up by `make` and `unmake`.
     ///
     /// Positions that [repeat](Position::repeats) each other have the same key. Keys may change

@@ -91,7 +91,7 @@ fn read_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<History> {
     } else {
         (position::resolve(Some(item), chess960)?, Vec::new())
     };
-    let mut history = History::new(position::in_mode(start, chess960)?);
+    let mut history = History::new(start.or_chess960(chess960));
     moves.into_iter().for_each(|mv| history.push(mv));
     Ok(history)
 }
