@@ -91,7 +91,7 @@ impl PgnError {
         self.0.game_number
     }
 
-    /// The bad game's tags, as far as they were read.
+    /// The bad game's [distinct tags](Record::distinct_tags), as far as they were read.
     #[doc(hidden)]
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
@@ -103,7 +103,8 @@ impl PgnError {
     }
 
     pub(crate) fn with_tags(mut self, record: &Record) -> PgnError {
-        self.0.tags = record.tags().map(|(name, value)| (name.into(), value.into())).collect();
+        self.0.tags =
+            record.distinct_tags().map(|(name, value)| (name.into(), value.into())).collect();
         self
     }
 

@@ -84,10 +84,7 @@ export class LiveTags {
     const json = this.slot.use((handle) => handle.tags());
     if (json === this.json) return;
     const { object } = this;
-    const values = new Map<string, string>();
-    for (const [name, value] of JSON.parse(json) as [string, string][]) {
-      if (!values.has(name)) values.set(name, value);
-    }
+    const values = new Map(JSON.parse(json) as [string, string][]);
     for (const name of this.shown) if (!values.has(name)) Reflect.deleteProperty(object, name);
     this.shown = [...values.keys()].filter(
       (name) => Object.hasOwn(object, name) || this.show(name),

@@ -56,13 +56,11 @@ pub fn refused_by_pgn(refusal: PgnError) -> JsValue {
     error
 }
 
-/// Of several tags with one name, the first counts. A tag may be named `__proto__`.
+/// A tag may be named `__proto__`.
 fn tags_object<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> JsValue {
     let entries = Map::new();
     for (name, value) in tags {
-        if !entries.has(&name.into()) {
-            entries.set(&name.into(), &value.into());
-        }
+        entries.set(&name.into(), &value.into());
     }
     Object::from_entries(&entries).unwrap_or_default().into()
 }

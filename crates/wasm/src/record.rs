@@ -103,7 +103,7 @@ impl RecordHandle {
 
     /// A JSON array of each name and value.
     pub fn tags(&self) -> String {
-        serde_json::to_string(&self.record.tags().collect::<Vec<_>>()).unwrap_or_default()
+        serde_json::to_string(&self.record.distinct_tags().collect::<Vec<_>>()).unwrap_or_default()
     }
 
     pub fn set_tag(&mut self, name: &str, value: JsValue) -> Outcome<()> {

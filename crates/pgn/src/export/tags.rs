@@ -1,6 +1,6 @@
 //! The tag section of the export format.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::date;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 /// The tags whose values the standard defines as dates.
 const DATES: [&str; 3] = ["Date", "EventDate", "UTCDate"];
 
-/// The Seven Tag Roster, and then the other tags by name. Of two with one name, the first is kept.
+/// The Seven Tag Roster, and then the other tags by name.
 pub(super) fn standard(record: &Record) -> Vec<(String, String)> {
     let mut section = Section::default();
     for (name, unknown) in ROSTER {
@@ -23,10 +23,9 @@ pub(super) fn standard(record: &Record) -> Vec<(String, String)> {
 
     let is_in_roster =
         |name: &str| ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
-    let mut seen = BTreeSet::new();
-    let others = record.tags().filter(|&(name, _)| {
-        !tags::describes_start(name) && !is_in_roster(name) && seen.insert(name)
-    });
+    let others = record
+        .distinct_tags()
+        .filter(|&(name, _)| !tags::describes_start(name) && !is_in_roster(name));
     // The names that need no repair go first, so that a repaired one never displaces them.
     let (sound, unsound): (Vec<_>, Vec<_>) =
         others.partition(|&(name, _)| standard_name(name) == name);

@@ -57,6 +57,11 @@ impl Record {
         self.tags.iter()
     }
 
+    /// The tags as a map would hold them: of several that have exactly one name, only the first.
+    pub fn distinct_tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.distinct()
+    }
+
     /// The value of the first tag with this name, in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.get(name)

@@ -1,5 +1,7 @@
 //! A game's tags, in their order.
 
+use std::collections::HashSet;
+
 use super::texts::{Span, Texts};
 use crate::error::Fault;
 
@@ -19,6 +21,11 @@ impl TagList {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.spans.iter().map(|&[name, value]| (self.texts.get(name), self.texts.get(value)))
+    }
+
+    pub(crate) fn distinct(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut seen = HashSet::with_capacity(self.spans.len());
+        self.iter().filter(move |&(name, _)| seen.insert(name))
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&str> {

@@ -50,14 +50,8 @@ impl Record {
     }
 }
 
-/// Of tags with one name, the first counts.
 pub fn fill_tags(tags: &Bound<PyDict>, record: &bitply_pgn::Record) -> PyResult<()> {
-    for (name, value) in record.tags() {
-        if !tags.contains(name)? {
-            tags.set_item(name, value)?;
-        }
-    }
-    Ok(())
+    record.distinct_tags().try_for_each(|(name, value)| tags.set_item(name, value))
 }
 
 #[pymethods]

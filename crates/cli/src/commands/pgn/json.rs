@@ -1,16 +1,13 @@
 //! A game as one line of JSON. It is written as it is read off the record, which may be huge.
 
-use std::{
-    collections::HashSet,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use bitply_pgn::Record;
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
 struct Game<'a> {
-    #[serde(serialize_with = "first_tags")]
+    #[serde(serialize_with = "distinct_tags")]
     tags: &'a Record,
     #[serde(serialize_with = "uci_moves")]
     moves: &'a Record,
@@ -47,9 +44,8 @@ pub fn write(out: &mut impl Write, record: &Record) -> io::Result<()> {
     writeln!(out)
 }
 
-fn first_tags<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut seen = HashSet::new();
-    serializer.collect_map(record.tags().filter(|&(name, _)| seen.insert(name)))
+fn distinct_tags<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(record.distinct_tags())
 }
 
 fn uci_moves<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok, S::Error> {
