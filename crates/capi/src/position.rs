@@ -10,6 +10,8 @@ use crate::{
 
 /// Room for the legal moves of any position, even one that no game can reach.
 pub const BITPLY_MAX_MOVES: usize = 1092;
+// cbindgen can copy only a literal into the header.
+const _: () = assert!(BITPLY_MAX_MOVES == bitply_core::MAX_MOVES);
 /// Room for any FEN, move or count, with its NUL.
 pub const BITPLY_MAX_TEXT: usize = 128;
 

@@ -66,7 +66,7 @@ pub use fen::epd;
 pub use fen::{Fen, FenError, LineError, LineMoves, NAMED_POSITIONS, read_line, read_position};
 pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
-pub use movegen::{MoveList, MoveListIter, MovePicker, MoveSet, MoveSetIter};
+pub use movegen::{MAX_MOVES, MoveList, MoveListIter, MovePicker, MoveSet, MoveSetIter};
 pub use moves::Move;
 pub use notation::MoveText;
 pub use piece::{Piece, PieceKind};

@@ -7,7 +7,7 @@ import random
 import chess.pgn
 import psutil
 import pytest
-from bitply import BitplyError, Evaluation, Game, MoveError, PgnError, Record, read_pgn
+from bitply import BitplyError, Evaluation, Game, MoveError, PgnError, Position, Record, read_pgn
 
 
 def read(text):

@@ -8,8 +8,15 @@ use super::{MoveSet, Sink};
 use crate::Move;
 
 /// A side with n pieces has at most n * (64 - n) <= 1,024 pairs of squares. Up to 22 of those
-/// promote, each to as many as 23 more kinds, and two moves castle.
-const MOST_MOVES: usize = 1024 + 22 * 23 + 2;
+/// promote, each to several kinds, and two moves castle.
+const fn most_moves(promotion_kinds: usize) -> usize {
+    1024 + 22 * (promotion_kinds - 1) + 2
+}
+
+/// No position of the standard pieces has more moves, even one that no game can reach.
+pub const MAX_MOVES: usize = most_moves(4);
+/// Another piece set may promote to 24 kinds.
+const MOST_MOVES: usize = most_moves(24);
 /// Spare slots, so that a whole set can be written after one check.
 pub(super) const SET_ROOM: usize = 64;
 const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;

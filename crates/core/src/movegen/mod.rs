@@ -13,7 +13,7 @@ mod plain;
 mod set;
 mod threats;
 
-pub use list::{MoveList, MoveListIter};
+pub use list::{MAX_MOVES, MoveList, MoveListIter};
 pub use picker::MovePicker;
 pub use set::{MoveSet, MoveSetIter};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::shaders::TILE;
-use crate::kernel::MOST_MOVES;
+use bitply_core::MAX_MOVES;
 
 /// A tile's boards and sums, and some words more.
 const WORKGROUP_BYTES_BESIDE_QUEUE: usize = TILE * 36 + 64;
@@ -11,7 +11,7 @@ const WORKGROUP_BYTES_BESIDE_QUEUE: usize = TILE * 36 + 64;
 /// How much of each thing a device takes. Whatever they are, the counts are the same.
 #[derive(Clone, Copy)]
 pub(super) struct Capacities {
-    /// Moves in a workgroup's queue. At least [`MOST_MOVES`].
+    /// Moves in a workgroup's queue. At least [`MAX_MOVES`].
     pub(super) queue: usize,
     /// Threads in a dispatch, however quick it is.
     pub(super) dispatch: usize,
@@ -30,7 +30,7 @@ impl Capacities {
         let buffer_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         Capacities {
             queue: (workgroup_bytes.saturating_sub(WORKGROUP_BYTES_BESIDE_QUEUE) / 4)
-                .max(MOST_MOVES),
+                .max(MAX_MOVES),
             dispatch: limits.max_compute_workgroups_per_dimension.min(1 << 16) as usize * TILE,
             // Windows resets a card after 2 s, so the positions may grow 40 times harder at once.
             dispatch_time: Duration::from_millis(50),

@@ -3,16 +3,15 @@
 
 use std::{iter, rc::Rc};
 
+use bitply_core::MAX_MOVES;
+
 use super::{
     memory::Buffer,
     plan::{self, Part},
     shaders::TILE,
     steps::{BOARD_WORDS, Batch, Counts, Links, Steps},
 };
-use crate::{
-    PerftError,
-    kernel::{MOST_MOVES, Node},
-};
+use crate::{PerftError, kernel::Node};
 
 /// Its parent, move and target, a survivor, and two slots of the table. Those two words later
 /// serve for sorting.
@@ -197,9 +196,9 @@ impl<'a> Walk<'a> {
         }
         let share = (free / plies_below(depth)).min(longest);
         // Even the longest run of parents must fit.
-        let run = (share / MOST_MOVES).clamp(1, TILE);
+        let run = (share / MAX_MOVES).clamp(1, TILE);
         let moves = device.read(&self.steps.measure(batch, run)?)?;
-        if moves.iter().any(|&moves| moves as usize > run * MOST_MOVES) {
+        if moves.iter().any(|&moves| moves as usize > run * MAX_MOVES) {
             return Err(self.steps.fault());
         }
 

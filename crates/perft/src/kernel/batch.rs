@@ -1,18 +1,17 @@
+use bitply_core::MAX_MOVES;
+
 use super::Node;
 use crate::lanes::{MAX_WIDTH, Vector};
 
 /// A batch is handed on at this size, which keeps it within the first-level cache.
 pub(crate) const FULL: usize = 384;
-/// No position has more: 32 * 32 pairs of squares, three more choices for each of 22 promotions,
-/// and two ways to castle.
-pub(crate) const MOST_MOVES: usize = 1024 + 22 * 3 + 2;
 /// A first-level cache maps addresses that are 4 KiB apart to the same set.
 const WORDS_IN_PAGE: usize = 512;
 /// Thirteen cache lines, so that the five columns start evenly spread over those sets.
 const STAGGER: usize = 13 * 8;
 /// The children of one more vector of parents always fit after [`FULL`].
 pub(crate) const CAPACITY: usize =
-    (FULL + MAX_WIDTH * (MOST_MOVES + 2)).next_multiple_of(WORDS_IN_PAGE) + STAGGER;
+    (FULL + MAX_WIDTH * (MAX_MOVES + 2)).next_multiple_of(WORDS_IN_PAGE) + STAGGER;
 
 const PARENT: usize = 4;
 type Columns = [[u64; CAPACITY]; 5];

@@ -45,8 +45,6 @@ mod threats;
 #[cfg(feature = "gpu")]
 pub(crate) mod traced;
 
-#[cfg(feature = "gpu")]
-pub(crate) use batch::MOST_MOVES;
 pub(crate) use batch::{Batch, CAPACITY, FULL};
 pub(crate) use breakdown::{Tallies, to_stats};
 pub(crate) use node::Node;

@@ -7,10 +7,10 @@ mod lost_work;
 
 use std::io::Write;
 
-use bitply_core::Position;
+use bitply_core::{MAX_MOVES, Position};
 
 use super::{shaders::Shader, *};
-use crate::{Counter, Journal, Kind, gpu_error::Fault, kernel::MOST_MOVES, read_position};
+use crate::{Counter, Journal, Kind, gpu_error::Fault, read_position};
 
 const QUEENS: &str = "kn1Q1Q1Q/pp6/7Q/q4Q2/2q4Q/q7/6PP/1q1q1qNK w - -";
 const BARE_KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w";
@@ -71,7 +71,7 @@ fn assert_right(gpu: &Gpu, fen: &str, depth: u32) {
 fn tiny_capacities_split_the_work_and_drop_none() {
     let Some(adapter) = adapter("tiny capacities") else { return };
     let tiny = Capacities {
-        queue: MOST_MOVES,
+        queue: MAX_MOVES,
         dispatch: 200,
         buffer: 3000,
         probes: 1,
