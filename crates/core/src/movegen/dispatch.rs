@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{legal::ALL, picker};
+use super::{legal::ALL, scores};
 use crate::{MoveList, PieceSet, Position};
 
 #[cfg(target_arch = "x86_64")]
@@ -81,13 +81,13 @@ pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn first_highest(scores: &[picker::Block]) -> usize {
+pub(super) fn first_highest(scores: &[scores::Block]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if x86::level() >= x86::Level::Avx2 {
         // SAFETY: these levels have every feature that the function enables.
         return unsafe { super::avx2::first_highest(scores) };
     }
-    picker::first_highest(scores)
+    scores::first_highest(scores)
 }
 
 #[inline(never)]
@@ -163,10 +163,10 @@ mod tests {
                 assert_levels_agree::<NOISY>(position);
                 assert_levels_agree::<QUIET>(position);
                 assert_eq!(count(position), count_baseline(position));
-                let scores: [picker::Block; 3] = [0, 16, 32].map(|first| {
+                let scores: [scores::Block; 3] = [0, 16, 32].map(|first| {
                     core::array::from_fn(|lane| (position.key() >> (first + lane)) as i8 as i32 / 8)
                 });
-                assert_eq!(first_highest(&scores), picker::first_highest(&scores));
+                assert_eq!(first_highest(&scores), scores::first_highest(&scores));
             }
         }
         writeln!(std::io::stderr(), "move lists checked up to level {:?}", x86::level()).unwrap();

@@ -10,6 +10,7 @@ mod legal;
 mod list;
 mod picker;
 mod plain;
+mod scores;
 mod set;
 mod threats;
 

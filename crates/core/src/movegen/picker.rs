@@ -4,12 +4,11 @@
 
 use core::{hint::select_unpredictable, iter::FusedIterator, mem::MaybeUninit};
 
-use super::dispatch;
+use super::{
+    dispatch,
+    scores::{BLOCK, Block},
+};
 use crate::{Move, MoveList};
-
-/// Scores are searched in whole blocks. Slots with no move hold the lowest score.
-pub(super) type Block = [i32; BLOCK];
-const BLOCK: usize = 16;
 
 /// The moves of a list with their scores, best first. See [`MoveList::pick_best`].
 #[derive(Debug)]
@@ -84,11 +83,3 @@ impl Iterator for MovePicker<'_> {
 
 impl ExactSizeIterator for MovePicker<'_> {}
 impl FusedIterator for MovePicker<'_> {}
-
-/// The index of the first of the highest scores.
-#[inline(never)]
-pub(super) fn first_highest(blocks: &[Block]) -> usize {
-    let scores = blocks.as_flattened();
-    let highest = scores.iter().max();
-    scores.iter().position(|score| Some(score) == highest).unwrap_or(0)
-}

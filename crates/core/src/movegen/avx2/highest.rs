@@ -4,7 +4,7 @@
 
 use core::{arch::x86_64::*, mem::transmute};
 
-use crate::movegen::picker::Block;
+use crate::movegen::scores::Block;
 
 #[inline]
 #[target_feature(enable = "avx2")]
