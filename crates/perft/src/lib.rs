@@ -11,41 +11,30 @@
 //! them, keeps its cache between counts, and reports [`Progress`]. With a [`Journal`], a count
 //! survives being stopped. The `gpu` feature adds [`Backend::Gpu`].
 
-mod adapter;
 mod backend;
-mod breakdown;
 mod cache;
-mod cache_size;
 mod counter;
-mod entry;
 mod error;
-mod fast;
-#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
-mod gpu_error;
 mod journal;
 mod kernel;
 mod lanes;
-mod library;
-mod options;
-mod progress;
 mod stats;
 pub mod suite;
 mod tree;
-mod units;
 
-pub use adapter::Adapter;
-pub use backend::Backend;
+pub use backend::{Backend, adapter::Adapter, gpu_error::GpuError};
 #[doc(no_inline)]
 pub use bitply_core::{NAMED_POSITIONS, read_position};
-pub use counter::{Counter, Estimate, Recount};
+pub use counter::{Counter, Estimate, Method, Options, Recount};
 pub use error::PerftError;
-pub use gpu_error::GpuError;
 pub use journal::{Journal, JournalError};
-pub use options::{Method, Options};
-pub use progress::Progress;
 pub use stats::{Kind, Stats, Tally};
-pub use units::{WorkUnit, work_units};
+pub use tree::{
+    progress::Progress,
+    units::{WorkUnit, work_units},
+};
 
 use bitply_core::Position;
 
@@ -74,5 +63,5 @@ pub fn perft(position: &Position, depth: u32) -> Result<u128, PerftError> {
 /// # Ok::<(), bitply_core::FenError>(())
 /// ```
 pub fn count_legal_moves(positions: &[Position]) -> Vec<u32> {
-    fast::count_legal_moves(backend::best_kernel(), positions)
+    tree::fast::count_legal_moves(backend::best_kernel(), positions)
 }

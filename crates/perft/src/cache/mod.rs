@@ -8,12 +8,14 @@ mod growth;
 mod key;
 pub(crate) mod memory;
 
-use std::hint::select_unpredictable;
-use std::sync::{
-    Mutex, OnceLock,
-    atomic::{
-        AtomicU64,
-        Ordering::{Acquire, Relaxed},
+use std::{
+    hint::select_unpredictable,
+    sync::{
+        Mutex, OnceLock,
+        atomic::{
+            AtomicU64,
+            Ordering::{Acquire, Relaxed},
+        },
     },
 };
 

@@ -3,7 +3,10 @@ use std::{collections::BTreeSet, thread};
 use bitply_core::Position;
 
 use super::*;
-use crate::{backend::best_kernel, fast::Fast, tree::Tree};
+use crate::{
+    backend::best_kernel,
+    tree::{Tree, fast::Fast},
+};
 
 fn key(number: u64) -> Key {
     Salts::new(0).key(&Node([number, 0, 0, 0]), 2)

@@ -5,7 +5,7 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use rayon::prelude::*;
 
 use super::check_depth;
-use crate::{Counter, PerftError, Progress, progress::WHOLE};
+use crate::{Counter, PerftError, Progress, tree::progress::WHOLE};
 
 /// The samples are shared out in this many parts, each with its own random numbers. So the result
 /// does not depend on the threads.

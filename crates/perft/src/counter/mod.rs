@@ -1,6 +1,8 @@
 //! The counter and its jobs.
 
+mod cache_size;
 mod estimate;
+mod options;
 mod recheck;
 mod run;
 mod unique;
@@ -12,13 +14,17 @@ use std::{
 
 use bitply_core::{Move, Position};
 pub use estimate::Estimate;
+pub use options::{Method, Options};
 use rayon::ThreadPool;
 pub use recheck::Recount;
 
 use crate::{
-    Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, Method, Options, PerftError, Progress,
-    Stats, Tally, backend::best_kernel, cache::Cache, entry::Kernel, fast, gpu::Gpu,
-    gpu_error::Fault, tree::Work, units::Split,
+    Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, PerftError, Progress,
+    Stats, Tally,
+    backend::{best_kernel, entry::Kernel, gpu_error::Fault},
+    cache::Cache,
+    gpu::Gpu,
+    tree::{Work, fast, units::Split},
 };
 
 /// Counts positions, keeping its threads and its cache from one count to the next.

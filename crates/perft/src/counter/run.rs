@@ -10,11 +10,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     Counter, Kind, Method, PerftError, Progress, Stats,
-    breakdown::Breakdown,
-    fast::Fast,
-    gpu_error::Fault,
-    library::{self, Library},
-    tree::{Sink, Tree, Walk, Work},
+    backend::gpu_error::Fault,
+    tree::{
+        Sink, Tree, Walk, Work,
+        breakdown::Breakdown,
+        fast::Fast,
+        library::{self, Library},
+    },
 };
 
 /// A thread that waits for a subtree steals others meanwhile, on top of its own stack.

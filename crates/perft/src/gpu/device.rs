@@ -13,7 +13,7 @@ use super::{
     receipt::{Job, Receipt},
     shaders::{Shader, TILE, WORDS_PER_THREAD},
 };
-use crate::{Adapter, PerftError, Progress, gpu_error::Fault};
+use crate::{Adapter, PerftError, Progress, backend::gpu_error::Fault};
 
 /// Enough dispatches to keep the device busy, and few enough that a cancelled count ends soon.
 const MOST_IN_FLIGHT: usize = 3;

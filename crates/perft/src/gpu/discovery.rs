@@ -5,7 +5,7 @@ use wgpu::{
     InstanceFlags,
 };
 
-use crate::{Adapter, gpu_error::Fault};
+use crate::{Adapter, backend::gpu_error::Fault};
 
 /// Each card once, and the preferred ones first.
 pub(super) fn adapters() -> Vec<wgpu::Adapter> {

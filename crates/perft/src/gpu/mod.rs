@@ -34,10 +34,8 @@ use crate::{
     Adapter, Options, PerftError, Progress,
     cache::memory::{check_room, within_spare_memory},
     kernel::Node,
-    progress::WHOLE,
     stats::Figures,
-    tree::Sink,
-    tree::Work,
+    tree::{Sink, Work, progress::WHOLE},
 };
 
 /// The default hash. wgpu does not tell how much memory a card has, and a driver may move what does

@@ -16,7 +16,7 @@ use super::{
     pace::Pace,
     shaders::{Shader, TILE},
 };
-use crate::{Adapter, gpu_error::Fault};
+use crate::{Adapter, backend::gpu_error::Fault};
 
 /// The first error since it was last taken. Left to itself, wgpu would panic.
 type FirstError = Arc<Mutex<Option<wgpu::Error>>>;

@@ -9,8 +9,10 @@ use super::{
     walk::Walk,
 };
 use crate::{
-    PerftError, Progress, backend::best_kernel, fast::Fast, gpu_error::Fault, kernel::Node,
-    tree::Tree,
+    PerftError, Progress,
+    backend::{best_kernel, gpu_error::Fault},
+    kernel::Node,
+    tree::{Tree, fast::Fast},
 };
 
 /// Between them they have every special move, at each of the plies that a shader of its own makes.

@@ -8,7 +8,7 @@ use super::{
     plan::{self, Classes, Part},
     shaders::Shader,
 };
-use crate::{PerftError, Progress, gpu_error::Fault, kernel::Node};
+use crate::{PerftError, Progress, backend::gpu_error::Fault, kernel::Node};
 
 /// The words of a board.
 pub(super) const BOARD_WORDS: usize = 8;

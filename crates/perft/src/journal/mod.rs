@@ -22,7 +22,7 @@ use crate::{
     Kind, PerftError, Stats, Tally,
     counter::check_depth,
     stats::Figures,
-    units::{Split, identity},
+    tree::units::{Split, identity},
 };
 
 /// Units at least this deep take far longer to count than to record.

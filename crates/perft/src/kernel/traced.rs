@@ -13,9 +13,10 @@ use super::{
     rules::Rules,
     union,
 };
-use crate::{
-    lanes::trace::{Trace, function, statement},
-    lanes::{Flow, Lanes, Variable, when_any},
+use crate::lanes::{
+    Flow, Lanes, Variable,
+    trace::{Trace, function, statement},
+    when_any,
 };
 
 type V = Trace;

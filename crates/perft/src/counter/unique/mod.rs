@@ -17,11 +17,11 @@ use set::{Full, NodeSet};
 use super::check_depth;
 use crate::{
     Counter, PerftError, Progress,
+    backend::entry::Kernel,
     cache::{
         Salts,
         memory::{MIB, within_spare_memory},
     },
-    entry::Kernel,
     kernel::{Batch, FULL, Node},
 };
 

@@ -7,10 +7,10 @@ mod lost_work;
 
 use std::io::Write;
 
-use bitply_core::{MAX_MOVES, Position};
+use bitply_core::{MAX_MOVES, Position, read_position};
 
 use super::{shaders::Shader, *};
-use crate::{Counter, Journal, Kind, gpu_error::Fault, read_position};
+use crate::{Counter, Journal, Kind, backend::gpu_error::Fault};
 
 const QUEENS: &str = "kn1Q1Q1Q/pp6/7Q/q4Q2/2q4Q/q7/6PP/1q1q1qNK w - -";
 const BARE_KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w";

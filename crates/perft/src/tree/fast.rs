@@ -5,8 +5,8 @@ use std::{cell::RefCell, iter};
 use bitply_core::Position;
 
 use crate::{
+    backend::entry::Kernel,
     cache::{Cache, Slot},
-    entry::Kernel,
     kernel::{Batch, CAPACITY, FULL, Node},
     tree::Tree,
 };

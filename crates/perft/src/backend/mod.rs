@@ -1,6 +1,12 @@
+//! The choice of a back end, and what every build must know of each.
+
+pub(crate) mod adapter;
+pub(crate) mod entry;
+pub(crate) mod gpu_error;
+
 use std::fmt;
 
-use crate::entry::{self, Kernel};
+use entry::Kernel;
 
 /// The instructions that the counting kernel runs on. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

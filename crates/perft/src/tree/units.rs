@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bitply_core::{Move, Position};
 
-use crate::{Kind, PerftError, Stats, Tally, library::leaf_stats, stats::Figures};
+use crate::{Kind, PerftError, Stats, Tally, stats::Figures, tree::library::leaf_stats};
 
 /// The most positions that one ply of splitting may visit, which bounds its memory.
 const MOST_CHILDREN: usize = 250_000;

@@ -1,6 +1,10 @@
 //! What stands in for the GPU back end in a build without it.
 
-use crate::{Adapter, Options, PerftError, gpu_error::Fault, tree::Sink, tree::Work};
+use crate::{
+    Adapter, Options, PerftError,
+    backend::gpu_error::Fault,
+    tree::{Sink, Work},
+};
 
 pub(crate) fn adapters() -> Vec<Adapter> {
     Vec::new()

@@ -6,9 +6,8 @@ use crate::{
     MAX_DEPTH,
     backend::best_kernel,
     cache::memory::{self, MIB},
-    fast::Fast,
     kernel::Node,
-    tree::Tree,
+    tree::{Tree, fast::Fast},
 };
 
 /// The first transpositions are at ply 3, and need two more plies below them to be cached.

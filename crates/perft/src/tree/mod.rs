@@ -1,11 +1,17 @@
 //! The top of the tree, where threads steal subtrees from each other at any ply.
 
+pub(crate) mod breakdown;
+pub(crate) mod fast;
+pub(crate) mod library;
+pub(crate) mod progress;
+pub(crate) mod units;
+
 use std::sync::OnceLock;
 
 use bitply_core::Position;
 use rayon::prelude::*;
 
-use crate::{PerftError, Progress, progress::WHOLE, stats::Figures};
+use crate::{PerftError, Progress, stats::Figures, tree::progress::WHOLE};
 
 /// Serial subtrees with less than this report together, so that threads seldom write progress.
 const FINEST_SHARE: u64 = WHOLE >> 16;

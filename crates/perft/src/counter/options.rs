@@ -2,7 +2,7 @@ use std::{fmt, num::NonZero, thread};
 
 use bitply_core::Position;
 
-use crate::{Backend, MAX_THREADS, cache_size};
+use crate::{Backend, MAX_THREADS, counter::cache_size};
 
 /// How leaves are counted. All methods give the same counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -7,9 +7,11 @@ use bitply_core::Position;
 use crate::{
     MAX_DEPTH, Stats,
     cache::Key,
-    fast::{Fast, PLIES, Ply},
     kernel::{Node, Tallies, to_stats},
-    tree::Tree,
+    tree::{
+        Tree,
+        fast::{Fast, PLIES, Ply},
+    },
 };
 
 pub(crate) struct Breakdown<'a>(pub(crate) Fast<'a>);
