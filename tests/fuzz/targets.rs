@@ -1,12 +1,9 @@
 //! What must hold for any input. The fuzzer and the ordinary tests both run these.
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../crates/cli/src/subject/divide/mod.rs"]
-mod divide;
-
 use std::{fs, sync::LazyLock};
 
 use bitply_core::{Bitboard, Color, Piece, Position, Setup, Square};
+use bitply_debug::Divide;
 use bitply_game::Game;
 use bitply_perft::{
     Backend, Counter, Journal, Kind, Method, NAMED_POSITIONS, Options, Progress, suite::Suite,
@@ -231,7 +228,7 @@ fn journal(input: &[u8]) {
 }
 
 fn divide(input: &[u8]) {
-    let mut divide = divide::Divide::new(input.len() as u32 % 4);
+    let mut divide = Divide::new(input.len() as u32 % 4);
     String::from_utf8_lossy(input).lines().for_each(|line| divide.take_in_after_prompt(line));
     assert!(divide.moves().all(|(line, _)| line.nodes <= divide.sum()));
     assert!(divide.total().is_none() || divide.has_counts());

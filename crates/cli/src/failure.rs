@@ -106,6 +106,12 @@ impl From<GameError> for Failure {
     }
 }
 
+impl From<bitply_debug::Error> for Failure {
+    fn from(error: bitply_debug::Error) -> Failure {
+        Failure::new(error.code, error.message)
+    }
+}
+
 impl From<PerftError> for Failure {
     fn from(error: PerftError) -> Failure {
         Failure::new(error.code(), error)

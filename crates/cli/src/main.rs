@@ -2,15 +2,14 @@
 
 mod commands;
 mod diagram;
+mod engine_args;
 mod failure;
 mod format;
-mod hunt;
 mod input;
 mod narration;
 mod output;
 mod position_args;
 mod progress;
-mod subject;
 mod tuning;
 
 use std::{

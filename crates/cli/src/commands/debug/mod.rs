@@ -5,16 +5,16 @@ use std::{
     time::Duration,
 };
 
+use bitply_debug::{Hunter, Query, Subject, tricky_positions};
 use bitply_perft::{Counter, MAX_DEPTH, Options, Progress};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use serde::Serialize;
 
 use crate::{
+    engine_args::EngineArgs,
     failure::{Failure, Verdict},
     format::{GOOD, counted, json_line},
-    hunt::{self, Hunter},
     position_args::PositionArgs,
-    subject::{Manners, Query, Subject},
 };
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
@@ -48,7 +48,7 @@ pub struct Args {
     depth: Option<u32>,
 
     #[command(flatten)]
-    manners: Manners,
+    talk: EngineArgs,
 
     #[command(flatten)]
     position: PositionArgs,
@@ -66,7 +66,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     let starts = starts(args)?;
     let counter = Counter::new(Options::suited_to(&starts[0].position(), args.depth.unwrap_or(0)))?;
     let command = args.engine.as_ref().or(args.script.as_ref()).map_or("", String::as_str);
-    let mut subject = Subject::new(command, args.script.is_some(), &args.manners, USUAL_TIMEOUT)?;
+    let mut subject =
+        Subject::new(command, args.script.is_some(), &args.talk.manners(), USUAL_TIMEOUT)?;
     let mut hunter = Hunter::new(&mut subject, &counter);
     let shows_progress = io::stderr().is_terminal();
     let target =
@@ -122,7 +123,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 
 fn starts(args: &Args) -> Result<Vec<Query>, Failure> {
     if !args.position.is_given() {
-        let positions = hunt::tricky_positions(args.position.is_chess960())?;
+        let positions = tricky_positions(args.position.is_chess960())?;
         return Ok(positions.into_iter().map(|root| Query::new(root, 0)).collect());
     }
     let (root, moves) = args.position.line()?;

@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use bitply_core::{Color, Position};
+use bitply_debug::{Finding, Kind, Subject, sent_fen};
 use bitply_protocol::json::Decimal;
 use serde::Serialize;
 
 use crate::{
     diagram,
     format::{BAD, STRONG, field, json_line, printable, wrapped_field},
-    hunt::{Finding, Kind},
-    subject::{Subject, sent_fen},
 };
 
 #[derive(Serialize)]

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
 use serde::Serialize;
@@ -12,7 +13,6 @@ use crate::{
     format::complain,
     output::Output,
     position_args::read_position,
-    subject::sent_fen,
 };
 
 #[derive(Serialize)]

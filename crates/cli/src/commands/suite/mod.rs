@@ -10,17 +10,18 @@ use std::{
     time::Duration,
 };
 
+use bitply_debug::Subject;
 use bitply_perft::{MAX_DEPTH, suite::Suite};
 use report::Report;
 use source::{GrowingCounter, Source};
 
 use crate::{
+    engine_args::EngineArgs,
     failure::{Failure, Verdict},
     format::warn,
     input::{self, Encoding},
     output::Output,
     position_args::CHESS960_HINT,
-    subject::{Manners, Subject},
     tuning::Tuning,
 };
 
@@ -81,7 +82,7 @@ pub struct Args {
     generate: Option<u32>,
 
     #[command(flatten)]
-    manners: Manners,
+    talk: EngineArgs,
 
     #[command(flatten)]
     tuning: Tuning,
@@ -110,7 +111,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<V
     let mut source = match args.engine.as_ref().or(args.script.as_ref()) {
         Some(command) => {
             let is_script = args.script.is_some();
-            Source::program(Subject::new(command, is_script, &args.manners, USUAL_TIMEOUT)?)
+            Source::program(Subject::new(command, is_script, &args.talk.manners(), USUAL_TIMEOUT)?)
         }
         None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),
     };

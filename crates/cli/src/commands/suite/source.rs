@@ -3,16 +3,11 @@
 use std::io::{self, Write};
 
 use bitply_core::Position;
+use bitply_debug::{Error, Query, Subject, Trouble};
 use bitply_perft::{Counter, PerftError, suite::KnownCount};
 
 use super::report::Report;
-use crate::{
-    failure::Failure,
-    format::printable,
-    progress,
-    subject::{Query, Subject, Trouble},
-    tuning::Tuning,
-};
+use crate::{format::printable, progress, tuning::Tuning};
 
 pub enum Source<'a> {
     Own(Box<GrowingCounter<'a>>),
@@ -55,16 +50,16 @@ impl Source<'_> {
         let query = Query::new(position.clone(), depth);
         match ask(subject, &query, known.nodes()) {
             Ok(actual) => report.check(file, known, actual, Some(&subject.debug_command(&query))),
-            Err(failure) => {
+            Err(error) => {
                 *failed = Some(Box::new((query.root, depth)));
-                report.unanswered(file, known, &failure.into_message())
+                report.unanswered(file, known, &error.message)
             }
         }
     }
 }
 
 /// A count is called wrong only if the whole answer was read.
-fn ask(subject: &mut Subject, query: &Query, expected: u128) -> Result<u128, Failure> {
+fn ask(subject: &mut Subject, query: &Query, expected: u128) -> Result<u128, Error> {
     let divide = subject.divide(query)?;
     match divide.unread().filter(|_| divide.nodes() != expected) {
         Some(line) => Err(subject.blame(query, Trouble::unreadable(Some(line)))),

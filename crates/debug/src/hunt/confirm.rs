@@ -5,7 +5,7 @@ use bitply_perft::Progress;
 
 use super::{Finding, Hunter, compare::Difference};
 use crate::{
-    failure::Failure,
+    Error,
     subject::{Query, Trouble},
 };
 
@@ -16,7 +16,7 @@ const START_COUNTS: [u128; 5] = [1, 20, 400, 8902, 197_281];
 
 impl Hunter<'_> {
     /// Fails if the finding has another explanation than the one that it gives.
-    pub(super) fn confirm(&mut self, finding: &Finding) -> Result<(), Failure> {
+    pub(super) fn confirm(&mut self, finding: &Finding) -> Result<(), Error> {
         self.subject.stop();
         let repro = &finding.repro;
         let nonsense = match self.difference(repro)? {
@@ -35,7 +35,7 @@ impl Hunter<'_> {
         &mut self,
         repro: &Query,
         difference: &Difference,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<String>, Error> {
         if repro.position().key() != Position::startpos().key()
             && self.totals(repro, 2)? == START_COUNTS[1..=2]
         {
@@ -53,14 +53,14 @@ impl Hunter<'_> {
     }
 
     /// The program's totals, from depth 1.
-    fn totals(&mut self, query: &Query, deepest: u32) -> Result<Vec<u128>, Failure> {
+    fn totals(&mut self, query: &Query, deepest: u32) -> Result<Vec<u128>, Error> {
         (1..=deepest)
             .map(|depth| Ok(self.subject.divide(&query.at_depth(depth))?.nodes()))
             .collect()
     }
 
     /// Whether the number that is taken for its total means something else.
-    fn misread_totals(&mut self) -> Result<Option<String>, Failure> {
+    fn misread_totals(&mut self) -> Result<Option<String>, Error> {
         let start = Query::new(Position::startpos(), 2);
         let totals = self.totals(&start, 3)?;
         let growth = [totals[1].wrapping_sub(totals[0]), totals[2].wrapping_sub(totals[1])];
@@ -85,7 +85,7 @@ impl Hunter<'_> {
     }
 
     /// Whether a wrong list stands for the right moves, as their counts would show.
-    fn misspelled_moves(&mut self, repro: &Query) -> Result<Option<String>, Failure> {
+    fn misspelled_moves(&mut self, repro: &Query) -> Result<Option<String>, Error> {
         let position = repro.position();
         for depth in [repro.depth, 2, 3] {
             let expected = self.counter.count(&position, depth, &Progress::new())?;
@@ -105,7 +105,7 @@ impl Hunter<'_> {
     }
 
     /// Whether the program makes the moves that it is sent. If not, it is sent FENs alone.
-    pub(super) fn makes_moves(&mut self) -> Result<bool, Failure> {
+    pub(super) fn makes_moves(&mut self) -> Result<bool, Error> {
         if let Some(known) = self.makes_moves {
             return Ok(known);
         }

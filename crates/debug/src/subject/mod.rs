@@ -14,13 +14,13 @@ use bitply_core::Position;
 use console::Console;
 pub use divide::{Divide, MoveLine};
 use process::Streams;
-pub use program::Manners;
 use program::{Kind, Program};
+pub use program::{Manners, USUAL_PERFT_COMMAND};
 pub use query::{Query, sent_fen};
 pub use trouble::Trouble;
 use uci::Uci;
 
-use crate::failure::Failure;
+use crate::Error;
 
 enum Driver {
     Uci(Uci),
@@ -42,9 +42,9 @@ impl Subject {
         is_script: bool,
         manners: &Manners,
         usual_timeout: Duration,
-    ) -> Result<Subject, Failure> {
+    ) -> Result<Subject, Error> {
         let program = Program::new(command, is_script, manners, usual_timeout)
-            .map_err(|trouble| Failure::new(trouble.code(), format!("{command:?} {trouble}")))?;
+            .map_err(|trouble| Error::new(trouble.code(), format!("{command:?} {trouble}")))?;
         let driver = match program.kind {
             Kind::Uci => Driver::Uci(Uci::default()),
             Kind::Console => Driver::Console(Console::default()),
@@ -58,7 +58,7 @@ impl Subject {
     }
 
     /// After a failure, the next request starts the program again.
-    pub fn divide(&mut self, query: &Query) -> Result<Divide, Failure> {
+    pub fn divide(&mut self, query: &Query) -> Result<Divide, Error> {
         let is_script = self.program.kind == Kind::Script;
         if !self.is_learned && !is_script && query.depth > 1 {
             self.learn(2)?;
@@ -102,7 +102,7 @@ impl Subject {
     }
 
     /// Learns how the program answers, from a count of the start position.
-    fn learn(&mut self, depth: u32) -> Result<Divide, Failure> {
+    fn learn(&mut self, depth: u32) -> Result<Divide, Error> {
         let query = Query::new(Position::startpos(), depth);
         let learned = self.learn_streams(&query).and_then(|divide| {
             if divide.has_counts() {
@@ -120,7 +120,7 @@ impl Subject {
                      depth 1. If it is not UCI, pass --position-command and --perft-command",
                     self.program.command
                 );
-                Failure::new(trouble.code(), message)
+                Error::new(trouble.code(), message)
             }
             _ => self.blame(&query, trouble),
         })
@@ -158,7 +158,7 @@ impl Subject {
     }
 
     /// A failure that names the request which caused it.
-    pub fn blame(&self, query: &Query, trouble: Trouble) -> Failure {
+    pub fn blame(&self, query: &Query, trouble: Trouble) -> Error {
         let command = &self.program.command;
         let request = self.request(query).join("; ");
         let message = match trouble {
@@ -169,7 +169,7 @@ impl Subject {
             ),
             _ => format!("{command:?} {trouble}. The request was: {request}"),
         };
-        Failure::new(trouble.code(), message)
+        Error::new(trouble.code(), message)
     }
 
     /// What to type into the engine, or the script's command line.

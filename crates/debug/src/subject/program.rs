@@ -8,37 +8,17 @@ use super::{
     sent_fen,
 };
 
-const USUAL_PERFT_COMMAND: &str = "go perft {depth}";
+pub const USUAL_PERFT_COMMAND: &str = "go perft {depth}";
 
-/// The flags on how to talk to the program.
-#[derive(clap::Args, Clone)]
+/// How to talk to a program.
+#[derive(Clone)]
 pub struct Manners {
-    /// Give up on an answer after this long [default: 30 for debug, 600 for suite]
-    #[arg(long, value_name = "SECONDS", value_parser = read_timeout)]
-    timeout: Option<Duration>,
-
-    /// What asks the engine for a count, by first move or in total
-    #[arg(long, value_name = "TEXT", default_value = USUAL_PERFT_COMMAND, value_parser = read_perft_command)]
-    perft_command: String,
-
-    /// What gives a position to an engine that is not UCI, such as "setboard {fen}"
-    #[arg(long, value_name = "TEXT", requires = "engine", conflicts_with = "script", value_parser = read_position_command)]
-    position_command: Option<String>,
-}
-
-fn read_timeout(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("it must be a number of seconds from 0.001 to 1e9")
-}
-
-fn read_perft_command(text: &str) -> Result<String, &'static str> {
-    let command = text.contains("{depth}").then(|| text.into());
-    command.ok_or("it must have {depth}, as in \"perft {depth}\"")
-}
-
-fn read_position_command(text: &str) -> Result<String, &'static str> {
-    let command = text.contains("{fen}").then(|| text.into());
-    command.ok_or("it must have {fen}, as in \"setboard {fen}\"")
+    /// The wait for an answer, if the user chose one.
+    pub timeout: Option<Duration>,
+    /// What asks for a count. It holds `{depth}`.
+    pub perft_command: String,
+    /// What gives a position to an engine that is not UCI. It holds `{fen}`.
+    pub position_command: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use bitply_core::{Move, Position, Square};
 use bitply_perft::Progress;
 
 use super::{Hunter, finding::WrongMove};
-use crate::{failure::Failure, subject::Query};
+use crate::{Error, subject::Query};
 
 /// The most sets of missing moves that are tried.
 const MAX_SETS: u128 = 5_000_000;
@@ -28,7 +28,7 @@ impl Hunter<'_> {
         missing.into_iter().map(|mv| WrongMove::missing(position, mv)).collect()
     }
 
-    fn total(&mut self, position: &Position, depth: u32) -> Result<u128, Failure> {
+    fn total(&mut self, position: &Position, depth: u32) -> Result<u128, Error> {
         Ok(self.subject.divide(&Query::new(position.clone(), depth))?.nodes())
     }
 
@@ -38,7 +38,7 @@ impl Hunter<'_> {
         &mut self,
         position: &Position,
         actual: u128,
-    ) -> Result<Option<Vec<WrongMove>>, Failure> {
+    ) -> Result<Option<Vec<WrongMove>>, Error> {
         let mut wrong_moves = Vec::new();
         let mut rest = position.clone();
         let mut rest_total = actual;
@@ -76,7 +76,7 @@ impl Hunter<'_> {
         &mut self,
         position: &Position,
         actual: u128,
-    ) -> Result<Option<Vec<Move>>, Failure> {
+    ) -> Result<Option<Vec<Move>>, Error> {
         let moves = position.legal_moves();
         let Some(size) = (moves.len() as u128).checked_sub(actual) else { return Ok(None) };
         if actual == 0 {

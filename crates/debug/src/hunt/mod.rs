@@ -5,24 +5,25 @@ mod confirm;
 mod deduce;
 mod finding;
 
-use bitply_core::Position;
-use bitply_perft::{Counter, NAMED_POSITIONS, Progress};
+use bitply_core::{NAMED_POSITIONS, Position, read_position};
+use bitply_perft::{Counter, Progress};
 use compare::{Difference, WrongCount};
 pub use finding::{Evidence, Finding, Kind};
 
 use crate::{
-    failure::Failure,
-    position_args::read_position,
+    Error,
     subject::{Divide, Query, Subject, Trouble, sent_fen},
 };
 
 /// The built-in positions. The Chess960 ones need that variant to be asked for.
-pub fn tricky_positions(chess960: bool) -> Result<Vec<Position>, Failure> {
+pub fn tricky_positions(chess960: bool) -> Result<Vec<Position>, Error> {
     let fens = include_str!("tricky.txt").lines().filter(|line| !line.starts_with('#'));
     let positions = fens
         .chain(NAMED_POSITIONS.iter().map(|&(_, fen)| fen))
         .map(|fen| read_position(fen, chess960));
-    let mut positions = positions.collect::<Result<Vec<_>, _>>()?;
+    let mut positions = positions
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| Error::new("bad_fen", error.to_string()))?;
     positions.retain(|position| position.is_chess960() == chess960);
     Ok(positions)
 }
@@ -40,14 +41,14 @@ impl<'a> Hunter<'a> {
     }
 
     /// The fault behind the program's answer to a request, unless that answer is right.
-    pub fn hunt(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
+    pub fn hunt(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         let Some(mut finding) = self.descend(query)? else { return Ok(None) };
         finding.repro = self.as_sent(&finding.repro)?;
         self.confirm(&finding)?;
         Ok(Some(finding))
     }
 
-    fn descend(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
+    fn descend(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         match self.difference(query)? {
             None => Ok(None),
             Some(Difference::List(wrong_moves)) => {
@@ -60,7 +61,7 @@ impl<'a> Hunter<'a> {
         }
     }
 
-    fn follow_list(&mut self, query: &Query, seen: Evidence) -> Result<Option<Finding>, Failure> {
+    fn follow_list(&mut self, query: &Query, seen: Evidence) -> Result<Option<Finding>, Error> {
         if let Some(finding) = self.check_moves(query)? {
             return Ok(Some(finding));
         }
@@ -73,11 +74,7 @@ impl<'a> Hunter<'a> {
         Ok(Some(within_count(Kind::Unmake, query, seen.text(), reason, seen)))
     }
 
-    fn follow_count(
-        &mut self,
-        query: &Query,
-        wrong: WrongCount,
-    ) -> Result<Option<Finding>, Failure> {
+    fn follow_count(&mut self, query: &Query, wrong: WrongCount) -> Result<Option<Finding>, Error> {
         let child = query.child(wrong.mv, wrong.text);
         for child in [child.clone(), child.by_fen()] {
             if let Some(finding) = self.descend(&child)? {
@@ -106,7 +103,7 @@ impl<'a> Hunter<'a> {
         query: &Query,
         actual: u128,
         expected: u128,
-    ) -> Result<Option<Finding>, Failure> {
+    ) -> Result<Option<Finding>, Error> {
         if let Some(finding) = self.check_moves(query)? {
             return Ok(Some(finding));
         }
@@ -127,7 +124,7 @@ impl<'a> Hunter<'a> {
     }
 
     /// Explains a count whose parts are right alone.
-    fn spoiled_board(&mut self, seen: &str, suspect: &str) -> Result<(Kind, String), Failure> {
+    fn spoiled_board(&mut self, seen: &str, suspect: &str) -> Result<(Kind, String), Error> {
         let others = "A hash table or a shortcut at the last ply can do the same";
         Ok(if self.makes_moves()? {
             let cause = "So the count itself spoils the board";
@@ -144,7 +141,7 @@ impl<'a> Hunter<'a> {
 
     /// Whether the position's own moves are wrong, and if so whether that is the generator's fault
     /// or that of a make before it.
-    fn check_moves(&mut self, query: &Query) -> Result<Option<Finding>, Failure> {
+    fn check_moves(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         let path = query.at_depth(1);
         let Some(by_moves) = self.wrong_moves(&path)? else { return Ok(None) };
         let repro = path.by_fen();
@@ -194,7 +191,7 @@ impl<'a> Hunter<'a> {
     }
 
     /// What is wrong with the moves of a request of depth 1.
-    fn wrong_moves(&mut self, query: &Query) -> Result<Option<Evidence>, Failure> {
+    fn wrong_moves(&mut self, query: &Query) -> Result<Option<Evidence>, Error> {
         let shallow = self.ask(query)?;
         let difference = self.compare(query, &shallow)?;
         // A program that counts the last ply in bulk lists its moves only from depth 2 up. An illegal
@@ -215,23 +212,23 @@ impl<'a> Hunter<'a> {
         })
     }
 
-    fn difference(&mut self, query: &Query) -> Result<Option<Difference>, Failure> {
+    fn difference(&mut self, query: &Query) -> Result<Option<Difference>, Error> {
         let theirs = self.ask(query)?;
         self.compare(query, &theirs)
     }
 
-    fn ask(&mut self, query: &Query) -> Result<Divide, Failure> {
+    fn ask(&mut self, query: &Query) -> Result<Divide, Error> {
         let query = self.as_sent(query)?;
         self.subject.divide(&query)
     }
 
-    fn as_sent(&mut self, query: &Query) -> Result<Query, Failure> {
+    fn as_sent(&mut self, query: &Query) -> Result<Query, Error> {
         let keeps_moves = query.moves.is_empty() || self.makes_moves()?;
         Ok(if keeps_moves { query.clone() } else { query.by_fen() })
     }
 
     /// A wrong count of a move comes back only from depth 2 up, where there is a child to follow.
-    fn compare(&self, query: &Query, theirs: &Divide) -> Result<Option<Difference>, Failure> {
+    fn compare(&self, query: &Query, theirs: &Divide) -> Result<Option<Difference>, Error> {
         let position = query.position();
         let ours = self.counter.divide(&position, query.depth, &Progress::new())?;
         let difference = match compare::difference(&position, theirs, &ours) {
