@@ -4,11 +4,9 @@ use std::{fs::File, io, path::Path};
 
 use bitply_text::{CodePage, Input, unpacked};
 
-use crate::format::warn;
-
 #[derive(clap::Args, Default)]
 pub struct Encoding {
-    /// The files' code page, such as windows-1251 [default: UTF-8, or else Latin-1]
+    /// The files' code page, such as windows-1251 [default: UTF-8; PGN may also be Latin-1]
     #[arg(long, value_name = "NAME", value_parser = CodePage::named)]
     encoding: Option<CodePage>,
 }
@@ -29,10 +27,4 @@ impl Encoding {
             None => input,
         })
     }
-}
-
-pub fn warn_of_latin_1(file: &str, line: u64) {
-    warn(&format!(
-        "{file}:{line}: this is not UTF-8, and is read as Latin-1; if it is in another code page, pass --encoding"
-    ));
 }

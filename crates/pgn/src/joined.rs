@@ -2,9 +2,8 @@
 //!
 //! As in [`token`](crate::token), `None` means that the bytes so far cannot tell.
 
-use bitply_text::decode;
-
 use crate::{
+    latin_1::decode,
     result::Score,
     token::{ends_word, first_symbol},
 };

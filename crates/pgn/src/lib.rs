@@ -23,6 +23,7 @@ mod export;
 mod game;
 mod glyph;
 mod joined;
+mod latin_1;
 mod letters;
 mod lexer;
 mod moves;
@@ -38,6 +39,8 @@ mod word;
 mod write;
 
 pub use error::PgnError;
+#[doc(hidden)]
+pub use latin_1::decode;
 pub use reader::Reader;
 pub use record::{Element, Evaluation, Node, NodeId, NodeMut, Record};
 #[doc(hidden)]

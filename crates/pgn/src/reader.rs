@@ -3,12 +3,12 @@
 use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe};
 
 use bitply_core::Position;
-use bitply_text::decode;
 
 use crate::{
     PgnError, Record,
     draft::{Draft, Section, Settings},
     error::Fault,
+    latin_1::decode,
     letters::Letters,
     lexer::{Lexer, MAX_GAME_BYTES},
     token::Kind,

@@ -1,11 +1,8 @@
-//! Text that is not UTF-8.
+//! What the first bytes of a file announce: UTF-16, by its byte-order mark, or an archive.
 
-use std::{
-    borrow::Cow,
-    io::{self, Chain, Cursor, Read},
-};
+use std::io::{self, Chain, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{archive::Archive, decoded::Decoded};
 
@@ -26,35 +23,19 @@ impl<R: Read> Read for Decoder<R> {
     }
 }
 
-/// Reads UTF-8, or else Latin-1 with the additions that Windows makes to it.
-#[inline]
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    }
-}
-
 pub(crate) fn open<R: Read>(mut input: R) -> io::Result<Decoder<R>> {
     let mut start = Vec::new();
     read_at_least(2, &mut input, &mut start)?;
     // More is awaited only where it is needed, so a person's first short line is not held back.
-    if start.contains(&0)
-        || start == [0xef, 0xbb]
-        || start.len() > 1 && Archive::may_start_with(&start)
-    {
+    if start == [0xef, 0xbb] || start.len() > 1 && Archive::may_start_with(&start) {
         read_at_least(4, &mut input, &mut start)?;
     }
     if let Some(archive) = Archive::starting_with(&start) {
         return Err(archive.refusal(None));
     }
-    let encoding = match start[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    };
+    let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
     let input = Cursor::new(start).chain(input);
-    Ok(match encoding {
+    Ok(match encoding.filter(|&encoding| encoding != UTF_8) {
         Some(encoding) => {
             let decoder = encoding.new_decoder_without_bom_handling();
             Decoder::Utf16(Box::new(Decoded::new(input, decoder, "the file is cut or damaged")))

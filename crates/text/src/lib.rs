@@ -11,7 +11,6 @@ mod normalized;
 #[cfg(feature = "archives")]
 mod stored;
 
-pub use encodings::decode;
 pub use lines::{Line, Lines, TOO_LONG};
 pub use normalized::Normalized;
 #[cfg(feature = "archives")]

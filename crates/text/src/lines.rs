@@ -53,6 +53,24 @@ impl<R: Read> Lines<R> {
         Ok(Some(Line::Text(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text))))
     }
 
+    /// Passes over white space and byte-order marks, and adds the line ends to `line_ends`. Returns
+    /// the next byte, which stays unread.
+    ///
+    /// # Errors
+    /// The input fails.
+    pub fn skip_blanks(&mut self, line_ends: &mut u64) -> io::Result<Option<u8>> {
+        loop {
+            match self.input.fill_buf()? {
+                rest if rest.starts_with(BYTE_ORDER_MARK) => self.input.consume(3),
+                &[byte, ..] if byte.is_ascii_whitespace() => {
+                    *line_ends += u64::from(byte == b'\n');
+                    self.input.consume(1);
+                }
+                rest => return Ok(rest.first().copied()),
+            }
+        }
+    }
+
     /// The bytes that are not read yet.
     pub fn rest(&mut self) -> &mut BufReader<R> {
         &mut self.input

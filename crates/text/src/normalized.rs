@@ -6,7 +6,7 @@ use crate::encodings::{Decoder, open};
 const CONTROL_Z: u8 = 0x1a;
 
 /// Turns UTF-16 into UTF-8 and every line end into LF, and drops NULs. Other bytes pass as they
-/// are, for [`decode`](crate::decode) to judge piece by piece: joined files may mix encodings.
+/// are, since joined files may mix encodings.
 pub struct Normalized<R> {
     /// The input, until its first bytes have told the encoding.
     unread: Option<R>,

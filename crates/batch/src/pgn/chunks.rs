@@ -2,7 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use bitply_text::{Input, Normalized, decode};
+use bitply_pgn::decode;
+use bitply_text::{Input, Normalized};
 use memchr::{memchr_iter, memmem, memrchr, memrchr2};
 
 const CHUNK_BYTES: u64 = 128 << 10;

@@ -5,6 +5,7 @@ use std::{
     io::{self, BufRead, Read},
 };
 
+use bitply_text::Lines;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -27,26 +28,12 @@ pub(super) struct Object {
 }
 
 impl Objects {
-    /// The next byte that is not white space, which stays unread.
-    pub(super) fn peek(&mut self, input: &mut impl BufRead) -> io::Result<Option<u8>> {
+    pub(super) fn next(&mut self, input: &mut Lines<impl Read>) -> io::Result<Option<Object>> {
         loop {
-            match input.fill_buf()? {
-                [0xef, 0xbb, 0xbf, ..] => input.consume(3),
-                &[byte, ..] if byte.is_ascii_whitespace() => {
-                    self.lines += u64::from(byte == b'\n');
-                    input.consume(1);
-                }
-                rest => return Ok(rest.first().copied()),
-            }
-        }
-    }
-
-    pub(super) fn next(&mut self, input: &mut impl BufRead) -> io::Result<Option<Object>> {
-        loop {
-            match (self.peek(input)?, self.is_in_array) {
+            match (input.skip_blanks(&mut self.lines)?, self.is_in_array) {
                 (Some(b'['), false) | (Some(b']'), true) => self.is_in_array ^= true,
                 (Some(b','), true) => {}
-                (Some(b'{'), _) => return self.read_object(input).map(Some),
+                (Some(b'{'), _) => return self.read_object(input.rest()).map(Some),
                 (None, false) => return Ok(None),
                 (None, true) => return Err(io::Error::other("the JSON array is never closed")),
                 _ => {
@@ -55,7 +42,7 @@ impl Objects {
                     ));
                 }
             }
-            input.consume(1);
+            input.rest().consume(1);
         }
     }
 

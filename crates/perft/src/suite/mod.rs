@@ -24,7 +24,7 @@ mod table;
 
 use std::io::{self, Read};
 
-use bitply_text::{Lines, Normalized, TOO_LONG, decode, excerpt};
+use bitply_text::{Lines, Normalized, TOO_LONG, excerpt};
 pub use entry::{KnownCount, SuiteError};
 use json::Objects;
 use line::Line;
@@ -49,7 +49,6 @@ pub struct Suite<R> {
     line: u64,
     /// A line that was read too early. `line` is its number.
     held: Option<String>,
-    latin_1_line: Option<u64>,
     announced_separator: Option<char>,
     table: Option<Table>,
     /// A header that names no depths, but has columns before the FEN's, such as `name,fen,counts`.
@@ -58,7 +57,8 @@ pub struct Suite<R> {
 }
 
 impl<R: Read> Suite<R> {
-    /// Reads UTF-8, UTF-16 or Latin-1, with any line ends.
+    /// Reads UTF-8, or UTF-16 with a byte-order mark, with any line ends. Names and comments may be
+    /// in any code page.
     pub fn new(input: R) -> Suite<R> {
         Suite {
             input: Lines::new(Normalized::new(input)),
@@ -66,7 +66,6 @@ impl<R: Read> Suite<R> {
             format: Format::Unknown,
             line: 0,
             held: None,
-            latin_1_line: None,
             announced_separator: None,
             table: None,
             names: None,
@@ -97,23 +96,18 @@ impl<R: Read> Suite<R> {
         Ok(Suite { table: Some(table.with_any_separator()), ..self })
     }
 
-    /// The first line so far that was not UTF-8, and was read as Latin-1.
-    pub fn latin_1_line(&self) -> Option<u64> {
-        self.latin_1_line
-    }
-
     fn advance(&mut self) -> io::Result<()> {
         match &mut self.format {
             Format::Unknown => {
                 let mut objects = Objects::default();
-                let first = objects.peek(self.input.rest());
+                let first = self.input.skip_blanks(&mut objects.lines);
                 self.line = objects.lines + u64::from(first.is_err());
                 let is_json = matches!(first?, Some(b'[' | b'{'))
                     && starts_like_json(self.input.rest().buffer());
                 self.format = if is_json { Format::Json(objects) } else { Format::Lines };
             }
             Format::Json(objects) => {
-                let object = objects.next(self.input.rest());
+                let object = objects.next(&mut self.input);
                 self.line = objects.lines + 1;
                 match object? {
                     Some(object) => self.ready.take_row(object.row, object.line, object.chess960),
@@ -135,10 +129,8 @@ impl<R: Read> Suite<R> {
         self.line += 1;
         match self.input.next_line()? {
             Some(bitply_text::Line::Text(bytes)) => {
-                if str::from_utf8(bytes).is_err() {
-                    self.latin_1_line.get_or_insert(self.line);
-                }
-                Ok(Some(decode(bytes).replace('\u{feff}', "")))
+                // Outside names and comments, such a byte is a spreadsheet's no-break space.
+                Ok(Some(String::from_utf8_lossy(bytes).replace(char::REPLACEMENT_CHARACTER, " ")))
             }
             // It may never end, so it is not skipped.
             Some(bitply_text::Line::TooLong) => Err(io::Error::other(TOO_LONG)),

@@ -5,12 +5,13 @@ mod words;
 use std::borrow::Cow;
 
 use bitply_core::Position;
-use bitply_text::{decode, excerpt};
+use bitply_text::excerpt;
 
 use crate::{
     Element, PgnError, Record, Warning,
     cursor::Cursor,
     error::Fault,
+    latin_1::decode,
     letters::Letters,
     record::Movetext,
     start,

@@ -3,13 +3,14 @@
 use std::mem;
 
 use bitply_core::Position;
-use bitply_text::{decode, excerpt};
+use bitply_text::excerpt;
 
 use super::{Draft, Latest, Section};
 use crate::{
     Element,
     cursor::Cursor,
     error::Fault,
+    latin_1::decode,
     result::Score,
     warning::Flaw,
     word::{self, Word},

@@ -20,7 +20,7 @@ use std::{
 };
 
 use bitply_perft::Progress;
-use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
+use bitply_text::{Line, Lines, Normalized, TOO_LONG};
 use session::{NAME, Session};
 
 use crate::output::Output;
@@ -69,7 +69,7 @@ fn read_commands(
     let mut progress = Progress::new();
     loop {
         let text = match lines.next_line()? {
-            Some(Line::Text(bytes)) => decode(bytes).into_owned(),
+            Some(Line::Text(bytes)) => String::from_utf8_lossy(bytes).into_owned(),
             Some(Line::TooLong) => {
                 let _ = tasks.send(Task::TooLong);
                 continue;

@@ -9,8 +9,8 @@ use bitply_pgn::{PgnError, Reader, Record};
 
 use crate::{
     failure::{ErrorFields, ErrorObject, Failure, Verdict},
-    format::{BAD, FAINT, WARNING, counted, grouped, json_line, printable},
-    input::{self, Encoding},
+    format::{BAD, FAINT, WARNING, counted, grouped, json_line, printable, warn},
+    input::Encoding,
     output::Output,
 };
 
@@ -152,7 +152,10 @@ impl<W: Write> Report<'_, W> {
             if let Some(line) = games.latin_1_line().filter(|_| !is_latin_1) {
                 is_latin_1 = true;
                 self.has_refused_latin_1 |= self.args.strict;
-                input::warn_of_latin_1(&path.display().to_string(), line);
+                warn(&format!(
+                    "{}:{line}: this is not UTF-8, and is read as Latin-1; if it is in another code page, pass --encoding",
+                    path.display()
+                ));
             }
             match game {
                 Ok(record) => self.game(&record).and_then(|()| self.warnings(path, &record))?,

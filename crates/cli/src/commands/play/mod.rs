@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 
 use bitply_core::Color;
 use bitply_game::Game;
-use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
+use bitply_text::{Line, Lines, Normalized, TOO_LONG};
 use command::{Command, HELP};
 use table::{Answer, Table};
 
@@ -63,7 +63,7 @@ fn converse(mut table: Table, has_person: bool, out: &mut impl Write) -> Result<
             None if has_person => writeln!(out).map(|()| Ok(Command::Quit))?,
             None => return Ok(()),
             Some(Line::TooLong) => Err(TOO_LONG.into()),
-            Some(Line::Text(bytes)) => match decode(bytes).trim() {
+            Some(Line::Text(bytes)) => match String::from_utf8_lossy(bytes).trim() {
                 line if line.is_empty() || line.starts_with('#') => continue,
                 line => Command::read(line),
             },

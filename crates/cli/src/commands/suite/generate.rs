@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
-use bitply_text::{Line, Lines, Normalized, TOO_LONG, decode};
+use bitply_text::{Line, Lines, Normalized, TOO_LONG};
 use serde::Serialize;
 
 use super::{Args, PIPED, source::GrowingCounter};
@@ -78,7 +78,7 @@ impl<W: Write> Generator<'_, W> {
                 _ if self.out.is_closed() => return Ok(()),
                 Ok(None) => break,
                 Ok(Some(Line::Text(bytes))) => {
-                    let text = decode(bytes).replace(['\u{feff}', '\0'], "");
+                    let text = String::from_utf8_lossy(bytes);
                     if !text.trim().is_empty() && !text.trim().starts_with('#') {
                         is_empty = false;
                         self.take_line(file, number, &text)?;

@@ -19,7 +19,7 @@ use crate::{
     engine_args::EngineArgs,
     failure::{Failure, Verdict},
     format::warn,
-    input::{self, Encoding},
+    input::Encoding,
     output::Output,
     position_args::CHESS960_HINT,
     tuning::Tuning,
@@ -177,6 +177,5 @@ fn check_file(
     if is_empty {
         report.error(file, 0, "the file has no positions")?;
     }
-    suite.latin_1_line().into_iter().for_each(|line| input::warn_of_latin_1(file, line));
     Ok(())
 }
