@@ -17,6 +17,7 @@
 mod columns;
 mod count;
 mod entry;
+mod input;
 mod json;
 mod line;
 mod ready;
@@ -24,15 +25,13 @@ mod table;
 
 use std::io::{self, Read};
 
-use bitply_text::{Lines, Normalized, TOO_LONG, excerpt};
+use bitply_text::excerpt;
 pub use entry::{KnownCount, SuiteError};
+use input::{Cells, Input};
 use json::Objects;
 use line::Line;
 use ready::Ready;
 use table::Table;
-
-/// The most lines that a row's quoted cells may span.
-const MAX_ROW_LINES: usize = 100;
 
 enum Format {
     Unknown,
@@ -43,12 +42,9 @@ enum Format {
 /// Streams the counts of a suite. After a bad line it goes on with the next; after a failure of the
 /// input itself, a line past 1 MiB or broken JSON, it ends.
 pub struct Suite<R> {
-    input: Lines<Normalized<R>>,
+    input: Input<R>,
     has_ended: bool,
     format: Format,
-    line: u64,
-    /// A line that was read too early. `line` is its number.
-    held: Option<String>,
     announced_separator: Option<char>,
     table: Option<Table>,
     /// A header that names no depths, but has columns before the FEN's, such as `name,fen,counts`.
@@ -61,11 +57,9 @@ impl<R: Read> Suite<R> {
     /// in any code page.
     pub fn new(input: R) -> Suite<R> {
         Suite {
-            input: Lines::new(Normalized::new(input)),
+            input: Input::new(input),
             has_ended: false,
             format: Format::Unknown,
-            line: 0,
-            held: None,
             announced_separator: None,
             table: None,
             names: None,
@@ -97,52 +91,36 @@ impl<R: Read> Suite<R> {
     }
 
     fn advance(&mut self) -> io::Result<()> {
+        let feed = self.input.feed();
         match &mut self.format {
             Format::Unknown => {
                 let mut objects = Objects::default();
-                let first = self.input.skip_blanks(&mut objects.lines);
-                self.line = objects.lines + u64::from(first.is_err());
+                let first = feed.lines.skip_blanks(&mut objects.lines);
+                feed.line = objects.lines + u64::from(first.is_err());
                 let is_json = matches!(first?, Some(b'[' | b'{'))
-                    && starts_like_json(self.input.rest().buffer());
+                    && starts_like_json(feed.lines.rest().buffer());
                 self.format = if is_json { Format::Json(objects) } else { Format::Lines };
             }
             Format::Json(objects) => {
-                let object = objects.next(&mut self.input);
-                self.line = objects.lines + 1;
+                let object = objects.next(&mut feed.lines);
+                feed.line = objects.lines + 1;
                 match object? {
                     Some(object) => self.ready.take_row(object.row, object.line, object.chess960),
                     None => self.has_ended = true,
                 }
             }
-            Format::Lines => match self.next_line()? {
-                Some(text) => self.take_line(text)?,
-                None => self.ready.end_block(),
+            Format::Lines => match (feed.next_line()?, feed.line) {
+                (Some(text), line) => self.take_line(text, line)?,
+                (None, _) => {
+                    self.has_ended = true;
+                    self.ready.end_block();
+                }
             },
         }
         Ok(())
     }
 
-    fn next_line(&mut self) -> io::Result<Option<String>> {
-        if self.held.is_some() {
-            return Ok(self.held.take());
-        }
-        self.line += 1;
-        match self.input.next_line()? {
-            Some(bitply_text::Line::Text(bytes)) => {
-                // Outside names and comments, such a byte is a spreadsheet's no-break space.
-                Ok(Some(String::from_utf8_lossy(bytes).replace(char::REPLACEMENT_CHARACTER, " ")))
-            }
-            // It may never end, so it is not skipped.
-            Some(bitply_text::Line::TooLong) => Err(io::Error::other(TOO_LONG)),
-            None => {
-                self.has_ended = true;
-                Ok(None)
-            }
-        }
-    }
-
-    fn take_line(&mut self, mut text: String) -> io::Result<()> {
-        let line = self.line;
+    fn take_line(&mut self, text: String, line: u64) -> io::Result<()> {
         if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator @ ..0x80] =
             *text.trim_matches(['"', ' ']).as_bytes()
         {
@@ -156,43 +134,33 @@ impl<R: Read> Suite<R> {
             };
             return Ok(());
         }
-        if !line::is_blank(&text) && !self.complete_row(&mut text)? {
-            self.ready.refuse(line, "a quoted cell that starts in this row is never closed");
-        } else if let Some(row) = self.table.as_ref().and_then(|table| table.read(&text)) {
-            self.ready.take_row(row, line, false);
-        } else if let Some(row) = self.named_row(&text) {
-            self.take_free_line(row, line);
-        } else if !line::is_blank(&text) {
-            self.take_free_line(text.trim(), line);
+        let header = self.table.as_mut().or(self.names.as_mut());
+        let Some(separator) = header.and_then(|header| header.separator(&text)) else {
+            self.take_other_line(&text, line);
+            return Ok(());
+        };
+        match self.input.row(text, separator)? {
+            None => {
+                self.ready.refuse(line, "a quoted cell that starts in this row is never closed")
+            }
+            Some(Cells { cells, text }) => {
+                match self.table.as_ref().and_then(|table| table.read(&cells)) {
+                    Some(row) => self.ready.take_row(row, line, false),
+                    None => self.take_other_line(&text, line),
+                }
+            }
         }
         Ok(())
     }
 
-    /// The FEN and the counts of a row that starts with a name, where no header gives the depths.
-    fn named_row<'a>(&self, text: &'a str) -> Option<&'a str> {
-        table::without_names(text, self.names.as_ref().map_or(0, Table::fen_column))
-            .filter(|_| self.table.is_none())
-            .map(str::trim)
-    }
-
-    /// Adds the lines that a quoted cell goes on in, and tells whether it ends. It never takes a
-    /// second FEN, so that a stray quote cannot swallow the rows after it.
-    fn complete_row(&mut self, text: &mut String) -> io::Result<bool> {
-        for _ in 0..MAX_ROW_LINES {
-            if !self.table.iter().chain(&self.names).any(|table| table.is_unfinished(text)) {
-                return Ok(true);
-            }
-            match self.next_line()? {
-                Some(more) if !line::has_fen(&more) || !line::has_fen(text) => {
-                    *text += &format!("\n{more}")
-                }
-                next => {
-                    self.held = next;
-                    break;
-                }
-            }
+    /// A line for which no header gives the depths. It may start with a name.
+    fn take_other_line(&mut self, text: &str, line: u64) {
+        let named = self.names.as_ref().map_or(0, Table::fen_column);
+        match table::without_names(text, named).filter(|_| self.table.is_none()) {
+            Some(row) => self.take_free_line(row.trim(), line),
+            None if line::is_blank(text) => {}
+            None => self.take_free_line(text.trim(), line),
         }
-        Ok(false)
     }
 
     fn take_free_line(&mut self, text: &str, line: u64) {
@@ -226,7 +194,8 @@ impl<R: Read> Iterator for Suite<R> {
         while self.ready.entries.is_empty() && !self.has_ended {
             if let Err(error) = self.advance() {
                 self.has_ended = true;
-                self.ready.refuse(self.line, format!("{error}; nothing after it was read"));
+                self.ready
+                    .refuse(self.input.feed().line, format!("{error}; nothing after it was read"));
             }
         }
         self.ready.entries.pop_front()

@@ -1,29 +1,30 @@
 //! Tables whose columns have names, as spreadsheets and pandas save them.
 
 use bitply_core::epd;
+use csv::StringRecord;
 
 use super::{
     columns::Columns,
+    input::split,
     line::{Row, SEPARATORS, has_fen, is_blank, split_at_fen},
 };
 
 pub(super) struct Table {
     columns: Columns,
     width: usize,
-    /// The likeliest first.
-    separators: Vec<char>,
+    /// `None` until the first row shows it, for a header that is given apart from the file.
+    separator: Option<char>,
 }
 
 impl Table {
     /// The table that a line is the header of. A `sep=` line may have announced its separator.
     pub(super) fn headed_by(text: &str, announced: Option<char>) -> Option<Table> {
         let mut tables = announced.into_iter().chain(SEPARATORS).filter_map(|separator| {
-            let names = cells(text, separator);
-            let columns = Columns::named(&names)?;
+            let names = split(text, separator);
+            let columns = Columns::named(&names.iter().collect::<Vec<_>>())?;
             let has_number = names.iter().any(|name| name.trim().parse::<u128>().is_ok());
             let is_header = columns.has_counts() || columns.fen == 0 || !has_number;
-            let separators = vec![separator];
-            is_header.then_some(Table { columns, width: names.len(), separators })
+            is_header.then_some(Table { columns, width: names.len(), separator: Some(separator) })
         });
         // A comment may well mention columns. But `#` alone is a usual name for the first.
         let is_comment = text.strip_prefix('#').is_some_and(|rest| !rest.starts_with(SEPARATORS));
@@ -32,7 +33,7 @@ impl Table {
 
     /// For a header that is given apart from the file.
     pub(super) fn with_any_separator(self) -> Table {
-        Table { separators: SEPARATORS.into(), ..self }
+        Table { separator: None, ..self }
     }
 
     /// Without these, the header says nothing, and a row's counts go by their places.
@@ -45,27 +46,29 @@ impl Table {
         self.columns.fen
     }
 
-    /// Whether the text ends within a quoted cell, which then goes on in the next line.
-    pub(super) fn is_unfinished(&self, text: &str) -> bool {
-        text.contains('"')
-            && reader(&format!("{text}\nx"), self.separators[0]).records().count() == 1
-    }
-
-    /// `None` if the text is no row of this table.
-    pub(super) fn read(&self, text: &str) -> Option<Result<Row, String>> {
+    /// What splits this line into cells. `None` if it is empty, or a comment.
+    pub(super) fn separator(&mut self, line: &str) -> Option<char> {
         // A row may be called `#1`, but `# 1` and one that starts with its FEN are comments.
-        if text.starts_with("# ")
-            || text.starts_with("//")
-            || self.columns.fen == 0 && text.starts_with('#')
+        if line.is_empty()
+            || line.starts_with("# ")
+            || line.starts_with("//")
+            || self.columns.fen == 0 && line.starts_with('#')
         {
             return None;
         }
-        let cells =
-            self.separators.iter().map(|&separator| cells(text, separator)).find(|cells| {
-                let is_fen = |cell: &String| has_fen(cell) && !cell.contains([',', ';', '|']);
-                cells.len() > 1 && cells.get(self.columns.fen).is_some_and(is_fen)
-            })?;
-        if !epd::split_fen(&cells[self.columns.fen]).1.is_empty() {
+        let suits = |&separator: &char| self.has_fen_cell(&split(line, separator));
+        self.separator = self.separator.or_else(|| SEPARATORS.into_iter().find(suits));
+        self.separator.or(Some(','))
+    }
+
+    fn has_fen_cell(&self, cells: &StringRecord) -> bool {
+        let is_fen = |cell: &str| has_fen(cell) && !cell.contains([',', ';', '|']);
+        cells.len() > 1 && cells.get(self.columns.fen).is_some_and(is_fen)
+    }
+
+    /// `None` if the cells are no row of this table.
+    pub(super) fn read(&self, cells: &StringRecord) -> Option<Result<Row, String>> {
+        if !self.has_fen_cell(cells) || !epd::split_fen(&cells[self.columns.fen]).1.is_empty() {
             return None;
         }
         let has_comment =
@@ -77,7 +80,7 @@ impl Table {
                 "the row has more cells than the {width} of its header; quote any that holds the separator"
             )));
         }
-        Some(self.columns.read(&cells))
+        Some(self.columns.read(&cells.iter().collect::<Vec<_>>()))
     }
 }
 
@@ -93,19 +96,6 @@ pub(super) fn without_names(text: &str, named: usize) -> Option<&str> {
         || names.starts_with("//")
         || named == 0 && is_blank(names) && names.contains('#');
     let is_block = ["id\t", "epd\t"].iter().any(|word| names.eq_ignore_ascii_case(word));
-    let count = cells(names, separator).iter().filter(|cell| !cell.trim().is_empty()).count();
+    let count = split(names, separator).iter().filter(|cell| !cell.trim().is_empty()).count();
     (!is_comment && !is_block && count <= named.max(1)).then_some(row)
-}
-
-fn cells(text: &str, separator: char) -> Vec<String> {
-    // CSV has no space before an opening quote, but people type one.
-    let text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
-    let record = reader(&text, separator).into_records().next().and_then(Result::ok);
-    record.unwrap_or_default().iter().map(String::from).collect()
-}
-
-fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator as u8);
-    builder.from_reader(text.as_bytes())
 }
