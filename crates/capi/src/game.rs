@@ -1,7 +1,7 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
 use bitply_core::{Color, Position};
-use bitply_game::json::StateWriter;
+use bitply_game::json::States;
 use bitply_game::{Game, GameError};
 use bitply_pgn::Record;
 
@@ -137,11 +137,9 @@ pub unsafe extern "C" fn bitply_game_state(
 ) -> BitplyResult {
     guard(|| {
         let BitplyGame(game) = given(game, "game")?;
-        let mut json = Vec::new();
-        StateWriter::default().write(&mut json, game, &mut game.legal_moves());
+        let json = States::default().of(game, &mut game.legal_moves()).to_json();
         // SAFETY: the header's contract.
-        unsafe { Buffer::new(buffer, capacity) }
-            .write_measured(&String::from_utf8_lossy(&json), length)
+        unsafe { Buffer::new(buffer, capacity) }.write_measured(&json, length)
     })
 }
 

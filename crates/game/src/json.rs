@@ -5,11 +5,15 @@ use std::fmt::Display;
 
 use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square};
 use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::{DrawClaim, Game};
 
+const PLAIN_DATA: &str = "it is plain data, and goes to memory";
+
+/// A game as JSON. [`States`] makes one.
 #[derive(Serialize)]
-struct State<'a> {
+pub struct State<'a> {
     fen: String,
     turn: &'static str,
     status: &'static str,
@@ -23,8 +27,7 @@ struct State<'a> {
     black: &'a str,
     can_redo: bool,
     legal: Vec<MoveObject>,
-    /// Comes last, for [`StateWriter`] to fill with the text that it has kept.
-    history: [MoveObject; 0],
+    history: &'a [Box<RawValue>],
 }
 
 /// All that a move does.
@@ -65,23 +68,23 @@ impl MoveObject {
     }
 }
 
-/// Writes states. One is sent after each move, so the text of the history is kept for the next.
+/// Makes states. One is sent after each move, so the JSON of the history is kept for the next.
 #[derive(Default)]
-pub struct StateWriter {
+pub struct States {
     start: Position,
     moves: Vec<Move>,
-    /// For each move, the position after it and where its text ends in `history`.
-    steps: Vec<(Position, usize)>,
-    history: Vec<u8>,
+    /// The position after each move.
+    positions: Vec<Position>,
+    history: Vec<Box<RawValue>>,
 }
 
-impl StateWriter {
+impl States {
     /// `legal` is the position's moves, which a caller may list even though a draw is reported.
-    pub fn write(&mut self, out: &mut Vec<u8>, game: &Game, legal: &mut [Move]) {
+    pub fn of<'a>(&'a mut self, game: &'a Game, legal: &mut [Move]) -> State<'a> {
         self.follow(game);
         let position = game.position();
         legal.sort_by_key(|&mv| u16::from_be_bytes([mv.from() as u8, mv.to() as u8]));
-        let state = State {
+        State {
             fen: position.fen().to_string(),
             turn: game.turn().name(),
             status: game.status().code(),
@@ -94,13 +97,8 @@ impl StateWriter {
             black: game.player(Color::Black),
             can_redo: game.can_redo(),
             legal: legal.iter().map(|&mv| MoveObject::new(position, mv)).collect(),
-            history: [],
-        };
-        write_json(out, &state);
-        let end_of_history = out.len() - "]}".len();
-        out.truncate(end_of_history);
-        out.extend(&self.history);
-        out.extend(b"]}");
+            history: &self.history,
+        }
     }
 
     fn follow(&mut self, game: &Game) {
@@ -109,20 +107,23 @@ impl StateWriter {
         let kept = if self.start == *game.start() { shared } else { 0 };
         self.start = game.start().clone();
         self.moves.truncate(kept);
-        self.steps.truncate(kept);
-        self.history.truncate(self.steps.last().map_or(0, |&(_, end)| end));
+        self.positions.truncate(kept);
+        self.history.truncate(kept);
         for &mv in &game.history()[kept..] {
-            let before = self.steps.last().map_or(&self.start, |(position, _)| position);
-            self.history.extend((!self.moves.is_empty()).then_some(b','));
-            write_json(&mut self.history, &MoveObject::new(before, mv));
-            self.steps.push((before.after(mv), self.history.len()));
+            let before = self.positions.last().unwrap_or(&self.start);
+            self.history.push(to_raw_value(&MoveObject::new(before, mv)).expect(PLAIN_DATA));
+            self.positions.push(before.after(mv));
             self.moves.push(mv);
         }
     }
 }
 
-fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("it is plain data, and goes to memory");
+impl State<'_> {
+    /// The state as JSON text.
+    #[allow(clippy::missing_panics_doc)]
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect(PLAIN_DATA)
+    }
 }
 
 /// A square. There are many in a state, so their names come from a text and not from a formatter.

@@ -1,5 +1,5 @@
 use bitply_core::Color;
-use bitply_game::json::StateWriter;
+use bitply_game::json::States;
 use bitply_pgn::{Record, RecordedGame};
 use wasm_bindgen::prelude::*;
 
@@ -21,14 +21,14 @@ pub struct Game {
     automatic_draws: bool,
     /// An estimate of the bytes of the record that the game was loaded from.
     source_size: usize,
-    states: StateWriter,
+    states: States,
 }
 
 impl Game {
     pub fn load(record: Record, automatic_draws: bool) -> Outcome<Game> {
         let source_size = movetext_size(&record) + tags_size(&record);
         let inner = RecordedGame::load(record, automatic_draws).map_err(refused_by_game)?;
-        Ok(Game { inner, automatic_draws, source_size, states: StateWriter::default() })
+        Ok(Game { inner, automatic_draws, source_size, states: States::default() })
     }
 
     fn start(
@@ -43,7 +43,7 @@ impl Game {
             }
         }
         game.set_automatic_draws(automatic_draws);
-        Game { inner: game.into(), automatic_draws, source_size: 0, states: StateWriter::default() }
+        Game { inner: game.into(), automatic_draws, source_size: 0, states: States::default() }
     }
 
     /// The game, once there is surely memory for a change.
@@ -53,9 +53,7 @@ impl Game {
     }
 
     fn written_state(&mut self) -> Outcome<JsValue> {
-        let mut json = Vec::new();
-        self.states.write(&mut json, &self.inner, &mut self.inner.legal_moves());
-        js_sys::JSON::parse(&String::from_utf8_lossy(&json))
+        js_sys::JSON::parse(&self.states.of(&self.inner, &mut self.inner.legal_moves()).to_json())
     }
 }
 

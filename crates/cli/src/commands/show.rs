@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use bitply_core::{Color, Move};
 use bitply_game::Game;
-use bitply_game::json::StateWriter;
+use bitply_game::json::States;
 
 use crate::{
     diagram,
@@ -40,11 +40,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 
     match (as_json, args.svg) {
         (true, true) => return Err(Failure::new("usage", "choose one of --json and --svg")),
-        (true, false) => {
-            let mut state = Vec::new();
-            StateWriter::default().write(&mut state, &game, &mut legal);
-            out.write_all(&state).and_then(|()| writeln!(out))?;
-        }
+        (true, false) => writeln!(out, "{}", States::default().of(&game, &mut legal).to_json())?,
         (false, true) => write!(out, "{}", game.position().svg(game.last_move()))?,
         (false, false) => write_text(out, &game, &legal)?,
     }

@@ -13,8 +13,9 @@ use std::{
 use bitply_core::Position;
 use bitply_perft::{Counter, Kind, Options, PerftError, Progress};
 use serde::Deserialize;
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::message::{Error, respond, write_json};
+use super::message::{Answer, Error, Response};
 use crate::{json::CountObject, output::Output};
 
 #[derive(Deserialize)]
@@ -26,7 +27,7 @@ pub(super) struct Params {
 }
 
 pub(super) struct Count {
-    pub(super) id: String,
+    pub(super) id: Box<RawValue>,
     pub(super) position: Position,
     pub(super) params: Params,
     pub(super) progress: Progress,
@@ -46,27 +47,45 @@ impl Count {
     }
 }
 
-/// A line of output that waits for counts: its text, with each count's response after a part.
+/// A response of a message that has a count.
+pub(super) enum Reply {
+    Ready(Box<RawValue>),
+    Waiting(Box<Count>),
+}
+
+impl Reply {
+    fn finish(self) -> serde_json::Result<Box<RawValue>> {
+        let count = match self {
+            Reply::Ready(response) => return Ok(response),
+            Reply::Waiting(count) => count,
+        };
+        let outcome = count.run().map_err(|error| Error::refusal(error.code(), error));
+        count.outstanding.fetch_sub(1, SeqCst);
+        to_raw_value(&Response::new(&count.id, outcome.map(Answer::Count)))
+    }
+}
+
+/// A line of output that waits for counts.
 pub(super) struct Job {
-    pub(super) parts: Vec<(Vec<u8>, Option<Count>)>,
+    pub(super) replies: Vec<Reply>,
+    pub(super) is_batch: bool,
     /// Dropping it tells the reader that the line is out.
     pub(super) _done: mpsc::Sender<()>,
 }
 
-pub(super) fn work(jobs: Receiver<Job>, output: &Output<impl Write>) -> io::Result<()> {
-    for job in jobs {
-        let mut line = Vec::new();
-        for (text, count) in job.parts {
-            line.extend(text);
-            let Some(count) = count else { continue };
-            respond(&mut line, &count.id, |out| {
-                let result = count.run().map_err(|error| Error::refusal(error.code(), error))?;
-                write_json(out, &result);
-                Ok(())
-            });
-            count.outstanding.fetch_sub(1, SeqCst);
-        }
-        output.send(line)?;
+impl Job {
+    /// Runs the counts, and sends the line.
+    pub(super) fn finish(self, output: &Output<impl Write>) -> io::Result<()> {
+        let responses: Vec<_> =
+            self.replies.into_iter().map(Reply::finish).collect::<Result<_, _>>()?;
+        let line = match &responses[..] {
+            [single] if !self.is_batch => serde_json::to_string(single)?,
+            batch => serde_json::to_string(batch)?,
+        };
+        output.send(line + "\n")
     }
-    Ok(())
+}
+
+pub(super) fn work(jobs: Receiver<Job>, output: &Output<impl Write>) -> io::Result<()> {
+    jobs.into_iter().try_for_each(|job| job.finish(output))
 }

@@ -2,47 +2,61 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
+use bitply_game::json::State;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
+use crate::json::CountObject;
+
+#[derive(Serialize)]
 pub(super) struct Error {
-    number: i32,
-    code: &'static str,
+    /// JSON-RPC's number for the kind of error.
+    code: i32,
     message: String,
+    data: ErrorData,
+}
+
+#[derive(Serialize)]
+struct ErrorData {
+    code: &'static str,
 }
 
 impl Error {
+    fn new(number: i32, code: &'static str, message: impl Display) -> Error {
+        Error { code: number, message: message.to_string(), data: ErrorData { code } }
+    }
+
     pub(super) fn parse(message: impl Display) -> Error {
-        Error { number: -32700, code: "parse_error", message: message.to_string() }
+        Error::new(-32700, "parse_error", message)
     }
 
     pub(super) fn invalid_request(message: impl Display) -> Error {
-        Error { number: -32600, code: "invalid_request", message: message.to_string() }
+        Error::new(-32600, "invalid_request", message)
     }
 
     pub(super) fn unknown_method(message: impl Display) -> Error {
-        Error { number: -32601, code: "unknown_method", message: message.to_string() }
+        Error::new(-32601, "unknown_method", message)
     }
 
     pub(super) fn invalid_params(message: impl Display) -> Error {
-        Error { number: -32602, code: "invalid_params", message: message.to_string() }
+        Error::new(-32602, "invalid_params", message)
     }
 
     /// A well-formed request that the rules or the limits do not allow.
     pub(super) fn refusal(code: &'static str, message: impl Display) -> Error {
-        Error { number: -32000, code, message: message.to_string() }
+        Error::new(-32000, code, message)
     }
 }
 
 pub(super) struct Request<'a> {
     /// As it was written, so that any number comes back unchanged. A notification has none.
-    pub(super) id: Option<&'a str>,
+    pub(super) id: Option<&'a RawValue>,
     pub(super) method: String,
     params: Option<&'a str>,
 }
 
 /// What is not a request is answered even without an id, under `null`.
-pub(super) type Parsed<'a> = Result<Request<'a>, (&'a str, Error)>;
+pub(super) type Parsed<'a> = Result<Request<'a>, (&'a RawValue, Error)>;
 
 pub(super) enum Message<'a> {
     Single(Parsed<'a>),
@@ -51,7 +65,7 @@ pub(super) enum Message<'a> {
 
 impl<'a> Message<'a> {
     pub(super) fn failed(error: Error) -> Message<'a> {
-        Message::Single(Err(("null", error)))
+        Message::Single(Err((RawValue::NULL, error)))
     }
 
     pub(super) fn read(line: &'a [u8]) -> Message<'a> {
@@ -79,14 +93,17 @@ impl<'a> Message<'a> {
 impl<'a> Request<'a> {
     fn read(json: &'a RawValue) -> Parsed<'a> {
         let members: BTreeMap<String, &RawValue> = serde_json::from_str(json.get())
-            .map_err(|_| ("null", Error::invalid_request("a request must be an object")))?;
+            .map_err(|_| (RawValue::NULL, Error::invalid_request("a request must be an object")))?;
         let member = |name| members.get(name).map(|value| value.get());
         let string = |name| serde_json::from_str::<String>(member(name)?).ok();
-        let id = member("id");
-        if id.is_some_and(|id| id.starts_with(['{', '[', 't', 'f'])) {
-            return Err(("null", Error::invalid_request("id must be a string, a number or null")));
+        let id = members.get("id").copied();
+        if id.is_some_and(|id| id.get().starts_with(['{', '[', 't', 'f'])) {
+            return Err((
+                RawValue::NULL,
+                Error::invalid_request("id must be a string, a number or null"),
+            ));
         }
-        let invalid = |message| (id.unwrap_or("null"), Error::invalid_request(message));
+        let invalid = |message| (id.unwrap_or(RawValue::NULL), Error::invalid_request(message));
         if string("jsonrpc").as_deref() != Some("2.0") {
             return Err(invalid(r#"a request must have "jsonrpc":"2.0""#));
         }
@@ -109,37 +126,35 @@ impl<'a> Request<'a> {
     }
 }
 
+/// The result of a method.
 #[derive(Serialize)]
-struct ErrorObject {
-    code: i32,
-    message: String,
-    data: ErrorData,
+#[serde(untagged)]
+pub(super) enum Answer<'a> {
+    State(State<'a>),
+    Pgn(String),
+    Count(CountObject),
+    /// Whether `cancel` found a count to stop.
+    Cancelled(bool),
+    /// A notification gets no response.
+    Unwanted,
 }
 
 #[derive(Serialize)]
-struct ErrorData {
-    code: &'static str,
+pub(super) struct Response<'a> {
+    jsonrpc: &'static str,
+    id: &'a RawValue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Error>,
 }
 
-pub(super) fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("it is plain data, and goes to memory");
-}
-
-/// Writes a response, whose result `write_result` adds. Only this envelope is written as text, so
-/// that the id comes back as it was spelled, and the result needs no copy.
-pub(super) fn respond(
-    out: &mut Vec<u8>,
-    id: &str,
-    write_result: impl FnOnce(&mut Vec<u8>) -> Result<(), Error>,
-) {
-    out.extend(br#"{"jsonrpc":"2.0","id":"#);
-    out.extend(id.as_bytes());
-    let after_id = out.len();
-    out.extend(br#","result":"#);
-    if let Err(Error { number, code, message }) = write_result(out) {
-        out.truncate(after_id);
-        out.extend(br#","error":"#);
-        write_json(out, &ErrorObject { code: number, message, data: ErrorData { code } });
+impl<'a> Response<'a> {
+    pub(super) fn new(id: &'a RawValue, outcome: Result<Answer<'a>, Error>) -> Response<'a> {
+        let (result, error) = match outcome {
+            Ok(answer) => (Some(answer), None),
+            Err(error) => (None, Some(error)),
+        };
+        Response { jsonrpc: "2.0", id, result, error }
     }
-    out.push(b'}');
 }

@@ -13,7 +13,8 @@ mod message;
 mod referee;
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, BufWriter, Read, Write},
+    mem,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering::SeqCst},
@@ -25,9 +26,11 @@ use std::{
 
 use bitply_perft::Progress;
 use bitply_text::{Line, Lines, TOO_LONG};
-use counts::{Count, Job};
-use message::{Error, Message, Parsed, Request, respond};
+use counts::{Count, Job, Reply};
+use message::{Answer, Error, Message, Parsed, Request, Response};
 use referee::{Nothing, Referee};
+use serde::{Serializer, ser::SerializeSeq};
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::output::Output;
 
@@ -98,78 +101,92 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn answer(&mut self, message: Message) -> io::Result<()> {
-        let (requests, [open, close]) = match message {
-            Message::Single(request) => (vec![request], ["", "\n"]),
-            Message::Batch(requests) => (requests, ["[", "]\n"]),
-        };
-        let has_count = requests.iter().flatten().any(is_count);
-        if has_count && requests.len() > LONGEST_COUNTING_BATCH {
-            let limit =
-                format!("a batch with perft is limited to {LONGEST_COUNTING_BATCH} requests");
-            return self.answer(Message::failed(Error::invalid_request(limit)));
+        match message {
+            Message::Single(request) if is_count(&request) => self.queue(vec![request], false),
+            Message::Single(request) => {
+                let mut unsent = mem::take(&mut self.unsent);
+                if let Some(response) = self.call(request) {
+                    serde_json::to_writer(&mut unsent, &response)?;
+                    unsent.push(b'\n');
+                }
+                self.unsent = unsent;
+                Ok(())
+            }
+            Message::Batch(requests) if !requests.iter().any(is_count) => self.stream(requests),
+            Message::Batch(requests) if requests.len() > LONGEST_COUNTING_BATCH => {
+                let limit =
+                    format!("a batch with perft is limited to {LONGEST_COUNTING_BATCH} requests");
+                self.answer(Message::failed(Error::invalid_request(limit)))
+            }
+            Message::Batch(requests) => self.queue(requests, true),
         }
-        if has_count {
-            self.send()?;
+    }
+
+    /// Writes the responses of a batch as they come, so that a long one takes no memory.
+    fn stream(&mut self, requests: Vec<Parsed>) -> io::Result<()> {
+        if requests.iter().all(|request| matches!(request, Ok(Request { id: None, .. }))) {
+            requests.into_iter().for_each(|request| drop(self.call(request)));
+            return Ok(());
         }
-        let output = self.output;
-        let was_idle = self.outstanding_counts() == 0;
-        let mut parts = Vec::new();
-        let mut is_answered = false;
-        // Held once a part of this line is out, so that no count's response can split it.
-        let mut lock = None;
+        self.send()?;
+        // The lock keeps a count's response from splitting the line.
+        let mut output = self.output.lock();
+        let mut line = BufWriter::with_capacity(BUFFER_BYTES, &mut *output);
+        let mut serializer = serde_json::Serializer::new(&mut line);
+        let mut responses = serializer.serialize_seq(None)?;
         for request in requests {
-            if !matches!(request, Ok(Request { id: None, .. })) {
-                self.unsent.extend(if is_answered { "," } else { open }.as_bytes());
-                is_answered = true;
-            }
-            if let Some(count) = self.call(request) {
-                parts.push((std::mem::take(&mut self.unsent), Some(count)));
-            } else if !has_count && self.unsent.len() >= 2 * BUFFER_BYTES {
-                lock.get_or_insert_with(|| output.lock()).write_all(&self.unsent)?;
-                self.unsent.clear();
+            if let Some(response) = self.call(request) {
+                responses.serialize_element(&response)?;
             }
         }
-        self.unsent.extend(if is_answered { close } else { "" }.as_bytes());
-        if let Some(mut output) = lock {
-            output.write_all(&std::mem::take(&mut self.unsent))?;
+        responses.end()?;
+        writeln!(line)?;
+        line.flush()
+    }
+
+    /// Hands a message with counts to the second thread. Its other requests are carried out now.
+    fn queue(&mut self, requests: Vec<Parsed>, is_batch: bool) -> io::Result<()> {
+        self.send()?;
+        let patience = if self.outstanding_counts() == 0 { COUNT_PATIENCE } else { Duration::ZERO };
+        let mut replies = Vec::new();
+        for request in requests {
+            let response = match request {
+                Ok(ref perft @ Request { id: Some(id), .. }) if is_count(&request) => {
+                    match self.count(id, perft) {
+                        Ok(count) => {
+                            replies.push(Reply::Waiting(count.into()));
+                            continue;
+                        }
+                        Err(refusal) => Some(Response::new(id, Err(refusal))),
+                    }
+                }
+                other => self.call(other),
+            };
+            replies.extend(response.as_ref().map(to_raw_value).transpose()?.map(Reply::Ready));
         }
-        if !parts.is_empty() {
-            parts.push((std::mem::take(&mut self.unsent), None));
-            let (done, finish) = mpsc::channel();
-            self.jobs.send(Job { parts, _done: done }).map_err(|_| io::ErrorKind::BrokenPipe)?;
-            let _ = finish.recv_timeout(if was_idle { COUNT_PATIENCE } else { Duration::ZERO });
+        let has_count = replies.iter().any(|reply| matches!(reply, Reply::Waiting(_)));
+        let (done, finish) = mpsc::channel();
+        let job = Job { replies, is_batch, _done: done };
+        // A refused count has nothing to wait for.
+        if !has_count {
+            return job.finish(self.output);
         }
+        self.jobs.send(job).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        let _ = finish.recv_timeout(patience);
         Ok(())
     }
 
-    /// Writes the response if one is due, unless it has to wait for the count that is returned.
-    fn call(&mut self, request: Parsed) -> Option<Count> {
-        let (id, refusal) = match request {
-            Err(invalid) => invalid,
-            Ok(request) if is_count(&request) => match self.count(&request) {
-                Ok(count) => return Some(count),
-                Err(refusal) => (request.id?, refusal),
-            },
-            Ok(request) => {
-                let mut out = std::mem::take(&mut self.unsent);
-                let kept = request.id.is_some();
-                let before = out.len();
-                respond(&mut out, request.id.unwrap_or_default(), |out| {
-                    match request.method.as_str() {
-                        "cancel" => self.cancel(&request, out),
-                        _ => self.referee.call(&request, out),
-                    }
-                });
-                out.truncate(if kept { out.len() } else { before });
-                self.unsent = out;
-                return None;
-            }
+    /// Carries out any request but a count. A notification has no response.
+    fn call<'a>(&'a mut self, request: Parsed<'a>) -> Option<Response<'a>> {
+        let (id, outcome) = match request {
+            Err((id, invalid)) => (Some(id), Err(invalid)),
+            Ok(request) if request.method == "cancel" => (request.id, self.cancel(&request)),
+            Ok(request) => (request.id, self.referee.call(&request)),
         };
-        respond(&mut self.unsent, id, |_| Err(refusal));
-        None
+        Some(Response::new(id?, outcome))
     }
 
-    fn count(&self, request: &Request) -> Result<Count, Error> {
+    fn count(&self, id: &RawValue, request: &Request) -> Result<Count, Error> {
         if self.outstanding_counts() >= MOST_COUNTS {
             return Err(Error::refusal(
                 "busy",
@@ -179,7 +196,7 @@ impl<W: Write> Server<'_, W> {
         let params = request.params()?;
         self.outstanding.fetch_add(1, SeqCst);
         Ok(Count {
-            id: request.id.unwrap_or_default().into(),
+            id: id.to_owned(),
             position: self.referee.position().clone(),
             params,
             progress: self.progress.clone(),
@@ -187,12 +204,12 @@ impl<W: Write> Server<'_, W> {
         })
     }
 
-    fn cancel(&mut self, request: &Request, out: &mut Vec<u8>) -> Result<(), Error> {
+    fn cancel(&mut self, request: &Request) -> Result<Answer<'static>, Error> {
         request.params::<Nothing>()?;
-        out.extend((self.outstanding_counts() > 0).to_string().as_bytes());
-        std::mem::take(&mut self.progress).cancel();
+        let had_counts = self.outstanding_counts() > 0;
+        mem::take(&mut self.progress).cancel();
         self.outstanding = Arc::default();
-        Ok(())
+        Ok(Answer::Cancelled(had_counts))
     }
 
     fn outstanding_counts(&self) -> usize {
@@ -201,6 +218,6 @@ impl<W: Write> Server<'_, W> {
 }
 
 /// A `perft` notification has nobody to tell, so it is not counted.
-fn is_count(request: &Request) -> bool {
-    request.method == "perft" && request.id.is_some()
+fn is_count(request: &Parsed) -> bool {
+    request.as_ref().is_ok_and(|request| request.method == "perft" && request.id.is_some())
 }

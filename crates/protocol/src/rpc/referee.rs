@@ -1,12 +1,12 @@
 //! The methods that read and change the game.
 
 use bitply_core::{Color, Position};
-use bitply_game::{Game, GameError, json::StateWriter};
+use bitply_game::{Game, GameError, json::States};
 use bitply_pgn::{Reader, Record, RecordedGame};
 use bitply_text::excerpt;
 use serde::Deserialize;
 
-use super::message::{Error, Request, write_json};
+use super::message::{Answer, Error, Request};
 
 const METHODS: &str =
     "new, state, move, undo, redo, resign, time_out, agree_draw, claim_draw, pgn, perft and cancel";
@@ -69,7 +69,7 @@ impl From<GameError> for Error {
 #[derive(Default)]
 pub(super) struct Referee {
     game: RecordedGame,
-    states: StateWriter,
+    states: States,
 }
 
 impl Referee {
@@ -77,7 +77,7 @@ impl Referee {
         self.game.position()
     }
 
-    pub(super) fn call(&mut self, request: &Request, out: &mut Vec<u8>) -> Result<(), Error> {
+    pub(super) fn call(&mut self, request: &Request) -> Result<Answer<'_>, Error> {
         let game: &mut Game = &mut self.game;
         let no_params = || request.params::<Nothing>().map(drop);
         match request.method.as_str() {
@@ -105,8 +105,7 @@ impl Referee {
             }
             "pgn" => {
                 no_params()?;
-                write_json(out, &self.game.record().to_string());
-                return Ok(());
+                return Ok(Answer::Pgn(self.game.record().to_string()));
             }
             other => {
                 let other = excerpt(other);
@@ -115,10 +114,10 @@ impl Referee {
                 )));
             }
         }
-        if request.id.is_some() {
-            self.states.write(out, &self.game, &mut self.game.legal_moves());
-        }
-        Ok(())
+        Ok(match request.id {
+            Some(_) => Answer::State(self.states.of(&self.game, &mut self.game.legal_moves())),
+            None => Answer::Unwanted,
+        })
     }
 
     fn start(&mut self, New { fen, pgn, chess960, white, black }: New) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG};
 use serde::Serialize;
+use serde_json::ser::{CompactFormatter, Formatter};
 
 use super::{Args, PIPED, source::GrowingCounter};
 use crate::{
@@ -47,7 +48,10 @@ pub fn run(
         written: 0,
         verdict: Verdict::Passed,
     };
-    write!(generator.out, "{}", if as_json { "[" } else { "" })?;
+    // The array is written as it grows, since its counts may take hours.
+    if as_json {
+        CompactFormatter.begin_array(generator.out)?;
+    }
     for path in &args.files {
         if generator.out.is_closed() {
             break;
@@ -58,7 +62,10 @@ pub fn run(
             Err(error) => generator.refuse(&file, &format!("cannot open the file: {error}")),
         }
     }
-    write!(generator.out, "{}", if as_json { "]\n" } else { "" })?;
+    if as_json {
+        CompactFormatter.end_array(generator.out)?;
+        writeln!(generator.out)?;
+    }
     generator.out.flush()?;
     // The suite is the whole point of the run, so a run that could not write all of it has failed.
     Ok(if generator.out.is_closed() { generator.verdict.unfinished() } else { generator.verdict })
@@ -117,8 +124,11 @@ impl<W: Write> Generator<'_, W> {
         let counts = (1..).zip(counts);
         if self.as_json {
             for (depth, nodes) in counts {
-                let row = serde_json::to_string(&Row { fen: &fen, depth, nodes: Decimal(nodes) })?;
-                write!(self.out, "{}{row}", if self.written > 0 { "," } else { "" })?;
+                CompactFormatter.begin_array_value(self.out, self.written == 0)?;
+                serde_json::to_writer(
+                    &mut *self.out,
+                    &Row { fen: &fen, depth, nodes: Decimal(nodes) },
+                )?;
                 self.written += 1;
             }
         } else {
