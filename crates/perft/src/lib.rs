@@ -9,7 +9,8 @@
 //!
 //! [`perft`] picks its own threads, cache and vector instructions. A [`Counter`] lets you choose
 //! them, keeps its cache between counts, and reports [`Progress`]. With a [`Journal`], a count
-//! survives being stopped. The `gpu` feature adds [`Backend::Gpu`].
+//! survives being stopped. The `gpu` feature adds [`Backend::Gpu`]. Without the default feature
+//! `suite`, the crate needs no CSV or JSON library.
 
 mod backend;
 mod cache;
@@ -21,6 +22,7 @@ mod journal;
 mod kernel;
 mod lanes;
 mod stats;
+#[cfg(feature = "suite")]
 pub mod suite;
 mod tree;
 
