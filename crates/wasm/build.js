@@ -95,9 +95,6 @@ for (const [format, folder, shared] of /** @type {const} */ ([
   });
 }
 write("dist/cjs/package.json", COMMONJS);
-// The names under which a page with no bundler may load the package.
-for (const name of ["browser", "node"])
-  write(`dist/js/${name}.js`, 'export * from "./index.js";\n');
 
 const types = readFileSync("dist/bound/bitply.d.ts", "utf8");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

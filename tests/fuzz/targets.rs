@@ -2,12 +2,10 @@
 
 use std::{fs, sync::LazyLock};
 
-use bitply_core::{Bitboard, Color, Piece, Position, Setup, Square};
+use bitply_core::{Bitboard, Color, NAMED_POSITIONS, Piece, Position, Setup, Square};
 use bitply_debug::Divide;
 use bitply_game::Game;
-use bitply_perft::{
-    Backend, Counter, Journal, Kind, Method, NAMED_POSITIONS, Options, Progress, suite::Suite,
-};
+use bitply_perft::{Backend, Counter, Journal, Kind, Method, Options, Progress, suite::Suite};
 use bitply_pgn::Reader;
 use bitply_protocol::{pipe, rpc, uci};
 use serde_json::Value;

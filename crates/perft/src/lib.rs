@@ -27,8 +27,6 @@ pub mod suite;
 mod tree;
 
 pub use backend::{Backend, adapter::Adapter, gpu_error::GpuError};
-#[doc(no_inline)]
-pub use bitply_core::{NAMED_POSITIONS, read_position};
 pub use counter::{Counter, Estimate, Method, Options, Recount};
 pub use error::PerftError;
 pub use journal::{Journal, JournalError};
