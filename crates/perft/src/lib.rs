@@ -19,8 +19,6 @@ mod error;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod journal;
-mod kernel;
-mod lanes;
 mod stats;
 #[cfg(feature = "suite")]
 pub mod suite;

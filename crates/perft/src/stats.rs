@@ -1,17 +1,16 @@
 use bitply_core::Move;
+use bitply_kernel::figure;
 
 /// The classic breakdown of the last ply's moves, as the Chess Programming Wiki's tables have it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stats(pub(crate) [u128; 9]);
 
 macro_rules! fields {
-    ($($(#[$doc:meta])* $name:ident $INDEX:ident = $index:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident $INDEX:ident,)*) => {
         impl Stats {
-            $(pub(crate) const $INDEX: usize = $index;
-
-            $(#[$doc])*
+            $($(#[$doc])*
             pub fn $name(&self) -> u128 {
-                self.0[Stats::$INDEX]
+                self.0[figure::$INDEX]
             })*
 
             /// Every figure, under the name of its method.
@@ -24,23 +23,23 @@ macro_rules! fields {
 
 fields! {
     /// All leaves.
-    nodes NODES = 0,
+    nodes NODES,
     /// Captures, en passant included.
-    captures CAPTURES = 1,
+    captures CAPTURES,
     /// Captures en passant.
-    en_passants EN_PASSANTS = 2,
+    en_passants EN_PASSANTS,
     /// Castling moves.
-    castles CASTLES = 3,
+    castles CASTLES,
     /// Promotions, each choice of piece counted.
-    promotions PROMOTIONS = 4,
+    promotions PROMOTIONS,
     /// Checks, mates included.
-    checks CHECKS = 5,
+    checks CHECKS,
     /// Checks by one piece that did not move, mates left out. A castling rook counts as moved.
-    discovered_checks DISCOVERED_CHECKS = 6,
+    discovered_checks DISCOVERED_CHECKS,
     /// Checks by two pieces, mates left out.
-    double_checks DOUBLE_CHECKS = 7,
+    double_checks DOUBLE_CHECKS,
     /// Mates.
-    checkmates CHECKMATES = 8,
+    checkmates CHECKMATES,
 }
 
 impl Stats {
@@ -59,7 +58,7 @@ pub(crate) trait Figures: Copy + Default + Send + Sync {
     /// The count at depth 0.
     fn one_node() -> Self {
         let mut one = Self::default();
-        one.as_mut_slice()[Stats::NODES] = 1;
+        one.as_mut_slice()[figure::NODES] = 1;
         one
     }
 

@@ -1,12 +1,11 @@
 //! The choice of a back end, and what every build must know of each.
 
 pub(crate) mod adapter;
-pub(crate) mod entry;
 pub(crate) mod gpu_error;
 
 use std::fmt;
 
-use entry::Kernel;
+use bitply_kernel::entry::{self, Kernel};
 
 /// The instructions that the counting kernel runs on. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

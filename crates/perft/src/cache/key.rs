@@ -1,6 +1,6 @@
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use bitply_kernel::Node;
 
-use crate::kernel::Node;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// Two odd words of the fractional part of pi, as constants that hide nothing.
 const TAG_FACTOR: u64 = 0x243f_6a88_85a3_08d3;

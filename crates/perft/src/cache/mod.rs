@@ -19,10 +19,12 @@ use std::{
     },
 };
 
+use bitply_kernel::Node;
 pub(crate) use key::{Key, Salts};
+
 use memory::{Bucket, Buckets};
 
-use crate::{PerftError, kernel::Node};
+use crate::PerftError;
 
 // The data word, from the bottom: 32 bits of the count, a flag that higher bits follow under a
 // derived key, 6 bits of depth, and 25 more bits of the key.

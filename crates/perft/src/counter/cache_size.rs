@@ -1,12 +1,12 @@
 //! The size that the default cache starts at. If this guess is too low, the cache grows.
 
 use bitply_core::Position;
+use bitply_kernel::Node;
 
 use crate::{
     MAX_DEPTH,
     backend::best_kernel,
     cache::memory::{self, MIB},
-    kernel::Node,
     tree::{Tree, fast::Fast},
 };
 

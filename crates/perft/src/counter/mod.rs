@@ -13,15 +13,15 @@ use std::{
 };
 
 use bitply_core::{Move, Position};
+use bitply_kernel::entry::Kernel;
 pub use estimate::Estimate;
 pub use options::{Method, Options};
 use rayon::ThreadPool;
 pub use recheck::Recount;
 
 use crate::{
-    Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, PerftError, Progress,
-    Stats, Tally,
-    backend::{best_kernel, entry::Kernel, gpu_error::Fault},
+    Adapter, Backend, Journal, Kind, MAX_DEPTH, MAX_THREADS, PerftError, Progress, Stats, Tally,
+    backend::{best_kernel, gpu_error::Fault},
     cache::Cache,
     gpu::Gpu,
     tree::{Work, fast, units::Split},

@@ -24,6 +24,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bitply_kernel::Node;
+
 use capacities::Capacities;
 use device::Device;
 use steps::Steps;
@@ -33,7 +35,6 @@ use wgpu::DeviceType;
 use crate::{
     Adapter, Options, PerftError, Progress,
     cache::memory::{check_room, within_spare_memory},
-    kernel::Node,
     stats::Figures,
     tree::{Sink, Work, progress::WHOLE},
 };

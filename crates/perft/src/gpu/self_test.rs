@@ -1,6 +1,7 @@
 //! A quick comparison of a device with the CPU, since drivers miscompile.
 
 use bitply_core::Position;
+use bitply_kernel::Node;
 
 use super::{
     device::Device,
@@ -11,7 +12,6 @@ use super::{
 use crate::{
     PerftError, Progress,
     backend::{best_kernel, gpu_error::Fault},
-    kernel::Node,
     tree::{Tree, fast::Fast},
 };
 

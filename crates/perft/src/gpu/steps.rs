@@ -2,13 +2,15 @@
 
 use std::{ops::Range, slice};
 
+use bitply_kernel::Node;
+
 use super::{
     device::Device,
     memory::Buffer,
     plan::{self, Classes, Part},
     shaders::Shader,
 };
-use crate::{PerftError, Progress, backend::gpu_error::Fault, kernel::Node};
+use crate::{PerftError, Progress, backend::gpu_error::Fault};
 
 /// The words of a board.
 pub(super) const BOARD_WORDS: usize = 8;

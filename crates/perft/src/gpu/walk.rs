@@ -4,6 +4,7 @@
 use std::{iter, rc::Rc};
 
 use bitply_core::MAX_MOVES;
+use bitply_kernel::Node;
 
 use super::{
     memory::Buffer,
@@ -11,7 +12,7 @@ use super::{
     shaders::TILE,
     steps::{BOARD_WORDS, Batch, Counts, Links, Steps},
 };
-use crate::{PerftError, kernel::Node};
+use crate::PerftError;
 
 /// Its parent, move and target, a survivor, and two slots of the table. Those two words later
 /// serve for sorting.

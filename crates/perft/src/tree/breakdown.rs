@@ -3,11 +3,11 @@
 use std::iter;
 
 use bitply_core::Position;
+use bitply_kernel::{Node, Tallies, figure, figures};
 
 use crate::{
     MAX_DEPTH, Stats,
     cache::Key,
-    kernel::{Node, Tallies, to_stats},
     tree::{
         Tree,
         fast::{Fast, PLIES, Ply},
@@ -20,15 +20,15 @@ pub(crate) struct Breakdown<'a>(pub(crate) Fast<'a>);
 const PACKED_DEPTH: u32 = 3;
 /// The bits of each figure at depth 2. The last five are mostly zero, and then take no room.
 const PACKING: [(usize, u32); 9] = [
-    (Stats::NODES, 12),
-    (Stats::CAPTURES, 10),
-    (Stats::CHECKS, 7),
-    (Stats::EN_PASSANTS, 3),
-    (Stats::CASTLES, 8),
-    (Stats::PROMOTIONS, 10),
-    (Stats::DISCOVERED_CHECKS, 8),
-    (Stats::CHECKMATES, 6),
-    (Stats::DOUBLE_CHECKS, 8),
+    (figure::NODES, 12),
+    (figure::CAPTURES, 10),
+    (figure::CHECKS, 7),
+    (figure::EN_PASSANTS, 3),
+    (figure::CASTLES, 8),
+    (figure::PROMOTIONS, 10),
+    (figure::DISCOVERED_CHECKS, 8),
+    (figure::CHECKMATES, 6),
+    (figure::DOUBLE_CHECKS, 8),
 ];
 /// Each further ply multiplies a figure by about 32.
 const BITS_FOR_PLY: u32 = 5;
@@ -130,7 +130,8 @@ impl Breakdown<'_> {
             1 => {
                 let mut tallies = vec![Tallies::default(); totals.len()];
                 self.tally_leaves(ply, &mut deeper[0], &mut tallies);
-                iter::zip(totals, tallies).for_each(|(total, own)| total.include(to_stats(own)));
+                iter::zip(totals, tallies)
+                    .for_each(|(total, own)| total.include(Stats(figures(own))));
             }
             2 => self.add_packed_stats::<2>(ply, deeper, totals),
             PACKED_DEPTH => self.add_packed_stats::<PACKED_DEPTH>(ply, deeper, totals),
@@ -174,7 +175,7 @@ impl Breakdown<'_> {
                 next = self.0.kernel.expand(&ply.nodes, next, &mut children.nodes);
                 self.tally_leaves(children, scratch, &mut totals);
             }
-            return totals.into_iter().map(to_stats).collect();
+            return totals.into_iter().map(figures).map(Stats).collect();
         }
         let mut totals = vec![Stats::default(); ply.nodes.len()];
         while next < ply.nodes.len() {

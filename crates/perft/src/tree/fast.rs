@@ -3,11 +3,10 @@
 use std::{cell::RefCell, iter};
 
 use bitply_core::Position;
+use bitply_kernel::{Batch, CAPACITY, FULL, Node, entry::Kernel};
 
 use crate::{
-    backend::entry::Kernel,
     cache::{Cache, Slot},
-    kernel::{Batch, CAPACITY, FULL, Node},
     tree::Tree,
 };
 
@@ -24,7 +23,7 @@ pub(crate) struct Ply {
 
 impl Ply {
     fn new() -> Ply {
-        Ply { nodes: Batch::new(), counts: vec![0; CAPACITY].into() }
+        Ply { nodes: Batch::default(), counts: vec![0; CAPACITY].into() }
     }
 
     /// Takes out the nodes that the cache knows, and returns the slots of the others. `add` gets each

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use bitply_core::{Move, Position};
+use bitply_kernel::figure;
 
 use crate::{Stats, stats::Figures, tree::Tree};
 
@@ -89,13 +90,13 @@ pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
     let is_mate = leaf.is_checkmate();
     let by_mover = mv.placed().any(|(_, square)| checkers.contains(square));
     let mut is = [true; 9];
-    is[Stats::CAPTURES] = mv.is_capture();
-    is[Stats::EN_PASSANTS] = mv.is_en_passant();
-    is[Stats::CASTLES] = mv.castling_side().is_some();
-    is[Stats::PROMOTIONS] = mv.promotion().is_some();
-    is[Stats::CHECKS] = !checkers.is_empty();
-    is[Stats::DISCOVERED_CHECKS] = !is_mate && checkers.len() == 1 && !by_mover;
-    is[Stats::DOUBLE_CHECKS] = !is_mate && checkers.len() > 1;
-    is[Stats::CHECKMATES] = is_mate;
+    is[figure::CAPTURES] = mv.is_capture();
+    is[figure::EN_PASSANTS] = mv.is_en_passant();
+    is[figure::CASTLES] = mv.castling_side().is_some();
+    is[figure::PROMOTIONS] = mv.promotion().is_some();
+    is[figure::CHECKS] = !checkers.is_empty();
+    is[figure::DISCOVERED_CHECKS] = !is_mate && checkers.len() == 1 && !by_mover;
+    is[figure::DOUBLE_CHECKS] = !is_mate && checkers.len() > 1;
+    is[figure::CHECKMATES] = is_mate;
     Stats(is.map(u128::from))
 }

@@ -11,18 +11,17 @@ use std::{
 };
 
 use bitply_core::Position;
+use bitply_kernel::{Batch, FULL, Node, entry::Kernel};
 use rayon::prelude::*;
 use set::{Full, NodeSet};
 
 use super::check_depth;
 use crate::{
     Counter, PerftError, Progress,
-    backend::entry::Kernel,
     cache::{
         Salts,
         memory::{MIB, within_spare_memory},
     },
-    kernel::{Batch, FULL, Node},
 };
 
 const DEFAULT_MIB: u64 = 4096;
@@ -159,7 +158,7 @@ impl Census<'_> {
         };
         let task_size = (self.kept.len() / 256).clamp(1, FULL);
         let done = AtomicUsize::new(0);
-        let batches = || (self.kept_ply..=ply).map(|_| Batch::new()).collect::<Vec<_>>();
+        let batches = || (self.kept_ply..=ply).map(|_| Batch::default()).collect::<Vec<_>>();
         self.kept.par_chunks(task_size).try_for_each_init(
             || (batches(), Vec::new()),
             |(batches, chosen), roots| {

@@ -5,9 +5,11 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use bitply_kernel::Node;
+
 use rayon::prelude::*;
 
-use crate::{PerftError, cache::memory::prefetch, kernel::Node};
+use crate::{PerftError, cache::memory::prefetch};
 
 /// No position has an empty board.
 const VACANT: Node = Node([0; 4]);

@@ -1,6 +1,6 @@
 //! The shaders: the WGSL files here, joined to the functions that the kernel's trace gives.
 
-use crate::kernel::traced;
+use bitply_kernel::traced;
 
 /// Threads in a workgroup, and boards in its tile.
 pub(super) const TILE: usize = 128;

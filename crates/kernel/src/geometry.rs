@@ -55,7 +55,6 @@ fn wrapping<V: Lanes>(set: V, (rows, columns): (i32, i32), times: i32) -> V {
 }
 
 /// What a step adds to the number of a square.
-#[cfg(feature = "gpu")]
 pub(super) const fn stride(direction: Direction) -> i32 {
     STEPS[direction].0 * 8 + STEPS[direction].1
 }

@@ -1,6 +1,8 @@
 //! The counting kernel: one position in each vector lane, written once for all widths and
-//! for the GPU.
-//! `docs/kernel.md` explains it.
+//! for the GPU. `docs/kernel.md` explains it.
+//!
+//! This crate is internal to bitply, and any release may change it. It is apart from `bitply-perft`
+//! because it is slow to compile: here it is built only once, while wgpu is being built.
 //!
 //! It reads best in this order:
 //!
@@ -34,26 +36,27 @@ mod children;
 mod cost;
 mod count;
 mod digits;
+pub mod entry;
 mod escapes;
 mod geometry;
 mod hazards;
+mod lanes;
 mod moves;
 mod node;
 mod replies;
 mod rules;
 mod threats;
-#[cfg(feature = "gpu")]
-pub(crate) mod traced;
+pub mod traced;
 
-pub(crate) use batch::{Batch, CAPACITY, FULL};
-pub(crate) use breakdown::{Tallies, to_stats};
-pub(crate) use node::Node;
+pub use batch::{Batch, CAPACITY, FULL};
+pub use breakdown::{Tallies, figure, figures};
+pub use node::Node;
 
-use crate::lanes::{Lanes, MAX_WIDTH, Vector};
 use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckSieve;
 use children::{KeepAll, Maker, Sieve};
+use lanes::{Lanes, MAX_WIDTH, Vector};
 use moves::{Packer, TARGET_SHIFT};
 use replies::ReplySum;
 use rules::Rules;

@@ -15,7 +15,6 @@ pub(crate) mod neon;
 pub(crate) mod scalar;
 #[cfg(target_feature = "simd128")]
 pub(crate) mod simd128;
-#[cfg(feature = "gpu")]
 pub(crate) mod trace;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};

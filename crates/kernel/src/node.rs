@@ -19,11 +19,12 @@ use crate::lanes::scalar::Scalar;
 /// double push skipped, if an enemy pawn stands beside the pushed one. There is no colour and no
 /// clock, so a position and its colour-flipped twin are one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Node(pub(crate) [u64; 4]);
+pub struct Node(pub [u64; 4]);
 
 impl Node {
+    /// The node of a position.
     #[inline]
-    pub(crate) fn new(position: &Position) -> Node {
+    pub fn new(position: &Position) -> Node {
         let [pawns, knights, bishops, rooks, queens, kings] =
             PieceKind::STANDARD.map(|kind| position.by_kind(kind));
         let us = position.turn();
@@ -46,7 +47,7 @@ impl Node {
     /// The same node, with an en passant square only if the capture is legal. Two such nodes of one
     /// ply are equal exactly if their positions are.
     #[inline]
-    pub(crate) fn canonical(self) -> Node {
+    pub fn canonical(self) -> Node {
         let Node([diagonal, orthogonal, special, moved]) = self;
         let occupied = diagonal | orthogonal | special;
         if moved & !occupied == 0 || self.can_capture_en_passant() {

@@ -1,4 +1,4 @@
-//! The kernel as WGSL functions, for the shaders in `gpu/shaders`.
+//! The kernel as WGSL functions, for the shaders in perft's `gpu/shaders`.
 //!
 //! There a `Node` is four planes as the CPU has them, and a `Board` is one that has been turned.
 //! A move is 32 bits: its target, its origin, the piece that arrives, and a bit for each effect.
@@ -32,10 +32,10 @@ const EFFECTS: [Effect; 5] = [
     Effect::Castle { kingside: false },
 ];
 /// The bits above are the shaders' own.
-pub(crate) const MOVE_BITS: u32 = EFFECT_SHIFT + EFFECTS.len() as u32;
+pub const MOVE_BITS: u32 = EFFECT_SHIFT + EFFECTS.len() as u32;
 
 /// `make`, `turned` and `waiting_side`.
-pub(crate) fn making() -> String {
+pub fn making() -> String {
     let make = function("make(planes: Board, mv: u32) -> Node", || {
         return_planes(make(&board(), V::of_word("mv", &[])));
     });
@@ -50,18 +50,18 @@ pub(crate) fn making() -> String {
 }
 
 /// `list_moves`, which hands every move to `enqueue`.
-pub(crate) fn listing() -> String {
+pub fn listing() -> String {
     function("list_moves(planes: Board)", || enqueue_moves(&board(), &mut KeepAll))
 }
 
 /// `count_moves`.
-pub(crate) fn counting() -> String {
+pub fn counting() -> String {
     count_moves("count_moves", board)
 }
 
 /// What the last two plies need beside [`counting`]. `sift_moves` returns the replies that it can
 /// sum, and hands the other moves to `enqueue`.
-pub(crate) fn sifting(is_for_rook_endings: bool) -> String {
+pub fn sifting(is_for_rook_endings: bool) -> String {
     let is_rook_ending = function("is_rook_ending(planes: Board) -> bool", || {
         let others = board().beyond_rook_ending();
         statement("return ({} | {}) == 0u;", &[others, others.high()]);

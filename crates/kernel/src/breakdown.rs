@@ -10,22 +10,34 @@ use super::{
     rules::{PawnTargets, Rules},
     union,
 };
-use crate::{
-    Stats,
-    lanes::{Lanes, when_any},
-};
+use crate::lanes::{Lanes, when_any};
 
-/// The figures of [`Stats`], three to a word, so that three additions add them all.
-pub(crate) type Tallies<V = u64> = [V; 3];
+/// The [`figures`] of the statistics, three to a word, so that three additions add them all.
+pub type Tallies<V = u64> = [V; 3];
 /// Two plies have at most 1,092 squared leaves, which fits.
 const FIGURE_BITS: u32 = 21;
 
+/// The place of each figure among the [`figures`].
+#[allow(missing_docs)]
+pub mod figure {
+    pub const NODES: usize = 0;
+    pub const CAPTURES: usize = 1;
+    pub const EN_PASSANTS: usize = 2;
+    pub const CASTLES: usize = 3;
+    pub const PROMOTIONS: usize = 4;
+    pub const CHECKS: usize = 5;
+    pub const DISCOVERED_CHECKS: usize = 6;
+    pub const DOUBLE_CHECKS: usize = 7;
+    pub const CHECKMATES: usize = 8;
+}
+
 /// The figures of a count to depth 1 or 2.
-pub(crate) fn to_stats(tallies: Tallies) -> Stats {
-    Stats(std::array::from_fn(|figure| {
+#[inline]
+pub fn figures(tallies: Tallies) -> [u128; 9] {
+    std::array::from_fn(|figure| {
         let shifted = tallies[figure / 3] >> (figure as u32 % 3 * FIGURE_BITS);
         (shifted % (1 << FIGURE_BITS)).into()
-    }))
+    })
 }
 
 #[inline(always)]
@@ -136,26 +148,26 @@ pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) ->
     let arrivals = by_pieces.add(by_others, last_jump & rules.allowed);
 
     let mut tallies = [V::zero(); 3];
-    add(&mut tallies, Stats::NODES, arrivals.sum_over(V::splat(!0)));
-    add(&mut tallies, Stats::CAPTURES, arrivals.sum_over(board.them.all));
+    add(&mut tallies, figure::NODES, arrivals.sum_over(V::splat(!0)));
+    add(&mut tallies, figure::CAPTURES, arrivals.sum_over(board.them.all));
     when_any!(union([pushes, east, west]).masked(rank(8)), {
         let captures = east.masked(rank(8)).count() + west.masked(rank(8)).count();
         let promotions = captures + pushes.masked(rank(8)).count();
         // One of the four choices was tallied above.
-        add(&mut tallies, Stats::NODES, promotions.times(V::splat(3)));
-        add(&mut tallies, Stats::CAPTURES, captures.times(V::splat(3)));
-        add(&mut tallies, Stats::PROMOTIONS, promotions.times(V::splat(4)));
+        add(&mut tallies, figure::NODES, promotions.times(V::splat(3)));
+        add(&mut tallies, figure::CAPTURES, captures.times(V::splat(3)));
+        add(&mut tallies, figure::PROMOTIONS, promotions.times(V::splat(4)));
     });
     when_any!(board.skipped, {
         let en_passants = rules.en_passant_capturers().count();
-        add(&mut tallies, Stats::NODES, en_passants);
-        add(&mut tallies, Stats::CAPTURES, en_passants);
-        add(&mut tallies, Stats::EN_PASSANTS, en_passants);
+        add(&mut tallies, figure::NODES, en_passants);
+        add(&mut tallies, figure::CAPTURES, en_passants);
+        add(&mut tallies, figure::EN_PASSANTS, en_passants);
     });
     when_any!(rules.unblocked_castling_rooks(), {
         let castles = rules.legal_castling_rooks().count();
-        add(&mut tallies, Stats::NODES, castles);
-        add(&mut tallies, Stats::CASTLES, castles);
+        add(&mut tallies, figure::NODES, castles);
+        add(&mut tallies, figure::CASTLES, castles);
     });
     tallies
 }
@@ -177,9 +189,9 @@ pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrival: V) -> Tallies<V>
     let discovered = check.if_any(moves).if_none(second_checker).if_any(is_by_other_piece);
 
     let mut tallies = [V::zero(); 3];
-    add(&mut tallies, Stats::CHECKS, check);
-    add(&mut tallies, Stats::DISCOVERED_CHECKS, discovered);
-    add(&mut tallies, Stats::DOUBLE_CHECKS, check.if_any(moves).if_any(second_checker));
-    add(&mut tallies, Stats::CHECKMATES, check.if_none(moves));
+    add(&mut tallies, figure::CHECKS, check);
+    add(&mut tallies, figure::DISCOVERED_CHECKS, discovered);
+    add(&mut tallies, figure::DOUBLE_CHECKS, check.if_any(moves).if_any(second_checker));
+    add(&mut tallies, figure::CHECKMATES, check.if_none(moves));
     tallies
 }

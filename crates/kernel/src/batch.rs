@@ -4,13 +4,13 @@ use super::Node;
 use crate::lanes::{MAX_WIDTH, Vector};
 
 /// A batch is handed on at this size, which keeps it within the first-level cache.
-pub(crate) const FULL: usize = 384;
+pub const FULL: usize = 384;
 /// A first-level cache maps addresses that are 4 KiB apart to the same set.
 const WORDS_IN_PAGE: usize = 512;
 /// Thirteen cache lines, so that the five columns start evenly spread over those sets.
 const STAGGER: usize = 13 * 8;
 /// The children of one more vector of parents always fit after [`FULL`].
-pub(crate) const CAPACITY: usize =
+pub const CAPACITY: usize =
     (FULL + MAX_WIDTH * (MAX_MOVES + 2)).next_multiple_of(WORDS_IN_PAGE) + STAGGER;
 
 const PARENT: usize = 4;
@@ -18,43 +18,55 @@ type Columns = [[u64; CAPACITY]; 5];
 
 /// Many nodes, stored plane by plane so that a vector load takes one plane of several. Each node
 /// has the index of the parent that its count belongs to.
-pub(crate) struct Batch {
+pub struct Batch {
     /// Zeroed pages cost nothing until they are touched, and most never are.
     storage: Box<[u64]>,
     len: usize,
 }
 
-impl Batch {
-    pub(crate) fn new() -> Batch {
+impl Default for Batch {
+    fn default() -> Batch {
         Batch { storage: vec![0; 5 * CAPACITY + MAX_WIDTH].into(), len: 0 }
     }
+}
 
+impl Batch {
+    /// The number of nodes.
     #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether there is no node.
     #[inline(always)]
-    pub(crate) fn node(&self, index: usize) -> Node {
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The node at an index below the length.
+    #[inline(always)]
+    pub fn node(&self, index: usize) -> Node {
         let [diagonal, orthogonal, special, moved, _] = self.columns();
         Node([diagonal[index], orthogonal[index], special[index], moved[index]])
     }
 
+    /// The nodes, in order.
     #[inline(always)]
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Node> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Node> {
         let [diagonal, orthogonal, special, moved, _] = self.columns();
         let length = self.len.min(CAPACITY);
         (0..length)
             .map(|index| Node([diagonal[index], orthogonal[index], special[index], moved[index]]))
     }
 
+    /// The index of each node's parent.
     #[inline(always)]
-    pub(crate) fn parents(&self) -> &[u64] {
+    pub fn parents(&self) -> &[u64] {
         &self.columns()[PARENT][..self.len]
     }
 
     /// Replaces the contents with at most [`FULL`] nodes, each its own parent.
-    pub(crate) fn fill(&mut self, nodes: impl Iterator<Item = Node>) {
+    pub fn fill(&mut self, nodes: impl Iterator<Item = Node>) {
         let columns = self.columns_mut();
         let mut len = 0;
         for node in nodes {
@@ -69,7 +81,7 @@ impl Batch {
 
     /// Keeps the nodes that pass a test, which is given each one's index and parent.
     #[inline]
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
         let len = self.len;
         let columns = self.columns_mut();
         let mut kept = 0;
