@@ -8,13 +8,13 @@ DEST := $(DESTDIR)$(PREFIX)
 .PHONY: build install header
 
 build:
-	cargo build --release --locked --lib --package bitply-capi $(CARGO_FLAGS)
+	cargo build --profile lto --locked --lib --package bitply-capi $(CARGO_FLAGS)
 
 install: build
 	install -d "$(DEST)/include" "$(DEST)/lib/pkgconfig"
 	install -m 644 include/bitply.h "$(DEST)/include"
-	install -m 644 "$(CARGO_TARGET_DIR)/release/libbitply_c.a" "$(DEST)/lib"
-	install -m 755 "$(CARGO_TARGET_DIR)/release/libbitply_c.so" "$(DEST)/lib"
+	install -m 644 "$(CARGO_TARGET_DIR)/lto/libbitply_c.a" "$(DEST)/lib"
+	install -m 755 "$(CARGO_TARGET_DIR)/lto/libbitply_c.so" "$(DEST)/lib"
 	sed 's/@VERSION@/$(VERSION)/' bitply.pc.in > "$(DEST)/lib/pkgconfig/bitply.pc"
 
 header:

@@ -168,7 +168,7 @@ fn an_endless_game_is_refused_and_a_failed_input_ends_the_reader() {
 
 #[test]
 fn damaged_utf_16_and_archives_are_errors_of_the_input() {
-    let mut damaged: Vec<_> = "1. e4 {a\nb\n".encode_utf16().collect();
+    let mut damaged: Vec<_> = "\u{feff}1. e4 {a\nb\n".encode_utf16().collect();
     damaged.extend([0xd800, u16::from(b'}')]);
     let damaged: Vec<_> = damaged.into_iter().flat_map(u16::to_le_bytes).collect();
     for (bytes, cause, line) in

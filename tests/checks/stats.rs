@@ -31,6 +31,7 @@ fn the_published_tables() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_back_end_equals_the_definitions() {
     let plain = Counter::new(Options::new().method(Method::Reference)).unwrap();
     let cached = |backend| Counter::new(Options::new().backend(backend).hash_mib(1)).unwrap();

@@ -93,24 +93,18 @@ fn project() -> PathBuf {
 
 /// Each set of flags has its own target folder, so that none rebuilds another's work.
 fn build(package: &str, binary: &str, folder: &str, flags: &str) -> Outcome<PathBuf> {
+    // The command is timed as users build it. Libraries get link-time optimisation, as in an engine.
+    let profile = if package == "bitply" { "release" } else { "lto" };
     let target = project().join("target").join(folder);
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args([
-            "build",
-            "--quiet",
-            "--release",
-            "--package",
-            package,
-            "--bin",
-            binary,
-            "--target-dir",
-        ])
+        .args(["build", "--quiet", "--profile", profile, "--package", package, "--bin", binary])
+        .arg("--target-dir")
         .arg(&target)
         .env("RUSTFLAGS", flags)
         .current_dir(project())
         .status()?;
     if status.success() {
-        Ok(target.join("release").join(binary))
+        Ok(target.join(profile).join(binary))
     } else {
         Err(format!("{binary} did not build").into())
     }

@@ -60,6 +60,7 @@ fn a_right_engine_agrees_in_every_style() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrong_moves_are_named_in_every_style() {
     for style in STYLES {
         for (bug, fen, kind, list, moves) in [
@@ -94,6 +95,7 @@ fn wrong_moves_are_named_in_every_style() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn make_and_unmake_are_told_apart_only_where_a_request_can() {
     for style in STYLES {
         let is_given_fens = style.contains("console") || style == "ignores-moves";

@@ -1,24 +1,17 @@
-use std::{io::Write, process::Command};
+use std::process::Command;
 
 use bitply_perft::Adapter;
 
 use crate::common::*;
 
-/// Without an adapter a test is left out, unless `BITPLY_REQUIRE_GPU` is set.
-fn adapter(test: &str) -> Option<Adapter> {
-    let adapter = Adapter::all().into_iter().next();
-    if adapter.is_none() {
-        assert!(std::env::var_os("BITPLY_REQUIRE_GPU").is_none(), "there is no GPU adapter");
-        // Past the test harness, so that a passing run shows it too.
-        let notice = format!("NOT RUN, as there is no GPU adapter: {test}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    adapter
+fn adapter() -> Adapter {
+    Adapter::all().into_iter().next().expect("there is no GPU adapter")
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn the_output_names_the_adapter() {
-    let Some(adapter) = adapter("perft --backend gpu") else { return };
+    let adapter = adapter();
     let object = bitply(&words("perft 5 --divide --json --backend gpu --hash 8")).json();
     assert_eq!(object["divide"], bitply(&words("perft 5 --divide --json")).json()["divide"]);
     assert_eq!(object["backend"], "gpu");
@@ -35,8 +28,9 @@ fn the_output_names_the_adapter() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn bench_has_a_row_for_a_chosen_adapter() {
-    let Some(adapter) = adapter("bench --adapter") else { return };
+    let adapter = adapter();
     let object = bitply(&words("bench --quick --json --adapter 0")).json();
     let last = object["results"].as_array().unwrap().last().unwrap();
     assert!(

@@ -1,4 +1,4 @@
-// What every shader starts with. The rules are not here: kernel/traced.rs writes their functions.
+// What every shader starts with. The rules are not here: the kernel's traced.rs writes their functions.
 // Each shader supplies `Settings`, and `work(first, thread)` for the tile of items from `first` on.
 
 // The low and the high words of four bit planes.

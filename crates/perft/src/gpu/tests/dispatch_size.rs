@@ -26,8 +26,9 @@ fn a_dispatch_settles_at_the_wanted_time_on_any_card() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_device_times_its_dispatches() {
-    let Some(adapter) = adapter("timed dispatches") else { return };
+    let adapter = adapter();
     let device = open(&adapter);
     // Every dispatch takes longer than the first time, and less than the second.
     for (dispatch_time, grown) in

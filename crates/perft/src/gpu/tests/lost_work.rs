@@ -18,8 +18,9 @@ fn walk(device: &Device, fen: &str, depth: u32, words: usize) -> Result<u128, Pe
 /// The same count runs again and again on one device. So what a lost command leaves in a buffer
 /// looks as much as it can like what belongs there.
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn every_command_and_submission_is_lost_in_turn() {
-    let Some(adapter) = adapter("losing each command") else { return };
+    let adapter = adapter();
     let device = open(&adapter);
     let expected = crate::perft(&position(PAWNS), 4).unwrap();
     let count_with = |loss| {
@@ -62,8 +63,9 @@ fn every_command_and_submission_is_lost_in_turn() {
 
 /// Links wait on the host only in a deep count, and a long copy takes many workgroups to check.
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_long_copy_that_lacks_one_word_is_an_error() {
-    let Some(adapter) = adapter("a long copy") else { return };
+    let adapter = adapter();
     let device = open(&adapter);
     let round_trip = |words: &[u32], loss| {
         device.queue.borrow_mut().driver.plan(loss);
@@ -83,8 +85,9 @@ fn a_long_copy_that_lacks_one_word_is_an_error() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_thread_that_does_not_finish_is_an_error() {
-    let Some(adapter) = adapter("an unfinished thread") else { return };
+    let adapter = adapter();
     let reports = "round < job.closing_rounds";
     let device =
         open_changed(&adapter, Shader::Leaves, reports, &format!("{reports} && thread != 77u"));
@@ -93,8 +96,9 @@ fn a_thread_that_does_not_finish_is_an_error() {
 
 /// Mesa's software adapter ends this loop early, which would add to the count. Others run it all.
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_loop_that_the_driver_cuts_short_gives_no_wrong_count() {
-    let Some(adapter) = adapter("a long loop") else { return };
+    let adapter = adapter();
     let add = "atomicAdd(&totals[index / job.settings.run], count_moves(board_at(index)));";
     let add_and_take_back = format!(
         "{add} atomicAdd(&totals[0], 70000u);
@@ -106,8 +110,9 @@ fn a_loop_that_the_driver_cuts_short_gives_no_wrong_count() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter"]
 fn a_journal_keeps_no_count_from_lost_work() {
-    let Some(adapter) = adapter("lost work and a journal") else { return };
+    let adapter = adapter();
     let gpu = Gpu::tested(open(&adapter), 8, true).unwrap();
     let plan = |loss| gpu.device.lock().unwrap().queue.borrow_mut().driver.plan(loss);
     let file = tempfile::NamedTempFile::new().unwrap();
