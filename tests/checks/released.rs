@@ -1,4 +1,4 @@
-//! Files that release 0.1.0 wrote. `tests/cases/README.md` says how.
+//! Files that the releases wrote. `tests/cases/README.md` says how.
 
 use std::fs;
 
@@ -8,15 +8,19 @@ use bitply_perft::{Counter, Journal, Kind, Options, Progress};
 
 use crate::common::*;
 
+const RELEASES: [&str; 2] = ["0.1.0", "0.1.1"];
+
 #[test]
-fn its_journals_resume() {
+fn their_journals_resume() {
     let folder = tempfile::tempdir().unwrap();
     let counter = Counter::new(Options::new().hash_mib(8)).unwrap();
-    for (name, root, depth, kind, nodes) in [
+    let journals = [
         ("stopped", "startpos", 8, Kind::Nodes, 84_998_978_956),
         ("stats", "kiwipete", 4, Kind::Stats, 4_085_603),
-    ] {
-        let text = project_file(&format!("tests/cases/0.1.0/{name}.journal"));
+    ];
+    let cases = RELEASES.into_iter().flat_map(|release| journals.map(|journal| (release, journal)));
+    for (release, (name, root, depth, kind, nodes)) in cases {
+        let text = project_file(&format!("tests/cases/{release}/{name}.journal"));
         let path = folder.path().join(name);
         fs::write(&path, &text).unwrap();
         let root = bitply_core::read_position(root, false).unwrap();
@@ -29,8 +33,10 @@ fn its_journals_resume() {
 }
 
 #[test]
-fn its_packed_positions_unpack() {
-    let (packed, _) = include_bytes!("../cases/0.1.0/positions.packed").as_chunks();
+fn their_packed_positions_unpack() {
+    let bytes = include_bytes!("../cases/0.1.0/positions.packed");
+    assert_eq!(bytes, include_bytes!("../cases/0.1.1/positions.packed"));
+    let (packed, _) = bytes.as_chunks();
     let fens = project_file("tests/cases/0.1.0/positions.fen");
     assert_eq!((packed.len(), fens.lines().count()), (40, 40));
     for (bytes, line) in packed.iter().zip(fens.lines()) {
@@ -40,11 +46,13 @@ fn its_packed_positions_unpack() {
 }
 
 #[test]
-fn its_saved_game_loads_whole() {
-    let text = project_file("tests/cases/0.1.0/game.json");
-    let mut game: Game = serde_json::from_str(&text).unwrap();
-    assert_eq!(serde_json::to_string(&game).unwrap(), text);
-    assert_eq!((game.player(Color::White), game.history().len()), ("Zoë \"Z\"", 4));
-    while game.redo().is_ok() {}
-    assert_eq!((game.status(), game.winner()), (Status::Resigned, Some(Color::Black)));
+fn their_saved_games_load_whole() {
+    for (release, status) in RELEASES.into_iter().zip([Status::Resigned, Status::Timeout]) {
+        let text = project_file(&format!("tests/cases/{release}/game.json"));
+        let mut game: Game = serde_json::from_str(&text).unwrap();
+        assert_eq!(serde_json::to_string(&game).unwrap(), text);
+        assert_eq!((game.player(Color::White), game.history().len()), ("Zoë \"Z\"", 4));
+        while game.redo().is_ok() {}
+        assert_eq!((game.status(), game.winner()), (status, Some(Color::Black)));
+    }
 }

@@ -39,7 +39,9 @@ def test_copies_are_whole_and_independent(duplicate):
     assert (position.turn, game.status) == ("black", "ongoing")
 
 
-@pytest.mark.parametrize("name", ["version-1.pickle", "0.1.0/samples.pickle"])
+@pytest.mark.parametrize(
+    "name", ["version-1.pickle", "0.1.0/samples.pickle", "0.1.1/samples.pickle"]
+)
 def test_pickles_of_version_1_still_load(project, name):
     stored = (project / "tests/cases" / name).read_bytes()
     assert_equals_the_samples(*pickle.loads(stored))
