@@ -38,7 +38,7 @@ check_rust_examples() {
     cp -r "$RELEASED/crates/core/examples" "$user"
     cp Cargo.lock "$user"
     {
-        printf '[workspace]\n[package]\nname = "user"\nedition = "2024"\n[dependencies]\nserde_json = "1"\n'
+        printf '[workspace]\n[package]\nname = "user"\nedition = "2024"\n[dependencies]\nserde_json = "1"\ntempfile = "3"\n'
         for crate in "${PUBLIC_CRATES[@]}"; do
             echo "bitply-$crate = { path = '$ROOT/crates/$crate', features = [$([[ $crate == @(core|game) ]] && echo "'serde'")] }"
         done
