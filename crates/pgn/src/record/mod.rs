@@ -136,7 +136,7 @@ impl Record {
     }
 
     /// Adds to the movetext. Variations that are left open are closed on writing. Any
-    /// [`NodeId`](crate::NodeId) from before means nothing afterwards. The result follows the main
+    /// [`NodeId`] from before means nothing afterwards. The result follows the main
     /// line, as it does with a [`NodeMut`].
     ///
     /// # Errors
