@@ -91,7 +91,7 @@ impl PgnError {
         self.0.game_number
     }
 
-    /// The bad game's [distinct tags](Record::distinct_tags), as far as they were read.
+    /// The bad game's tags, as far as they were read. Of several with one name, only the first is kept.
     #[doc(hidden)]
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))

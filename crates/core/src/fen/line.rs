@@ -50,6 +50,7 @@ pub struct LineMoves<'a> {
 
 impl<'a> LineMoves<'a> {
     /// The moves of a text, from a position.
+    #[doc(hidden)]
     pub fn new(position: Position, text: &'a str) -> LineMoves<'a> {
         LineMoves { position, rest: text, played: 0 }
     }

@@ -58,6 +58,7 @@ impl Record {
     }
 
     /// The tags as a map would hold them: of several that have exactly one name, only the first.
+    #[doc(hidden)]
     pub fn distinct_tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.distinct()
     }
