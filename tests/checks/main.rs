@@ -28,3 +28,4 @@ mod tables;
 mod timeouts;
 mod tree;
 mod tree_edits;
+mod variants;

@@ -2,7 +2,7 @@
 
 use std::{fs, sync::LazyLock};
 
-use bitply_core::{Bitboard, Color, NAMED_POSITIONS, Piece, Position, Setup, Square};
+use bitply_core::{Bitboard, Color, NAMED_POSITIONS, Piece, Position, Setup, Square, Variant};
 use bitply_debug::Divide;
 use bitply_game::Game;
 use bitply_perft::{Backend, Counter, Journal, Kind, Method, Options, Progress, suite::Suite};
@@ -28,9 +28,7 @@ pub const ALL: [(&str, Target); 12] = [
 ];
 
 fn reread(position: &Position) -> Position {
-    let read =
-        if position.is_chess960() { Position::from_fen_chess960 } else { Position::from_fen };
-    read(&position.fen().to_string()).unwrap()
+    position.variant().read_fen(&position.fen().to_string(), position.is_chess960()).unwrap()
 }
 
 /// The position survives each format, and each of its moves survives each notation.
@@ -53,19 +51,24 @@ fn assert_sound(position: &Position) {
 
 fn fen(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let pasted = |text: &str| bitply_core::read_position(text, false);
-    for read in [Position::from_fen, Position::from_fen_chess960, pasted] {
-        match read(&text) {
-            Ok(position) => assert_sound(&position),
-            Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    for variant in Variant::ALL {
+        for read in [
+            variant.read_fen(&text, false),
+            variant.read_fen(&text, true),
+            variant.read_position(&text, false),
+        ] {
+            match read {
+                Ok(position) => assert_sound(&position),
+                Err(error) => assert!(!error.to_string().contains(char::is_control)),
+            }
         }
     }
     Position::from_board_text(&text).iter().for_each(assert_sound);
 }
 
 fn moves(input: &[u8]) {
-    for (_, fen) in NAMED_POSITIONS {
-        let mut position = Position::from_fen(fen).unwrap();
+    let named = NAMED_POSITIONS.iter().map(|(_, fen)| Position::from_fen(fen).unwrap());
+    for mut position in named.chain(Variant::ALL.iter().map(|variant| variant.startpos())) {
         for text in input.split(|&byte| byte == b'\n') {
             match position.parse_move_bytes(text) {
                 Ok(mv) => {
@@ -90,16 +93,24 @@ fn packed(input: &[u8]) {
     }
 }
 
-/// Flags, castling files for each side, an en passant file, and then pairs of square and piece.
+/// Flags with the variant, castling files for each side, an en passant file with the checks left,
+/// and then pairs of square and piece. A square past h8 is a pocket, or holds a promoted piece.
 fn setup(input: &[u8]) -> Option<Setup> {
     let (&[flags, white, black, file], pieces) = input.split_first_chunk()?;
     let mut setup = Setup::empty();
     let turn = Color::ALL[usize::from(flags & 1)];
     for pair in pieces.chunks_exact(2) {
         let piece = Piece::from_letter(b"KkPpNnBbRrQq"[usize::from(pair[1]) % 12].into())?;
-        setup.put(Square::ALL[usize::from(pair[0]) % 64], piece);
+        let square = Square::ALL[usize::from(pair[0]) % 64];
+        match pair[0] / 64 {
+            3 => setup.set_in_pocket(piece, pair[0] % 4),
+            2 => setup.put(square, piece).set_promoted(Bitboard::from(square)),
+            _ => setup.put(square, piece),
+        };
     }
     setup.set_turn(turn).set_chess960(flags & 2 > 0);
+    setup.set_variant(Variant::ALL[usize::from(flags >> 5)]);
+    setup.set_checks_left(Color::White, file >> 4 & 3).set_checks_left(Color::Black, file >> 6);
     setup.set_castling_rooks(Bitboard::from_bits(u64::from(white) | u64::from(black) << 56));
     setup.set_skipped_square(Square::from_row_column([5, 2][turn.index()], file % 16));
     Some(setup)

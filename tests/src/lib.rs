@@ -1,5 +1,7 @@
 //! Seeded positions for tests and benchmarks.
 
+mod variants;
+
 use bitply_core::{Bitboard, Color, Move, PieceKind, Position, Setup, Square, attacks};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, Style};
-use bitply_core::{Bitboard, Color, Move, Position, Square};
+use bitply_core::{Bitboard, Color, Move, PieceKind, Position, Square, Variant};
 
 use crate::format::FAINT;
 
@@ -48,5 +48,20 @@ pub fn draw(
         writeln!(out)?;
     }
     let files: String = squares[..8].iter().map(|square| format!("  {}", square.file())).collect();
-    writeln!(out, "{FAINT} {files}{FAINT:#}")
+    writeln!(out, "{FAINT} {files}{FAINT:#}")?;
+    Color::ALL.into_iter().try_for_each(|color| describe_side(out, position, color))
+}
+
+/// The pocket of Crazyhouse, or the checks left of Three-check.
+fn describe_side(out: &mut impl Write, position: &Position, color: Color) -> io::Result<()> {
+    if position.variant() == Variant::Crazyhouse {
+        let pieces = PieceKind::STANDARD.into_iter().rev().map(|kind| kind.of(color));
+        let letters: String = pieces
+            .map(|piece| format!(" {}", piece.letter()).repeat(position.in_pocket(piece).into()))
+            .collect();
+        writeln!(out, "{color}'s pocket:{}", if letters.is_empty() { " empty" } else { &letters })?;
+    }
+    position
+        .checks_left(color)
+        .map_or(Ok(()), |checks| writeln!(out, "{color}'s checks left: {checks}"))
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitply_core::Variant;
 use bitply_debug::{Manners, USUAL_PERFT_COMMAND};
 
 #[derive(clap::Args)]
@@ -20,11 +21,12 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn manners(&self) -> Manners {
+    pub fn manners(&self, variant: Variant) -> Manners {
         Manners {
             timeout: self.timeout,
             perft_command: self.perft_command.clone(),
             position_command: self.position_command.clone(),
+            variant,
         }
     }
 }

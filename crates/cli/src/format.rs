@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use serde::Serialize;
 
 pub const STRONG: Style = Style::new().bold();
@@ -59,7 +59,12 @@ pub fn wrapped(items: impl IntoIterator<Item = String>) -> Vec<String> {
 }
 
 pub fn fen_with_variant(position: &Position) -> String {
-    format!("{}{}", position.fen(), if position.is_chess960() { " (Chess960)" } else { "" })
+    match (position.variant(), position.is_chess960()) {
+        (Variant::Chess, false) => position.fen().to_string(),
+        (Variant::Chess, true) => format!("{} (Chess960)", position.fen()),
+        (variant, false) => format!("{} ({})", position.fen(), variant.title()),
+        (variant, true) => format!("{} ({}, Chess960)", position.fen(), variant.title()),
+    }
 }
 
 /// `1234567` as `1,234,567`.

@@ -7,13 +7,21 @@ pub fn status(game: &Game) -> String {
     let mut words = match (game.status(), game.winner()) {
         (Status::Ongoing, _) => format!("{} to move", game.turn()),
         (Status::Check, _) => format!("{} to move, in check", game.turn()),
-        (status, Some(winner)) => format!("{winner} wins by {status}"),
+        (status, Some(winner)) => format!("{winner} wins by {}", ending(status, game.position())),
+        (status @ Status::VariantEnd, None) => {
+            format!("draw by {}", ending(status, game.position()))
+        }
         (status, None) => status.to_string(),
     };
     for claim in game.claimable_draws() {
         words += &format!("; a draw can be claimed by {claim}");
     }
     words
+}
+
+/// How a game ended in this position, in the variant's own words where it has any.
+pub fn ending(status: Status, position: &Position) -> String {
+    position.variant_end().map_or(status.to_string(), |end| end.to_string())
 }
 
 /// The moves from the one with index `first`, in SAN with their numbers.

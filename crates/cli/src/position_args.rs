@@ -1,7 +1,7 @@
 //! The flags that name a position.
 
 use bitply_core::{
-    FenError, LineError, LineMoves, Move, NAMED_POSITIONS, Position, SetupError, read_line,
+    FenError, LineError, LineMoves, Move, NAMED_POSITIONS, Position, SetupError, Variant,
 };
 
 use crate::failure::Failure;
@@ -23,6 +23,16 @@ pub struct PositionArgs {
     /// Read the FEN as Chess960, and write castling as king-takes-rook
     #[arg(long)]
     chess960: bool,
+
+    #[command(flatten)]
+    pub rules: VariantArg,
+}
+
+#[derive(clap::Args)]
+pub struct VariantArg {
+    /// The rules: chess, crazyhouse, atomic, antichess, horde, 3check, kingofthehill or racingkings
+    #[arg(long, value_name = "NAME", default_value = "chess")]
+    pub variant: Variant,
 }
 
 impl PositionArgs {
@@ -43,7 +53,11 @@ impl PositionArgs {
     /// The position of the FEN, and the moves from there.
     pub fn line(&self) -> Result<(Position, Vec<Move>), Failure> {
         let fen = self.fen.as_deref().unwrap_or("startpos");
-        let (start, pasted) = read_line(fen, self.chess960).map_err(|error| bad_fen(fen, error))?;
+        let (start, pasted) = self
+            .rules
+            .variant
+            .read_line(fen, self.chess960)
+            .map_err(|error| bad_fen(fen, error))?;
         let mut moves: Vec<_> = pasted.collect::<Result<_, _>>().map_err(refused("--fen"))?;
         let reached = moves.iter().fold(start.clone(), |position, &mv| position.after(mv));
         for mv in LineMoves::new(reached, self.moves.as_deref().unwrap_or("")) {
@@ -60,8 +74,8 @@ fn refused(flag: &str) -> impl Fn(LineError) -> Failure {
 }
 
 /// Reads a FEN or a name.
-pub fn read_position(text: &str, chess960: bool) -> Result<Position, Failure> {
-    bitply_core::read_position(text, chess960).map_err(|error| bad_fen(text, error))
+pub fn read_position(text: &str, variant: Variant, chess960: bool) -> Result<Position, Failure> {
+    variant.read_position(text, chess960).map_err(|error| bad_fen(text, error))
 }
 
 fn bad_fen(text: &str, error: FenError) -> Failure {

@@ -1,7 +1,7 @@
 //! Chess positions on bitboards: move generation, make and unmake, FEN and move notation.
 //!
-//! The crate is `no_std` and never allocates. It covers standard chess, Chess960, and games with
-//! [pieces of your own](PieceSet).
+//! The crate is `no_std` and never allocates. It covers standard chess, Chess960, the seven
+//! [variants](Variant) that Lichess has, and games with [pieces of your own](PieceSet).
 //!
 //! ```
 //! use bitply_core::Position;
@@ -25,7 +25,8 @@
 //! # Features
 //! - `std`, on by default, picks the fastest generator for the CPU at run time. Without it, the
 //!   compiler's target features decide.
-//! - `serde` serialises a [`Position`] as `{"fen": "...", "chess960": false}`, squares, colours and
+//! - `serde` serialises a [`Position`] as `{"fen": "...", "chess960": false}`, with a
+//!   `"variant"` unless it is standard chess. It serialises squares, colours and
 //!   pieces as `"e4"`, `"white"` and `"N"`, and a [`Bitboard`] as its bits. A [`Move`] belongs to
 //!   its position, so store its [text](Position::uci) or its [code](Move::code).
 
@@ -54,6 +55,7 @@ mod ray;
 mod refusal;
 mod setup;
 mod square;
+mod variant;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
@@ -75,3 +77,4 @@ pub use position::{Position, SetupError, Undo};
 pub use refusal::{MoveError, Reason};
 pub use setup::Setup;
 pub use square::{ParseSquareError, Square};
+pub use variant::{ParseVariantError, Variant, VariantEnd};

@@ -11,6 +11,7 @@ const LANDING_SHIFT: u32 = 26;
 const PROMOTION: u32 = 1;
 const EN_PASSANT: u32 = 2;
 const NULL: u32 = 3;
+const DROP: u32 = 4;
 /// The low three bits of a castling flag are the rook's column.
 const CASTLING: u32 = 8;
 
@@ -33,7 +34,8 @@ const CASTLING: u32 = 8;
 pub struct Move(u32);
 
 impl Move {
-    /// Where the piece starts. In castling, that piece is the king.
+    /// Where the piece starts. In castling, that piece is the king. A [drop](Move::is_drop) starts
+    /// on its own target.
     #[inline]
     pub const fn from(self) -> Square {
         Square::wrapping(self.0 >> FROM_SHIFT)
@@ -97,6 +99,12 @@ impl Move {
         self.flag() == NULL
     }
 
+    /// Whether the move drops its [piece](Move::piece) from the pocket, in Crazyhouse.
+    #[inline]
+    pub const fn is_drop(self) -> bool {
+        self.flag() == DROP
+    }
+
     /// The side on which the move castles.
     #[inline]
     pub fn castling_side(self) -> Option<CastlingSide> {
@@ -116,10 +124,10 @@ impl Move {
     /// The pieces that the move takes off the board, with their squares.
     ///
     /// With [`Move::placed`], this is what an incremental evaluation needs. Lift first: in Chess960
-    /// a piece may be placed where another one was lifted.
+    /// a piece may be placed where another one was lifted. Atomic's explosions are not included.
     #[inline]
     pub fn lifted(self) -> impl Iterator<Item = (Piece, Square)> {
-        let mover = (!self.is_null()).then(|| (self.piece(), self.from()));
+        let mover = (!self.is_null() && !self.is_drop()).then(|| (self.piece(), self.from()));
         let rook = self.castling_rook().map(|(from, _)| (self.own_rook(), from));
         mover.into_iter().chain(rook.or(self.captured().zip(self.captured_on())))
     }
@@ -146,7 +154,8 @@ impl Move {
             (Some(rook), ..) => Move::castling(color, from, rook),
             (_, Some(kind), _) => Move::promoting(kind.of(color), from, to).capturing(victim),
             (.., Some((_, square))) if square != to => Move::en_passant(color, from, to),
-            _ if from == to => Move::null(color, from),
+            _ if from == to && piece.kind() == PieceKind::KING => Move::null(color, from),
+            _ if from == to => Move::dropping(piece, to),
             _ => Move::new(piece, from, to).capturing(victim),
         }
     }
@@ -176,6 +185,11 @@ impl Move {
     pub(crate) fn castling(color: Color, king: Square, rook: Square) -> Move {
         let (to, _) = CastlingSide::of(king, rook).targets(king.row());
         Move::new(PieceKind::KING.of(color), king, to).flagged(CASTLING | rook.column() as u32)
+    }
+
+    #[inline]
+    pub(crate) const fn dropping(piece: Piece, to: Square) -> Move {
+        Move::new(piece, to, to).flagged(DROP)
     }
 
     pub(crate) const fn null(color: Color, king: Square) -> Move {
@@ -250,6 +264,22 @@ impl Move {
     #[inline]
     const fn flagged(self, flag: u32) -> Move {
         Move(self.0 | flag << FLAG_SHIFT)
+    }
+}
+
+/// A set of moves, given by bits of which a move's upper half must have one.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveMask(u16);
+
+impl MoveMask {
+    /// The moves that are not [plain](Move::is_plain).
+    pub(crate) const SPECIAL: MoveMask = MoveMask(15 << (FLAG_SHIFT - FROM_SHIFT));
+    /// Every move has a piece, and no piece's code is 0.
+    pub(crate) const ALL: MoveMask = MoveMask(!0);
+
+    #[inline(always)]
+    pub(crate) fn has(self, mv: Move) -> bool {
+        (mv.0 >> FROM_SHIFT) as u16 & self.0 != 0
     }
 }
 

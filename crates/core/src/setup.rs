@@ -1,4 +1,7 @@
-use crate::{Bitboard, Color, Piece, PieceSet, Position, SetupError, Square};
+use crate::{
+    Bitboard, Color, Piece, PieceKind, PieceSet, Position, SetupError, Square, Variant,
+    variant::{CHECKS_TO_WIN, POCKET_KINDS},
+};
 
 /// A board that can be edited freely, and need not be playable until it becomes a [`Position`].
 ///
@@ -22,6 +25,11 @@ pub struct Setup {
     halfmove_clock: u32,
     fullmove_number: u32,
     chess960: bool,
+    variant: Variant,
+    /// By colour and kind.
+    pockets: [[u8; POCKET_KINDS.len()]; 2],
+    promoted: Bitboard,
+    checks_left: [u8; 2],
 }
 
 impl Setup {
@@ -35,6 +43,10 @@ impl Setup {
             halfmove_clock: 0,
             fullmove_number: 1,
             chess960: false,
+            variant: Variant::Chess,
+            pockets: [[0; POCKET_KINDS.len()]; 2],
+            promoted: Bitboard::EMPTY,
+            checks_left: [CHECKS_TO_WIN; 2],
         }
     }
 
@@ -59,12 +71,14 @@ impl Setup {
     /// Puts a piece on a square, replacing what was there.
     pub fn put(&mut self, square: Square, piece: Piece) -> &mut Setup {
         self.board[square.index()] = Some(piece);
+        self.promoted -= square;
         self
     }
 
     /// Empties a square.
     pub fn remove(&mut self, square: Square) -> &mut Setup {
         self.board[square.index()] = None;
+        self.promoted -= square;
         self
     }
 
@@ -136,6 +150,57 @@ impl Setup {
     /// Sets whether king and rooks may castle from any file.
     pub fn set_chess960(&mut self, chess960: bool) -> &mut Setup {
         self.chess960 = chess960;
+        self
+    }
+
+    /// The rules that the position is to be played by.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// Sets the rules. A position takes pockets and promoted pieces only in Crazyhouse, checks left
+    /// only in Three-check, and castling rights only in a variant that has castling.
+    pub fn set_variant(&mut self, variant: Variant) -> &mut Setup {
+        self.variant = variant;
+        self
+    }
+
+    /// How many such pieces their owner has in the pocket.
+    pub fn in_pocket(&self, piece: Piece) -> u8 {
+        self.pockets[piece.color().index()].get(piece.kind().index()).copied().unwrap_or(0)
+    }
+
+    /// Sets how many such pieces are in the pocket. No pocket holds a king, so that is ignored.
+    pub fn set_in_pocket(&mut self, piece: Piece, count: u8) -> &mut Setup {
+        if let Some(slot) = self.pockets[piece.color().index()].get_mut(piece.kind().index()) {
+            *slot = count;
+        }
+        self
+    }
+
+    /// The pieces that once were pawns.
+    pub fn promoted(&self) -> Bitboard {
+        self.promoted
+    }
+
+    /// Marks the knights, bishops, rooks and queens on these squares as promoted pawns.
+    pub fn set_promoted(&mut self, squares: Bitboard) -> &mut Setup {
+        let may_be_promoted = |&square: &Square| {
+            self.piece_at(square)
+                .is_some_and(|piece| ![PieceKind::PAWN, PieceKind::KING].contains(&piece.kind()))
+        };
+        self.promoted = squares.into_iter().filter(may_be_promoted).collect();
+        self
+    }
+
+    /// The number of checks that a side must still give to win.
+    pub fn checks_left(&self, color: Color) -> u8 {
+        self.checks_left[color.index()]
+    }
+
+    /// Sets the number of checks that a side must still give. More than 3 reads as 3.
+    pub fn set_checks_left(&mut self, color: Color, checks: u8) -> &mut Setup {
+        self.checks_left[color.index()] = checks.min(CHECKS_TO_WIN);
         self
     }
 

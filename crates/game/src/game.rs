@@ -45,7 +45,8 @@ impl Default for Game {
 }
 
 impl<S: PieceSet> Game<S> {
-    /// A game from any position, between players named `White` and `Black`.
+    /// A game from any position, such as a [variant's start](bitply_core::Variant::startpos),
+    /// between players named `White` and `Black`.
     pub fn from_position(start: Position<S>) -> Game<S> {
         Game {
             timeline: Timeline::new(start),
@@ -124,7 +125,7 @@ impl<S: PieceSet> Game<S> {
         }
     }
 
-    /// The side that mated, or whose opponent resigned or lost on time.
+    /// The side that won on the board, or whose opponent resigned or lost on time.
     pub fn winner(&self) -> Option<Color> {
         match self.decision {
             Some(decision) => decision.winner,

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square};
+use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square, Variant};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -21,6 +21,9 @@ pub struct State<'a> {
     claimable: Vec<&'static str>,
     checkers: Vec<Name>,
     chess960: bool,
+    variant: &'static str,
+    #[serde(flatten)]
+    extras: VariantFields,
     #[serde(serialize_with = "board")]
     board: &'a Position,
     white: &'a str,
@@ -28,6 +31,50 @@ pub struct State<'a> {
     can_redo: bool,
     legal: Vec<MoveObject>,
     history: &'a [Box<RawValue>],
+}
+
+/// What a variant has beside the board.
+#[derive(Serialize)]
+struct VariantFields {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pockets: Option<BySide<Pocket>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    promoted: Option<Vec<Name>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks_left: Option<BySide<u8>>,
+}
+
+#[derive(Serialize)]
+struct BySide<T> {
+    white: T,
+    black: T,
+}
+
+#[derive(Serialize)]
+struct Pocket {
+    pawn: u8,
+    knight: u8,
+    bishop: u8,
+    rook: u8,
+    queen: u8,
+}
+
+impl VariantFields {
+    fn new(position: &Position) -> VariantFields {
+        let pocket = |color| {
+            let [pawn, knight, bishop, rook, queen, _] =
+                PieceKind::STANDARD.map(|kind| position.in_pocket(kind.of(color)));
+            Pocket { pawn, knight, bishop, rook, queen }
+        };
+        let is_crazyhouse = position.variant() == Variant::Crazyhouse;
+        let checks = position.checks_left(Color::White).zip(position.checks_left(Color::Black));
+        VariantFields {
+            pockets: is_crazyhouse
+                .then(|| BySide { white: pocket(Color::White), black: pocket(Color::Black) }),
+            promoted: is_crazyhouse.then(|| position.promoted().into_iter().map(Name).collect()),
+            checks_left: checks.map(|(white, black)| BySide { white, black }),
+        }
+    }
 }
 
 /// All that a move does.
@@ -49,6 +96,8 @@ pub struct MoveObject {
     rook_from: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rook_to: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop: Option<Shown<PieceKind>>,
 }
 
 impl MoveObject {
@@ -64,6 +113,7 @@ impl MoveObject {
             promotion: mv.promotion().map(Shown),
             rook_from: mv.castling_rook().map(|(from, _)| Name(from)),
             rook_to: mv.castling_rook().map(|(_, to)| Name(to)),
+            drop: mv.is_drop().then(|| Shown(mv.piece().kind())),
         }
     }
 }
@@ -92,6 +142,8 @@ impl States {
             claimable: game.claimable_draws().into_iter().map(DrawClaim::code).collect(),
             checkers: position.checkers().into_iter().map(Name).collect(),
             chess960: position.is_chess960(),
+            variant: position.variant().name(),
+            extras: VariantFields::new(position),
             board: position,
             white: game.player(Color::White),
             black: game.player(Color::Black),

@@ -37,4 +37,4 @@ pub use error::GameError;
 pub use game::Game;
 pub use status::{DrawClaim, Status};
 #[doc(hidden)]
-pub use verdict::Verdict;
+pub use verdict::{Verdict, reversible_plies};

@@ -1,11 +1,14 @@
 //! A game as serde stores it. Loading replays it, so a loaded game is as valid as a played one.
 
-use bitply_core::{Color, PieceSet, Position};
+use bitply_core::{Color, PieceSet, Position, Variant};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{Game, GameError, Status, helpmate::cannot_mate};
 
 const VERSION: u32 = 1;
+/// The same, with a `variant` in the start. A release that knows no variants then refuses the game,
+/// and does not take it for standard chess.
+const VARIANT_VERSION: u32 = 2;
 const RESIGNATIONS: [&str; 2] = ["white_resigns", "black_resigns"];
 const TIMEOUTS: [&str; 2] = ["white_times_out", "black_times_out"];
 /// For a game from PGN, whose recorded result is not the one that [`Game::time_out`] would give.
@@ -30,9 +33,9 @@ struct Saved<S> {
 
 fn known_version<'de, R: Deserializer<'de>>(deserializer: R) -> Result<u32, R::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        known @ (VERSION | VARIANT_VERSION) => Ok(known),
         other => Err(Error::custom(format!(
-            "the game has format version {other}, but this release knows only version 1"
+            "the game has format version {other}, but this release knows only versions 1 and 2"
         ))),
     }
 }
@@ -52,7 +55,11 @@ impl<S: PieceSet> Serialize for Game<S> {
         });
         let moves = whole.history().iter().map(|&mv| self.start().uci(mv).to_string());
         let saved = Saved {
-            version: VERSION,
+            version: if self.start().variant() == Variant::Chess {
+                VERSION
+            } else {
+                VARIANT_VERSION
+            },
             white: self.player(Color::White).into(),
             black: self.player(Color::Black).into(),
             automatic_draws: self.automatic_draws,

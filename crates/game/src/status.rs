@@ -1,6 +1,7 @@
 use std::fmt;
 
-/// How a game stands. Where several hold, a timeout is given, or else the one listed first.
+/// How a game stands. Where several hold, a timeout or a variant's end is given, or else the one
+/// listed first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -26,6 +27,9 @@ pub enum Status {
     Ongoing,
     /// A player ran out of time, and lost unless the other could not have mated.
     Timeout,
+    /// A [rule of the variant](bitply_core::Position::variant_end) has ended the game, as the third
+    /// check does in Three-check.
+    VariantEnd,
 }
 
 impl Status {
@@ -52,6 +56,7 @@ impl Status {
             Status::SeventyFiveMoves => ("seventy_five_moves", "draw by the 75-move rule"),
             Status::FivefoldRepetition => ("fivefold_repetition", "draw by fivefold repetition"),
             Status::Timeout => ("timeout", "timeout"),
+            Status::VariantEnd => ("variant_end", "a rule of the variant"),
             Status::Check => ("check", "check"),
             Status::Ongoing => ("ongoing", "ongoing"),
         }

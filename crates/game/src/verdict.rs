@@ -1,7 +1,7 @@
 //! How the laws end a game. A [`Game`](crate::Game), a PGN record and a batch of games each count
 //! repetitions in their own way, and all ask here what the count means.
 
-use bitply_core::{Color, PieceSet, Position};
+use bitply_core::{Color, PieceSet, Position, Variant};
 
 use crate::{DrawClaim, Status};
 
@@ -25,9 +25,10 @@ impl<'a, S: PieceSet> Verdict<'a, S> {
         Verdict { position, has_move: count > 0 }
     }
 
-    /// The status without automatic draws: checkmate, stalemate, check or ongoing.
+    /// The status without automatic draws: a variant's end, checkmate, stalemate, check or ongoing.
     pub fn on_board(&self) -> Status {
         match (self.has_move, self.position.is_check()) {
+            (false, _) if self.position.variant_end().is_some() => Status::VariantEnd,
             (false, true) => Status::Checkmate,
             (false, false) => Status::Stalemate,
             (true, true) => Status::Check,
@@ -38,27 +39,39 @@ impl<'a, S: PieceSet> Verdict<'a, S> {
     /// The status with automatic draws. `occurrences` says how often the position has stood,
     /// counting now, and is called only if the answer matters.
     pub fn status(&self, occurrences: impl FnOnce() -> u32) -> Status {
-        let clock = self.position.halfmove_clock();
         match self.on_board() {
             status if status.is_over() => status,
             _ if self.position.is_insufficient_material() => Status::InsufficientMaterial,
-            _ if clock >= 150 => Status::SeventyFiveMoves,
-            _ if clock >= SHORTEST_FIVEFOLD && occurrences() >= 5 => Status::FivefoldRepetition,
+            _ if self.has_quiet_moves(75) => Status::SeventyFiveMoves,
+            _ if reversible_plies(self.position) >= SHORTEST_FIVEFOLD && occurrences() >= 5 => {
+                Status::FivefoldRepetition
+            }
             status => status,
         }
     }
 
     /// The side that has won on the board.
     pub fn winner(&self) -> Option<Color> {
-        (self.on_board() == Status::Checkmate).then(|| !self.position.turn())
+        if self.has_move { None } else { self.position.winner() }
     }
 
     /// The draws that a player may claim, if the game is not over.
     pub fn claims(&self, occurrences: u32) -> impl Iterator<Item = DrawClaim> + use<S> {
         let claims = [
             (occurrences >= 3).then_some(DrawClaim::ThreefoldRepetition),
-            (self.position.halfmove_clock() >= 100).then_some(DrawClaim::FiftyMoves),
+            self.has_quiet_moves(50).then_some(DrawClaim::FiftyMoves),
         ];
         claims.into_iter().flatten()
     }
+
+    /// Whether each side has made so many moves with no capture or pawn move, and the variant counts them.
+    fn has_quiet_moves(&self, moves: u32) -> bool {
+        self.position.halfmove_clock() >= 2 * moves && self.position.variant().has_fifty_move_rule()
+    }
+}
+
+/// How many half-moves ago a position could have stood before. In Crazyhouse captured pieces come
+/// back, so there is no limit.
+pub fn reversible_plies<S: PieceSet>(position: &Position<S>) -> u32 {
+    if position.variant() == Variant::Crazyhouse { u32::MAX } else { position.halfmove_clock() }
 }

@@ -1,3 +1,5 @@
+use bitply_core::Variant;
+
 use crate::{Backend, GpuError, JournalError, MAX_DEPTH, MAX_THREADS};
 
 /// Why a count was refused or did not finish.
@@ -45,6 +47,9 @@ pub enum PerftError {
     /// The GPU back end refused the count, or its device failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),
+    /// That work cannot be done for that variant.
+    #[error("{0} only standard chess, not {variant}", variant = .1.title())]
+    OnlyChess(&'static str, Variant),
 }
 
 impl PerftError {
@@ -62,6 +67,7 @@ impl PerftError {
             PerftError::Cancelled => "cancelled",
             PerftError::TooFewSamples(_) => "too_few_samples",
             PerftError::Gpu(error) => error.code(),
+            PerftError::OnlyChess(..) => "unsupported_variant",
         }
     }
 }

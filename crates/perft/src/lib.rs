@@ -7,6 +7,8 @@
 //! # Ok::<(), bitply_perft::PerftError>(())
 //! ```
 //!
+//! A position of a [variant](bitply_core::Variant) is counted by its own rules, on the CPU.
+//!
 //! [`perft`] picks its own threads, cache and vector instructions. A [`Counter`] lets you choose
 //! them, keeps its cache between counts, and reports [`Progress`]. With a [`Journal`], a count
 //! survives being stopped. The `gpu` feature adds [`Backend::Gpu`]. Without the default feature

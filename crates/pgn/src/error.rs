@@ -42,8 +42,12 @@ pub(crate) enum Fault {
     FixedTag(String),
     #[error("bad FEN tag: {0}{hint}", hint = hint(.0))]
     Fen(FenError),
-    #[error("the variant {0} is neither standard chess nor Chess960")]
+    #[error(
+        "the variant {0} is not standard chess, Chess960, or one of the seven that Lichess has"
+    )]
     Variant(String),
+    #[error("the tags name two variants, {0} and {1}")]
+    TwoVariants(&'static str, &'static str),
     #[error("the comment that starts here has no closing }}")]
     UnclosedComment,
     #[error("the variation that starts here has no closing )")]
@@ -136,7 +140,7 @@ impl PgnError {
             Fault::Strict(flaw) => flaw.code(),
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",
             Fault::Fen(_) => "bad_fen",
-            Fault::Variant(_) => "unsupported_variant",
+            Fault::Variant(_) | Fault::TwoVariants(..) => "unsupported_variant",
             Fault::UnclosedComment => "bad_comment",
             Fault::UnclosedVariation
             | Fault::VariationWithoutMove

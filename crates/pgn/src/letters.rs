@@ -38,7 +38,8 @@ impl Letters {
         let (sign, promotion) = promotion
             .split_at(promotion.len() - promotion.trim_start_matches(['=', '(', '/']).len());
         // UCI is the same in every language.
-        let promotion = if matches!(promotion, "q" | "r" | "b" | "n") && is_coordinates(step) {
+        let promotion = if matches!(promotion, "q" | "r" | "b" | "n" | "k") && is_coordinates(step)
+        {
             promotion.into()
         } else {
             let mut symbols = promotion.chars();
@@ -80,7 +81,10 @@ impl Letters {
             .as_bytes()
             .windows(2)
             .any(|pair| matches!(pair, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']));
-        let first = text.chars().next().filter(|_| text.len() > 2 && !is_coordinates(text));
+        let first = text
+            .chars()
+            .next()
+            .filter(|_| text.len() > 2 && !is_coordinates(text) && !text.starts_with("P@"));
         let last = text.trim_end_matches(')').chars().next_back();
         let is_foreign = |letter: &char| letter.is_uppercase() && !ENGLISH.contains(letter);
         first.into_iter().chain(last).find(is_foreign).filter(|_| has_square)

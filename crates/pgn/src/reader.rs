@@ -17,6 +17,8 @@ use crate::{
 
 /// Reads the games of a stream one by one, in constant memory. It does its own buffering.
 ///
+/// The `Variant` tag chooses each game's [rules](Record::variant).
+///
 /// A bad game gives an error with its line, and the next game is still read. The text may be
 /// UTF-8, UTF-16 or Latin-1, with any line ends. A game may have 16 MiB, and any depth of variations.
 ///

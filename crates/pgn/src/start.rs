@@ -1,31 +1,28 @@
 //! The position that a game's tags start it from.
 
-use bitply_core::{Bitboard, Color, Position, Setup, SetupError, Square};
+use bitply_core::{Bitboard, Color, Position, SetupError, Square};
 
 use crate::{
     error::Fault,
     record::TagList,
-    tags::{Variant, read_variant},
+    tags::{Castling, Rules},
     warning::Flaw,
 };
 
 /// The start, and any repair that it needed. An empty `FEN` tag is the same as none.
-pub(crate) fn read(fen: Option<&str>, variant: Variant) -> Result<(Position, Option<Flaw>), Fault> {
-    let usual = || Position::startpos().fen().to_string();
+pub(crate) fn read(fen: Option<&str>, rules: Rules) -> Result<(Position, Option<Flaw>), Fault> {
+    let Rules { variant, castling } = rules;
+    let usual = || variant.startpos().fen().to_string();
     let fen = fen.filter(|fen| !fen.trim().is_empty()).map_or_else(usual, String::from);
-    let read = match variant {
-        Variant::Chess960 => Position::from_fen_chess960,
-        _ => Position::from_fen,
-    };
-    let error = match read(&fen) {
+    let error = match variant.read_fen(&fen, castling == Castling::Chess960) {
         Ok(start) => return Ok((start, None)),
         Err(error) => error,
     };
     let refusal = || Fault::Fen(error);
     let cause = error.setup_error().ok_or_else(refusal)?;
-    let mut setup = Setup::from_fen(&fen).map_err(Fault::Fen)?;
-    if variant == Variant::Unsaid
-        && let Ok(start) = Position::from_fen_chess960(&fen)
+    let mut setup = variant.read_setup(&fen).map_err(Fault::Fen)?;
+    if castling == Castling::Unsaid
+        && let Ok(start) = variant.read_fen(&fen, true)
         && is_like_chess960(&start)
     {
         // One side's rights alone may also be left over from a standard game.
@@ -33,7 +30,7 @@ pub(crate) fn read(fen: Option<&str>, variant: Variant) -> Result<(Position, Opt
         return Ok((start, (!is_sure).then_some(Flaw::AssumedChess960)));
     }
 
-    if variant == Variant::Chess960 {
+    if castling == Castling::Chess960 {
         setup.set_chess960(true);
     }
     loop {
@@ -56,15 +53,15 @@ pub(crate) fn is_described(start: &Position, tags: &TagList, changed: &str) -> b
     if changed.eq_ignore_ascii_case("SetUp") {
         return match tags.get("SetUp") {
             Some("1") => true,
-            Some("0") | None => *start == Position::startpos(),
+            Some("0") | None => *start == start.variant().startpos(),
             Some(_) => false,
         };
     }
     if tags.get(changed).is_some_and(|value| value.trim().is_empty()) {
         return false;
     }
-    let variant = tags.get("Variant").map_or(Ok(Variant::Unsaid), read_variant);
-    let described = variant.and_then(|variant| read(tags.get("FEN"), variant));
+    let rules = Rules::default().with_tag(tags.get("Variant").unwrap_or(""));
+    let described = rules.and_then(|rules| read(tags.get("FEN"), rules));
     described.is_ok_and(|(described, _)| described == *start)
 }
 

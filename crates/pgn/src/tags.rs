@@ -1,6 +1,6 @@
 //! What tags mean.
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_text::excerpt;
 
 use crate::error::Fault;
@@ -26,35 +26,67 @@ pub(crate) fn describes_start(name: &str) -> bool {
 
 /// The tags that a game from this position needs.
 pub(crate) fn describing(start: &Position) -> impl Iterator<Item = (&'static str, String)> {
-    let variant = start.is_chess960().then(|| ("Variant", "Chess960".into()));
-    let setup = (*start != Position::startpos())
-        .then(|| [("SetUp", "1".into()), ("FEN", start.fen().to_string())]);
+    let fen = start.fen();
+    let (variant, fen) = match (start.variant(), start.is_chess960()) {
+        (Variant::Chess, chess960) => (chess960.then_some("Chess960"), fen),
+        (variant, false) => (Some(variant.title()), fen),
+        // Other programs know no name for both, so the FEN says that it is Chess960.
+        (variant, true) => (Some(variant.title()), fen.with_castling_files()),
+    };
+    let variant = variant.map(|name| ("Variant", name.into()));
+    let setup = (*start != start.variant().startpos())
+        .then(|| [("SetUp", "1".into()), ("FEN", fen.to_string())]);
     variant.into_iter().chain(setup.into_iter().flatten())
 }
 
-/// What a `Variant` tag says.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Variant {
+/// What a game's `Variant` tags say.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Rules {
+    pub(crate) variant: Variant,
+    pub(crate) castling: Castling,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Castling {
+    #[default]
     Unsaid,
     Standard,
     Chess960,
 }
 
-pub(crate) fn read_variant(variant: &str) -> Result<Variant, Fault> {
-    let letters = variant.chars().filter(|symbol| symbol.is_alphanumeric());
-    match &*letters.collect::<String>().to_ascii_lowercase().replace("chess", "") {
-        "" | "fromposition" => Ok(Variant::Unsaid),
-        "standard" | "normal" | "classical" | "orthodox" => Ok(Variant::Standard),
-        "960"
-        | "fischerrandom"
-        | "fischerandom"
-        | "fischer"
-        | "frc"
-        | "wildfr"
-        | "freestyle"
-        | "dfrc"
-        | "double960"
-        | "doublefischerrandom" => Ok(Variant::Chess960),
-        _ => Err(Fault::Variant(excerpt(variant))),
+impl Rules {
+    /// Adds what one tag says, such as `Three-check`, `Chess960` or `Atomic 960`.
+    pub(crate) fn with_tag(self, value: &str) -> Result<Rules, Fault> {
+        let letters = value.chars().filter(|symbol| symbol.is_alphanumeric());
+        let name = letters.collect::<String>().to_ascii_lowercase().replace("chess", "");
+        let (variant, castling) = match &*name {
+            "" | "fromposition" => (Variant::Chess, Castling::Unsaid),
+            "standard" | "normal" | "classical" | "orthodox" => {
+                (Variant::Chess, Castling::Standard)
+            }
+            "960"
+            | "fischerrandom"
+            | "fischerandom"
+            | "fischer"
+            | "frc"
+            | "wildfr"
+            | "freestyle"
+            | "dfrc"
+            | "double960"
+            | "doublefischerrandom" => (Variant::Chess, Castling::Chess960),
+            _ => {
+                let bare = name.replace("960", "");
+                // Antichess has just lost a part of its own name.
+                let variant = bare.parse().or_else(|_| format!("{bare}chess").parse());
+                let castling = if bare == name { Castling::Unsaid } else { Castling::Chess960 };
+                (variant.map_err(|_| Fault::Variant(excerpt(value)))?, castling)
+            }
+        };
+        let variant = match (self.variant, variant) {
+            (Variant::Chess, named) | (named, Variant::Chess) => named,
+            (first, second) if first == second => first,
+            (first, second) => return Err(Fault::TwoVariants(first.title(), second.title())),
+        };
+        Ok(Rules { variant, castling: self.castling.max(castling) })
     }
 }

@@ -141,7 +141,9 @@ fn promotes_later(text: &str, end: usize, cursor: &Cursor, letters: Option<&Lett
     text[..end].ends_with(['1', '8'])
         && longer.any(|start| match read_move(start, cursor, letters) {
             Ok(mv) => mv.promotion().is_some(),
-            Err(Fault::Move(_, refusal)) => refusal.reason() == Reason::KingInCheck,
+            Err(Fault::Move(_, refusal)) => {
+                matches!(refusal.reason(), Reason::KingInCheck | Reason::ExplodesOwnKing)
+            }
             Err(_) => false,
         })
 }

@@ -69,6 +69,7 @@ impl BackendFields {
 pub struct CountObject {
     fen: String,
     chess960: bool,
+    variant: &'static str,
     depth: u32,
     nodes: Decimal,
     seconds: f64,
@@ -98,6 +99,7 @@ impl CountObject {
         CountObject {
             fen: position.fen().to_string(),
             chess960: position.is_chess960(),
+            variant: position.variant().name(),
             depth,
             nodes: Decimal(tally.nodes()),
             seconds,

@@ -74,13 +74,14 @@ impl Args {
 /// Makes a table, given the `bitply` binary.
 type Measure = fn(&Args, &Path) -> Outcome<String>;
 
-const TABLES: [(&str, Measure); 10] = [
+const TABLES: [(&str, Measure); 11] = [
     ("reference", perft::reference),
     ("cache", perft::cache),
     ("threads", perft::threads),
     ("extras", perft::extras),
     ("library", |_, _| library("generation")),
     ("search", |_, _| library("search")),
+    ("variants", |_, _| library_table("variants", ".", "")),
     ("pgn", frontends::pgn),
     ("serve", frontends::serve),
     ("gpu", gpu::table),
@@ -126,16 +127,20 @@ fn library(table: &str) -> Outcome<String> {
         if flags.is_empty() && !has_avx512_lists() {
             continue;
         }
-        let output = Command::new(build("bitply-benches", "library", folder, flags)?)
-            .arg(table)
-            .stderr(Stdio::inherit())
-            .output()?;
-        if !output.status.success() {
-            return Err("the library comparison failed".into());
-        }
-        tables.push(format!("{title}:\n\n{}", String::from_utf8(output.stdout)?));
+        tables.push(format!("{title}:\n\n{}", library_table(table, folder, flags)?));
     }
     Ok(tables.join("\n"))
+}
+
+fn library_table(table: &str, folder: &str, flags: &str) -> Outcome<String> {
+    let output = Command::new(build("bitply-benches", "library", folder, flags)?)
+        .arg(table)
+        .stderr(Stdio::inherit())
+        .output()?;
+    if !output.status.success() {
+        return Err("the library comparison failed".into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Replaces what stands between `<!-- NAME -->` and the next `<!-- end -->`.

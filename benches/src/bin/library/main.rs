@@ -3,6 +3,7 @@
 
 mod crates;
 mod search;
+mod variants;
 
 use bitply_benches::{Entrant, Outcome, REFERENCE, geometric_mean, race, varied_positions};
 use crates::{Bitply, Chess, ChessCrate, CozyChess, Gigachess, Shakmaty, full_perft, list_perft};
@@ -43,6 +44,7 @@ fn print_row(work: &str, items: f64, times: &[f64]) -> f64 {
 fn main() -> Outcome<()> {
     match std::env::args().nth(1).as_deref() {
         Some("search") => search_table(),
+        Some("variants") => variants::table(),
         _ => generation_table(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, io::Read};
 
-use bitply_core::{Move, Position};
+use bitply_core::{Move, Position, Variant};
 use bitply_pgn::{GameResult, PgnError, Reader, Record};
 use bitply_text::Input;
 
@@ -128,6 +128,11 @@ impl Parsed {
 
 impl Game {
     fn new(record: &Record, number: u64, options: &PgnOptions) -> Result<Game, Cause> {
+        if record.variant() != Variant::Chess {
+            let words =
+                "the game is of a variant, and bitply.batch holds only standard chess and Chess960";
+            return Err(Cause::Unfit("unsupported_variant", words));
+        }
         let wants = |field| options.fields.contains(&field);
         let mut moves = Vec::with_capacity(record.elements().size_hint().0);
         moves.extend(record.main_line());

@@ -1,6 +1,6 @@
 use std::{io::Write, time::Instant};
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
 use bitply_protocol::json::{BackendFields, Decimal};
 use serde::Serialize;
@@ -147,8 +147,13 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         let mut spreads = String::new();
         let mut product = 1.0;
         for (name, depth, expected) in work {
-            let (nodes, times) =
-                time(&counter, &read_position(name, false)?, depth, expected, args.repeat)?;
+            let (nodes, times) = time(
+                &counter,
+                &read_position(name, Variant::Chess, false)?,
+                depth,
+                expected,
+                args.repeat,
+            )?;
             let seconds = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0;
             let spread = (times[times.len() - 1] - times[0]) / seconds;
             spreads += &format!("{:>13.1}%", 100.0 * spread);

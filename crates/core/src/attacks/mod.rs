@@ -33,7 +33,12 @@ pub(crate) const fn on_empty_board(kind: PieceKind, color: Color) -> [Bitboard; 
 static PAWN: [[Bitboard; 64]; 2] =
     [on_empty_board(PieceKind::PAWN, Color::White), on_empty_board(PieceKind::PAWN, Color::Black)];
 static KNIGHT: [Bitboard; 64] = on_empty_board(PieceKind::KNIGHT, Color::White);
-static KING: [Bitboard; 64] = on_empty_board(PieceKind::KING, Color::White);
+/// The last entry is empty, for a side that has no king.
+static KING: [Bitboard; 65] = {
+    let mut table = [Bitboard::EMPTY; 65];
+    table.split_at_mut(64).0.copy_from_slice(&on_empty_board(PieceKind::KING, Color::White));
+    table
+};
 static DIAGONALS: [Bitboard; 64] = on_empty_board(PieceKind::BISHOP, Color::White);
 static ORTHOGONALS: [Bitboard; 64] = on_empty_board(PieceKind::ROOK, Color::White);
 
@@ -60,6 +65,12 @@ pub fn knight(from: Square) -> Bitboard {
 #[inline]
 pub fn king(from: Square) -> Bitboard {
     KING[from.index()]
+}
+
+/// The squares that the one king in a set attacks. Horde's White has none.
+#[inline]
+pub(crate) fn king_if_any(king: Bitboard) -> Bitboard {
+    KING[king.bits().trailing_zeros() as usize]
 }
 
 /// The squares that a queen attacks.

@@ -8,7 +8,7 @@ impl<S: PieceSet> Position<S> {
     ///
     /// `value` gives each kind's worth, and is never asked for the king's. Pieces behind the
     /// captors join in, a pawn that recaptures on the last rank promotes, and a king captures only
-    /// what is undefended. Pins and checks are ignored.
+    /// what is undefended. Pins and checks are ignored, and so are a variant's rules.
     ///
     /// ```
     /// use bitply_core::Position;

@@ -5,7 +5,7 @@ impl<S: PieceSet> Position<S> {
     /// The [key](Position::key) that a legal move leads to, for prefetching a table entry.
     #[inline]
     pub fn key_after(&self, mv: Move) -> u64 {
-        if !mv.is_plain() || mv.skipped_square().is_some() {
+        if !self.is_plain(mv) || mv.skipped_square().is_some() {
             return self.after(mv).key();
         }
         let changes = mv.lifted().chain(mv.placed());
@@ -32,7 +32,8 @@ impl<S: PieceSet> Position<S> {
 impl Position {
     /// The key under which Polyglot opening books hold this position. It never changes.
     ///
-    /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned.
+    /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned. Polyglot
+    /// knows no variants, so the key leaves out the variant and all that it adds.
     ///
     /// ```
     /// assert_eq!(bitply_core::Position::startpos().polyglot_key(), 0x463b_9618_1691_fc9c);

@@ -1,6 +1,6 @@
 use crate::{MoveError, SetupError};
 
-pub(super) const MAX_BYTES: usize = 1024;
+pub(crate) const MAX_BYTES: usize = 1024;
 
 /// Why a FEN was refused. The message names the field and the cause.
 ///
@@ -53,6 +53,20 @@ pub(super) enum Fault {
     Unplayable(SetupError),
     #[error("the starts of Chess960 are 960:0 to 960:959")]
     Chess960Number,
+    #[error("{0} has no Chess960 start")]
+    NoChess960Start(&'static str),
+    #[error("board field: pockets and promoted pieces belong to Crazyhouse; choose that variant")]
+    NeedsCrazyhouse,
+    #[error("board field: a pocket holds Q, R, B, N and P in either case, not {0:?}")]
+    PocketSymbol(char),
+    #[error("board field: a ~ on rank {0} must follow a promoted Q, R, B or N")]
+    PromotedMark(u8),
+    #[error("a count of checks belongs to Three-check; choose the variant 3check")]
+    NeedsThreeCheck,
+    #[error(
+        "count of checks: write the checks left, such as 3+2, or those given, such as +0+1, once and from 0 to 3"
+    )]
+    Checks,
     #[error("move {0} after the word moves: {1}")]
     Move(u32, MoveError),
 }
@@ -61,6 +75,7 @@ fn field_of(error: &SetupError) -> &'static str {
     use SetupError::*;
     match error {
         UnknownPiece(..) | NoKing(_) | ExtraKing(..) | PawnOnBackRank(_) => "board field",
+        VariantRule(..) => "the variant's rules",
         OppositeCheck(..) => "side to move",
         CastlingWithoutRook(_)
         | CastlingWithoutKing(_)

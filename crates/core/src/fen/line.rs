@@ -4,7 +4,7 @@ use super::{
     error::{Fault, FenError},
     pasted::{is_padding, read_start},
 };
-use crate::{Move, MoveError, Position, notation::symbols::is_blank};
+use crate::{Move, MoveError, Position, Variant, notation::symbols::is_blank};
 
 /// Reads a position as [`read_position`](crate::read_position) does, and also gives the way there.
 /// The result is the position before the moves, and the moves.
@@ -19,9 +19,23 @@ use crate::{Move, MoveError, Position, notation::symbols::is_blank};
 /// # Errors
 /// The position before the moves cannot be read.
 pub fn read_line(text: &str, chess960: bool) -> Result<(Position, LineMoves<'_>), FenError> {
-    let (start, moves) = split_at_moves(text);
-    let start = read_start(start, chess960)?;
-    Ok((start.clone(), LineMoves::new(start, moves)))
+    Variant::Chess.read_line(text, chess960)
+}
+
+impl Variant {
+    /// [`read_line`], for this variant.
+    ///
+    /// # Errors
+    /// The position before the moves cannot be read.
+    pub fn read_line(
+        self,
+        text: &str,
+        chess960: bool,
+    ) -> Result<(Position, LineMoves<'_>), FenError> {
+        let (start, moves) = split_at_moves(text);
+        let start = read_start(start, self, chess960)?;
+        Ok((start.clone(), LineMoves::new(start, moves)))
+    }
 }
 
 fn split_at_moves(text: &str) -> (&str, &str) {

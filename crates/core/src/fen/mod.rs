@@ -5,9 +5,12 @@ mod error;
 mod line;
 mod pasted;
 mod read;
+mod variant_fields;
 mod write;
 
 pub use error::FenError;
+#[cfg(feature = "serde")]
+pub(crate) use error::MAX_BYTES as MAX_FEN_BYTES;
 pub use line::{LineError, LineMoves, read_line};
 pub use pasted::{NAMED_POSITIONS, read_position};
 pub use write::Fen;

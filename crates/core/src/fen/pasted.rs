@@ -3,10 +3,9 @@
 use super::{
     epd::{self, Operation},
     error::{Fault, FenError},
-    line::read_line,
 };
 use crate::{
-    Position,
+    Position, Variant,
     notation::symbols::{is_blank, is_quote},
 };
 
@@ -39,11 +38,25 @@ pub const NAMED_POSITIONS: &[(&str, &str)] = &[
 ///
 /// The text is none of these, or its position or one of its moves cannot be played.
 pub fn read_position(text: &str, chess960: bool) -> Result<Position, FenError> {
-    let (_, moves) = read_line(text, chess960)?;
-    Ok(moves.finish()?)
+    Variant::Chess.read_position(text, chess960)
 }
 
-pub(super) fn read_start(text: &str, chess960: bool) -> Result<Position, FenError> {
+impl Variant {
+    /// [`read_position`], for this variant. `startpos` is the variant's own start.
+    ///
+    /// # Errors
+    /// The text is no position of the variant, or one of its moves cannot be played.
+    pub fn read_position(self, text: &str, chess960: bool) -> Result<Position, FenError> {
+        let (_, moves) = self.read_line(text, chess960)?;
+        Ok(moves.finish()?)
+    }
+}
+
+pub(super) fn read_start(
+    text: &str,
+    variant: Variant,
+    chess960: bool,
+) -> Result<Position, FenError> {
     let tag =
         text.strip_prefix('[').and_then(|tag| tag.trim_end_matches(is_padding).strip_suffix(']'));
     let mut text = tag.unwrap_or(text).trim_start_matches(is_padding);
@@ -52,15 +65,19 @@ pub(super) fn read_start(text: &str, chess960: bool) -> Result<Position, FenErro
     }
     let name = text.trim_end_matches(is_padding);
     if let Some(number) = name.strip_prefix("960:") {
-        let position = number.trim_start().parse().ok().and_then(Position::chess960);
-        return position.ok_or(FenError(Fault::Chess960Number));
+        let number = number.trim_start().parse().ok().filter(|&number| number < 960);
+        let position = variant.chess960(number.ok_or(FenError(Fault::Chess960Number))?);
+        return position.ok_or(FenError(Fault::NoChess960Start(variant.title())));
+    }
+    if name.eq_ignore_ascii_case("startpos") {
+        return Ok(variant.startpos().or_chess960(chess960));
     }
     let named = NAMED_POSITIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    read_epd(named.map_or(text, |(_, fen)| fen), chess960)
+    read_epd(named.map_or(text, |(_, fen)| fen), variant, chess960)
 }
 
-fn read_epd(line: &str, chess960: bool) -> Result<Position, FenError> {
-    let read = if chess960 { Position::from_fen_chess960 } else { Position::from_fen };
+fn read_epd(line: &str, variant: Variant, chess960: bool) -> Result<Position, FenError> {
+    let read = |fen| variant.read_fen(fen, chess960);
     let (fen, rest) = epd::split_fen(line);
     let mut operations = epd::operations(rest, ';').peekable();
     // Other words after a FEN are more likely its own mistyped fields.

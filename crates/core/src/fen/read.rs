@@ -1,8 +1,11 @@
 use core::str::FromStr;
 
-use super::error::{Fault, FenError, MAX_BYTES};
+use super::{
+    error::{Fault, FenError, MAX_BYTES},
+    variant_fields::{is_count_of_checks, read_checks, read_pockets},
+};
 use crate::{
-    CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square,
+    CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Variant,
     notation::symbols::{is_blank, is_dash, is_quote},
     square::column_of,
 };
@@ -12,12 +15,12 @@ impl Position {
     ///
     /// What is sloppy but has one meaning is accepted: missing trailing fields, any whitespace,
     /// quotes, typographic dashes, move number 0. Castling rights given as files switch Chess960
-    /// on. For another [`PieceSet`], use [`str::parse`].
+    /// on. For another [`PieceSet`], use [`str::parse`], and for a variant, [`Variant::read_fen`].
     ///
     /// # Errors
     /// A field cannot be read, or the position cannot be played.
     pub fn from_fen(fen: &str) -> Result<Position, FenError> {
-        read_position(fen, false)
+        read_position(fen, Variant::Chess, false)
     }
 
     /// Reads a FEN as Chess960, where `K` and `Q` mean the outermost rooks.
@@ -25,7 +28,7 @@ impl Position {
     /// # Errors
     /// As [`Position::from_fen`].
     pub fn from_fen_chess960(fen: &str) -> Result<Position, FenError> {
-        read_position(fen, true)
+        read_position(fen, Variant::Chess, true)
     }
 }
 
@@ -33,7 +36,7 @@ impl<S: PieceSet> FromStr for Position<S> {
     type Err = FenError;
 
     fn from_str(fen: &str) -> Result<Position<S>, FenError> {
-        read_position(fen, false)
+        read_position(fen, Variant::Chess, false)
     }
 }
 
@@ -43,27 +46,61 @@ impl Setup {
     /// # Errors
     /// A field cannot be read.
     pub fn from_fen(fen: &str) -> Result<Setup, FenError> {
-        read_setup(fen).map_err(FenError)
+        Variant::Chess.read_setup(fen)
     }
 }
 
-fn read_position<S: PieceSet>(fen: &str, chess960: bool) -> Result<Position<S>, FenError> {
-    let mut setup = Setup::from_fen(fen)?;
+impl Variant {
+    /// Reads a FEN of this variant, as [`Position::from_fen`] does. With `chess960`, it does so as
+    /// [`Position::from_fen_chess960`].
+    ///
+    /// | Variant | What is written | What is also read |
+    /// |---|---|---|
+    /// | Crazyhouse | `[Qn]` after the board, and `Q~` for a promoted queen | `/Qn`, `[-]` |
+    /// | Three-check | the checks left, before the clocks: `3+2 0 1` | the checks given, last: `0 1 +0+1` |
+    ///
+    /// Without those fields, the pockets are empty and no check has been given.
+    ///
+    /// # Errors
+    /// A field cannot be read, or the variant cannot have the position.
+    pub fn read_fen(self, fen: &str, chess960: bool) -> Result<Position, FenError> {
+        read_position(fen, self, chess960)
+    }
+
+    /// Reads a FEN as [`Variant::read_fen`] does, but without asking that it can be played.
+    ///
+    /// # Errors
+    /// A field cannot be read.
+    pub fn read_setup(self, fen: &str) -> Result<Setup, FenError> {
+        read_setup(fen, self).map_err(FenError)
+    }
+}
+
+fn read_position<S: PieceSet>(
+    fen: &str,
+    variant: Variant,
+    chess960: bool,
+) -> Result<Position<S>, FenError> {
+    let mut setup = variant.read_setup(fen)?;
     if chess960 {
         setup.set_chess960(true);
     }
     setup.to_position_with().map_err(|error| FenError(Fault::Unplayable(error)))
 }
 
-fn read_setup(fen: &str) -> Result<Setup, Fault> {
+fn read_setup(fen: &str, variant: Variant) -> Result<Setup, Fault> {
     if fen.len() > MAX_BYTES {
         return Err(Fault::TooLong);
     }
     let fen = fen.trim_matches(|symbol| is_blank(symbol) || is_quote(symbol));
     let mut fields = fen.split(is_blank).filter(|field| !field.is_empty());
     let mut setup = Setup::empty();
+    setup.set_variant(variant);
 
-    read_board(&mut setup, fields.next().ok_or(Fault::Empty)?)?;
+    let ranks = read_pockets(&mut setup, fields.next().ok_or(Fault::Empty)?)?;
+    read_board(&mut setup, ranks)?;
+    read_checks(&mut setup, fields.clone().filter(|field| is_count_of_checks(field)))?;
+    let mut fields = fields.filter(|field| !is_count_of_checks(field));
     setup.set_turn(match fields.next() {
         None | Some("w" | "W") => Color::White,
         Some("b" | "B") => Color::Black,
@@ -90,14 +127,23 @@ fn read_board(setup: &mut Setup, field: &str) -> Result<(), Fault> {
     }
     for (row, rank) in (0..8).rev().zip(ranks) {
         let mut length = 0;
-        for symbol in rank.chars() {
+        let mut symbols = rank.chars().peekable();
+        while let Some(symbol) = symbols.next() {
+            if symbol == '~' {
+                return Err(Fault::PromotedMark(row + 1));
+            }
             if let '1'..='8' = symbol {
                 length += symbol as usize - '0' as usize;
                 continue;
             }
             let piece = Piece::from_letter(symbol).ok_or(Fault::Symbol(symbol, row + 1))?;
+            let is_promoted = !"PpKk".contains(symbol) && symbols.next_if_eq(&'~').is_some();
             if length < 8 {
-                setup.put(Square::at(row, length as u8), piece);
+                let square = Square::at(row, length as u8);
+                setup.put(square, piece);
+                if is_promoted {
+                    setup.set_promoted(setup.promoted() | square);
+                }
             }
             length += 1;
         }

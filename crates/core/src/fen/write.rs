@@ -2,8 +2,14 @@ use core::fmt::{self, Write};
 
 use arrayvec::ArrayString;
 
-use super::read::outermost_rook;
-use crate::{CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Standard};
+use super::{read::outermost_rook, variant_fields::write_pockets};
+use crate::{
+    Bitboard, CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Standard,
+    Variant,
+};
+
+/// The longest FEN is one of Crazyhouse, with 62 promoted pieces and both clocks at their limits.
+const MAX_LENGTH: usize = 176;
 
 /// A position's FEN, to be displayed. See [`Position::fen`].
 pub struct Fen<'a, S = Standard> {
@@ -60,8 +66,12 @@ impl<S: PieceSet> Fen<'_, S> {
 impl<S: PieceSet> fmt::Display for Fen<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.position;
-        let mut text = ArrayString::<112>::new();
-        write_board_and_turn(&mut text, |square| position.piece_at(square), position.turn())?;
+        let mut text = ArrayString::<MAX_LENGTH>::new();
+        write_board(&mut text, |square| position.piece_at(square), position.promoted())?;
+        if position.variant() == Variant::Crazyhouse {
+            write_pockets(&mut text, |piece| position.in_pocket(piece))?;
+        }
+        text.write_str(turn_field(position.turn()))?;
         if position.castling_rooks().is_empty() {
             text.write_char('-')?;
         }
@@ -72,6 +82,9 @@ impl<S: PieceSet> fmt::Display for Fen<'_, S> {
         match if self.skipped_square { position.skipped_square() } else { position.en_passant() } {
             Some(square) => write!(text, " {square}")?,
             None => text.write_str(" -")?,
+        }
+        if let [Some(white), Some(black)] = Color::ALL.map(|color| position.checks_left(color)) {
+            write!(text, " {white}+{black}")?;
         }
         write!(text, " {} {}", position.halfmove_clock(), position.fullmove_number())?;
         f.pad(&text)
@@ -89,7 +102,13 @@ impl Setup {
     /// cannot be written, and is left out.
     pub fn fen(&self) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            write_board_and_turn(f, |square| self.piece_at(square), self.turn())?;
+            if self.variant() == Variant::Crazyhouse {
+                write_board(f, |square| self.piece_at(square), self.promoted())?;
+                write_pockets(f, |piece| self.in_pocket(piece))?;
+            } else {
+                write_board(f, |square| self.piece_at(square), Bitboard::EMPTY)?;
+            }
+            f.write_str(turn_field(self.turn()))?;
             let mut letters = ArrayString::<16>::new();
             for color in Color::ALL {
                 let squares = (0..8).rev().map(|column| Square::at(color.row(0), column));
@@ -113,16 +132,27 @@ impl Setup {
                 Some(square) => write!(f, " {square}")?,
                 None => f.write_str(" -")?,
             }
+            if self.variant() == Variant::ThreeCheck {
+                write!(
+                    f,
+                    " {}+{}",
+                    self.checks_left(Color::White),
+                    self.checks_left(Color::Black)
+                )?;
+            }
             write!(f, " {} {}", self.halfmove_clock(), self.fullmove_number())
         })
     }
 }
 
-/// The first two fields, each with a space after it.
-fn write_board_and_turn(
+fn turn_field(turn: Color) -> &'static str {
+    if turn == Color::White { " w " } else { " b " }
+}
+
+fn write_board(
     text: &mut impl Write,
     piece_at: impl Fn(Square) -> Option<Piece>,
-    turn: Color,
+    promoted: Bitboard,
 ) -> fmt::Result {
     for row in (0..8).rev() {
         let mut gap = 0;
@@ -134,8 +164,13 @@ fn write_board_and_turn(
                 gap = 0;
             }
             piece.map_or(Ok(()), |piece| text.write_char(piece.letter()))?;
+            if promoted.contains(Square::at(row, column)) {
+                text.write_char('~')?;
+            }
         }
-        text.write_char(if row > 0 { '/' } else { ' ' })?;
+        if row > 0 {
+            text.write_char('/')?;
+        }
     }
-    text.write_str(if turn == Color::White { "w " } else { "b " })
+    Ok(())
 }

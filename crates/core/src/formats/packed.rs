@@ -1,4 +1,4 @@
-use crate::{Bitboard, Color, PieceKind, Position, Setup, SetupError, Square};
+use crate::{Bitboard, Color, PieceKind, Position, Setup, SetupError, Square, Variant};
 
 const VERSION: u8 = 1;
 const FLAGS: usize = 1;
@@ -29,6 +29,9 @@ pub enum PackError {
     /// The bytes were read, but the position cannot be played.
     #[error(transparent)]
     Unplayable(#[from] SetupError),
+    /// The position is of that variant.
+    #[error("a packed position holds only standard chess, not {}", .0.title())]
+    Variant(Variant),
 }
 
 impl Position {
@@ -57,8 +60,11 @@ impl Position {
     /// ```
     ///
     /// # Errors
-    /// There are more than 32 pieces, or a clock is too large for the format.
+    /// There are more than 32 pieces, a clock is too large for the format, or the position is of a variant.
     pub fn pack(&self) -> Result<[u8; 32], PackError> {
+        if self.variant() != Variant::Chess {
+            return Err(PackError::Variant(self.variant()));
+        }
         let occupied = self.occupied();
         let clock = self.halfmove_clock();
         let clock = u16::try_from(clock).map_err(|_| PackError::ClockTooLarge(clock))?;

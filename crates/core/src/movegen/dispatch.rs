@@ -1,9 +1,9 @@
-//! Compiles the fast generator once for each family of CPUs, and picks one for each call.
+//! Compiles the fast generators once for each family of CPUs, and picks one for each call.
 
 #![allow(unsafe_code)]
 
-use super::{legal::ALL, scores};
-use crate::{MoveList, PieceSet, Position};
+use super::{is_wanted, legal::ALL, scores};
+use crate::{MoveList, PieceSet, Position, variant::rules::with_rules};
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
@@ -55,6 +55,22 @@ mod x86 {
 
 #[inline]
 pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
+    match position.as_variant() {
+        Some(position) => fill_variant(position, list, MODE),
+        None => fill_as_chess::<S, MODE>(position, list),
+    }
+}
+
+#[inline]
+pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
+    position.as_variant().map_or_else(|| count_as_chess(position), count_variant)
+}
+
+#[inline]
+pub(super) fn fill_as_chess<S: PieceSet, const MODE: u8>(
+    position: &Position<S>,
+    list: &mut MoveList,
+) {
     #[cfg(target_arch = "x86_64")]
     match x86::level() {
         x86::Level::Avx512 if S::EXTRA.is_empty() => {
@@ -71,7 +87,7 @@ pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &m
 }
 
 #[inline]
-pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
+pub(super) fn count_as_chess<S: PieceSet>(position: &Position<S>) -> usize {
     #[cfg(target_arch = "x86_64")]
     if S::EXTRA.is_empty() && x86::level() >= x86::Level::Avx2 {
         // SAFETY: these levels have every feature that the function enables.
@@ -100,6 +116,75 @@ fn count_baseline<S: PieceSet>(position: &Position<S>) -> usize {
     let mut count = 0;
     position.generate_portably::<ALL>(&mut count);
     count
+}
+
+/// Compiles the functions of `variant/count.rs` into a module, for some CPU features.
+macro_rules! variant_functions {
+    ($name:ident $(, $features:literal)?) => {
+        mod $name {
+            use crate::{MoveList, Position, variant::{count, rules::Rules}};
+
+            #[inline(never)]
+            $(#[target_feature(enable = $features)])?
+            pub(super) fn fill<R: Rules>(position: &Position, list: &mut MoveList) {
+                count::fill::<R>(position, list);
+            }
+
+            #[inline(never)]
+            $(#[target_feature(enable = $features)])?
+            pub(super) fn count<R: Rules>(position: &Position) -> usize {
+                count::count::<R>(position)
+            }
+
+            $(#[target_feature(enable = $features)])?
+            #[allow(clippy::redundant_closure, reason = "only a closure inherits the features")]
+            pub(super) fn leaves<R: Rules>(position: &mut Position, depth: u32) -> u64 {
+                count::leaves::<R>(
+                    position,
+                    depth,
+                    |position, list| fill::<R>(position, list),
+                    |position| count::<R>(position),
+                    |position, depth| leaves::<R>(position, depth),
+                )
+            }
+        }
+    };
+}
+
+variant_functions!(baseline);
+#[cfg(target_arch = "x86_64")]
+variant_functions!(with_bit_instructions, "popcnt,bmi1,bmi2,avx2");
+
+/// Calls the best of those functions for a position's variant.
+macro_rules! call_for_variant {
+    ($function:ident($position:ident $(, $argument:expr)*)) => {{
+        #[cfg(target_arch = "x86_64")]
+        if x86::level() >= x86::Level::Avx2 {
+            return with_rules!($position.variant(), R => {
+                // SAFETY: these levels have every feature that the function enables.
+                unsafe { with_bit_instructions::$function::<R>($position $(, $argument)*) }
+            });
+        }
+        with_rules!($position.variant(), R => baseline::$function::<R>($position $(, $argument)*))
+    }};
+}
+
+#[cold]
+fn fill_variant(position: &Position, list: &mut MoveList, mode: u8) {
+    let mut fill = || call_for_variant!(fill(position, list));
+    fill();
+    if mode != ALL {
+        list.retain(|mv| is_wanted(mode, mv));
+    }
+}
+
+#[cold]
+fn count_variant(position: &Position) -> usize {
+    call_for_variant!(count(position))
+}
+
+pub(super) fn count_leaves(position: &mut Position, depth: u32) -> u64 {
+    call_for_variant!(leaves(position, depth))
 }
 
 #[cfg(all(test, target_arch = "x86_64"))]

@@ -14,6 +14,9 @@ const fn most_moves(promotion_kinds: usize) -> usize {
 }
 
 /// No position of the standard pieces has more moves, even one that no game can reach.
+///
+/// That holds in the variants too. Only 16 pieces can reach one square, and only 5 kinds can be
+/// dropped on it, so Crazyhouse has at most 21 * 48 moves, besides promotions and castling.
 pub const MAX_MOVES: usize = most_moves(4);
 /// Another piece set may promote to 24 kinds.
 const MOST_MOVES: usize = most_moves(24);

@@ -20,11 +20,11 @@ pub use set::{MoveSet, MoveSetIter};
 
 use crate::{Move, PieceSet, Position, Square};
 use legal::{ALL, NOISY, QUIET};
-use threats::Threats;
+pub(crate) use threats::Threats;
 
 /// Where the targets of a set can lie, which lets a sink write them without a loop.
 #[derive(Clone, Copy)]
-enum Shape {
+pub(crate) enum Shape {
     King,
     Knight,
     Bishop,
@@ -35,7 +35,7 @@ enum Shape {
 }
 
 /// Where a generator puts its moves.
-trait Sink {
+pub(crate) trait Sink {
     fn add_set(&mut self, set: MoveSet<'_>);
 
     #[inline(always)]
@@ -46,6 +46,33 @@ trait Sink {
     #[inline(always)]
     fn add_move(&mut self, mv: Move) {
         self.add_set(MoveSet::single(mv));
+    }
+}
+
+/// Where a variant's generator puts its moves: in a list, or in a count.
+pub(crate) trait Collector: Sink {
+    /// Adds the moves that standard chess has. These must come first.
+    fn add_chess_moves(&mut self, position: &Position);
+}
+
+impl Sink for MoveList {
+    #[inline(always)]
+    fn add_set(&mut self, set: MoveSet<'_>) {
+        self.writer().add_set(set);
+    }
+}
+
+impl Collector for MoveList {
+    #[inline(always)]
+    fn add_chess_moves(&mut self, position: &Position) {
+        dispatch::fill_as_chess::<_, ALL>(position, self);
+    }
+}
+
+impl Collector for usize {
+    #[inline(always)]
+    fn add_chess_moves(&mut self, position: &Position) {
+        *self += dispatch::count_as_chess(position);
     }
 }
 
@@ -99,7 +126,7 @@ impl<S: PieceSet> Position<S> {
     pub fn legal_moves_from(&self, from: Square) -> MoveList {
         MoveList::build(self, |position, moves| {
             dispatch::fill::<S, ALL>(position, moves);
-            moves.retain(|mv| mv.from() == from);
+            moves.retain(|mv| mv.from() == from && !mv.is_drop());
         })
     }
 
@@ -120,7 +147,10 @@ impl<S: PieceSet> Position<S> {
     /// assert_eq!(reachable.len(), 16);
     /// ```
     #[inline]
-    pub fn visit_legal_moves(&self, visit: impl FnMut(MoveSet<'_>)) {
+    pub fn visit_legal_moves(&self, mut visit: impl FnMut(MoveSet<'_>)) {
+        if let Some(position) = self.as_variant() {
+            return position.visit_variant_moves(&mut visit);
+        }
         self.generate_portably::<ALL>(&mut Visitor(visit));
     }
 
@@ -130,8 +160,27 @@ impl<S: PieceSet> Position<S> {
             return legal::generate::<S, MODE>(self, Threats::new(self), sink);
         }
         let mut moves = self.pseudo_legal_moves(self.turn());
-        moves.retain(|mv| MODE & if mv.is_noisy() { NOISY } else { QUIET } != 0);
+        moves.retain(|mv| is_wanted(MODE, mv));
         self.retain_legal(&mut moves);
         moves.iter().for_each(|&mv| sink.add_move(mv));
     }
+}
+
+impl Position {
+    /// Perft to a depth of at least 1, on one thread, with the last ply counted as sets. This is how
+    /// `bitply-perft` counts a variant. The count must fit 64 bits.
+    #[doc(hidden)]
+    pub fn count_leaves(&mut self, depth: u32) -> u64 {
+        dispatch::count_leaves(self, depth)
+    }
+
+    #[cold]
+    fn visit_variant_moves(&self, visit: &mut dyn FnMut(MoveSet<'_>)) {
+        self.legal_moves().iter().for_each(|&mv| visit(MoveSet::single(mv)));
+    }
+}
+
+#[inline]
+fn is_wanted(mode: u8, mv: Move) -> bool {
+    mode & if mv.is_noisy() { NOISY } else { QUIET } != 0
 }

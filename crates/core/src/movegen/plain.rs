@@ -6,7 +6,8 @@ use crate::{
 };
 
 impl<S: PieceSet> Position<S> {
-    /// One side's moves by all rules but one: they may leave its own king in check.
+    /// One side's moves by all rules but one: they may leave its own king in check. In a variant,
+    /// they may also break its own limits on a move, such as a compulsory capture.
     ///
     /// Castling out of or across check is already left out. For the side that is not to move there
     /// is no en passant, and a move may capture the king; such moves are for looking at, not for
@@ -33,11 +34,12 @@ impl<S: PieceSet> Position<S> {
                     moves.push(self.step(piece, from, to, None));
                     continue;
                 }
-                for &kind in S::PROMOTIONS {
+                for &kind in self.promotions() {
                     moves.push(self.step(piece, from, to, Some(kind)));
                 }
             }
         }
+        self.pseudo_legal_drops(color, |mv| moves.push(mv));
         let king = self.king(color);
         for rook in self.castling_rooks() & self.by_color(color) {
             let mv = Move::castling(color, king, rook);
@@ -50,8 +52,11 @@ impl<S: PieceSet> Position<S> {
         }
     }
 
-    /// Keeps those of one side's pseudo-legal moves that leave its king safe.
+    /// Keeps those of one side's pseudo-legal moves that leave its king safe, and that the variant allows.
     pub fn retain_legal(&self, moves: &mut MoveList) {
+        if let Some(position) = self.as_variant() {
+            return moves.retain(|mv| position.variant_refusal(mv).is_none());
+        }
         let mut board = self.clone();
         moves.retain(|mv| {
             let undo = board.make(mv);
@@ -83,8 +88,21 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub(crate) fn pawn_pushes(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
         let push = Bitboard::of(from).shifted(color.forward()) - occupied;
-        let double_push = (push & Bitboard::row(color.row(2))).shifted(color.forward()) - occupied;
+        let double_push = (push & Self::skippable(color)).shifted(color.forward()) - occupied;
         push | double_push
+    }
+
+    /// The squares that a double push may skip: the third rank, and in Horde the second. Elsewhere
+    /// no pawn stands behind that one.
+    #[inline]
+    pub(crate) fn skippable(color: Color) -> Bitboard {
+        Bitboard::row(color.row(1)) | Bitboard::row(color.row(2))
+    }
+
+    /// What a pawn may become.
+    #[inline]
+    pub(crate) fn promotions(&self) -> &'static [PieceKind] {
+        self.as_variant().map_or(S::PROMOTIONS, Position::variant_promotions)
     }
 
     #[inline]
@@ -117,9 +135,14 @@ impl<S: PieceSet> Position<S> {
     /// An attacked square that a castling king would cross, and its attacker.
     pub(crate) fn attacked_crossing(&self, castling: Move) -> Option<(Square, Square)> {
         let king = castling.from();
-        let enemy = !castling.piece().color();
+        let us = castling.piece().color();
+        let occupied = self.occupied() - king;
         attacks::between(king, castling.to()).into_iter().find_map(|square| {
-            Some((square, self.attackers_given(square, enemy, self.occupied() - king).first()?))
+            let attackers = match self.as_variant() {
+                Some(position) => position.variant_checkers_given(square, us, occupied),
+                None => self.attackers_given(square, !us, occupied),
+            };
+            Some((square, attackers.first()?))
         })
     }
 }

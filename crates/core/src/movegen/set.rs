@@ -42,14 +42,14 @@ impl<'a> MoveSet<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn of_piece(mailbox: &'a [u8; 64], from: Square, targets: Bitboard) -> MoveSet<'a> {
+    pub(crate) fn of_piece(mailbox: &'a [u8; 64], from: Square, targets: Bitboard) -> MoveSet<'a> {
         let base = Move::of_code(mailbox[from.index()], from, Square::A1).bits();
         MoveSet { base, stride: 1, targets, mailbox }
     }
 
-    /// `model` goes from a1 to a1, and gives the piece and any promotion.
+    /// `model` goes from a1 to a1, and gives the piece and any promotion. Drops have a step of 0.
     #[inline(always)]
-    pub(super) fn of_pawns(
+    pub(crate) fn of_pawns(
         mailbox: &'a [u8; 64],
         model: Move,
         step: i8,
@@ -57,6 +57,12 @@ impl<'a> MoveSet<'a> {
     ) -> MoveSet<'a> {
         let base = model.bits().wrapping_sub((step as u32) << FROM_SHIFT);
         MoveSet { base, stride: PARALLEL, targets, mailbox }
+    }
+
+    /// The moves that end on these squares.
+    #[inline(always)]
+    pub(crate) fn only(self, squares: Bitboard) -> MoveSet<'a> {
+        MoveSet { targets: self.targets & squares, ..self }
     }
 
     #[inline(always)]

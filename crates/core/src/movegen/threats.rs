@@ -2,18 +2,18 @@
 
 use crate::{Bitboard, PieceKind, PieceSet, Position, attacks};
 
-pub(super) struct Threats {
+pub(crate) struct Threats {
     /// Attacked squares, seen through the king. Only its steps and castling paths are reliable.
-    pub(super) danger: Bitboard,
+    pub(crate) danger: Bitboard,
     /// Where a piece other than the king may go: everywhere, unless there is a check to answer.
-    pub(super) check_mask: Bitboard,
+    pub(crate) check_mask: Bitboard,
     /// Has the pinned pieces, and may have squares that hold none of ours.
-    pub(super) pinned: Bitboard,
+    pub(crate) pinned: Bitboard,
 }
 
 impl Threats {
     #[inline(always)]
-    pub(super) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
+    pub(crate) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
         let us = position.turn();
         let them = !position.turn();
         let king = position.king(us);
@@ -62,7 +62,8 @@ impl Threats {
         for checker in checkers {
             check_mask &= checker;
         }
-        let danger = west | east | attacks::king(position.king(them));
+        let danger =
+            west | east | attacks::king_if_any(position.by_kind(PieceKind::KING) & enemies);
         Threats { danger, check_mask, pinned: Bitboard::EMPTY }
     }
 }

@@ -9,6 +9,7 @@ impl<S: PieceSet> Position<S> {
     /// It reads SAN (`Nf3`), long algebraic (`Ng1-f3`) and UCI (`g1f3`), with castling in either
     /// UCI form. It forgives what has one meaning: `0-0`, `e8Q`, figurines, a missing or needless
     /// `x` or `+`, `e.p.` and `!?`. `--`, `Z0` and `0000` are the [null move](Position::null_move).
+    /// A drop of Crazyhouse is `N@f3`, and a pawn's is `P@e4` or `@e4`.
     ///
     /// A small `b` is a bishop only where no pawn fits, so `bxc5` is refused if the pawn is pinned.
     /// In capitals, `BXC5` is the bishop's capture or the pawn's, and ambiguous if both are legal.
@@ -42,7 +43,10 @@ impl<S: PieceSet> Position<S> {
 
     #[inline(never)]
     pub(super) fn parse_any_move(&self, text: &str) -> Result<Move, MoveError> {
-        match Spelling::read(text).ok_or(Cause::BadNotation)? {
+        let spelling = Spelling::read(text).ok_or(Cause::BadNotation)?;
+        self.refuse_if_ended()?;
+        match spelling {
+            Spelling::Drop(kind, to) => self.find_drop(kind, to),
             Spelling::Pass => self.judge_pass(),
             Spelling::Castle(side) => self.judge_castling(side),
             Spelling::Step(step) => self.resolve_letter(step),

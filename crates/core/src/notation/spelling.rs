@@ -11,6 +11,7 @@ use crate::{
 pub(super) enum Spelling {
     Pass,
     Castle(CastlingSide),
+    Drop(PieceKind, Square),
     Step(Step),
 }
 
@@ -43,7 +44,16 @@ impl Spelling {
                 _ => None,
             };
         }
-        Step::read(&symbols).map(Spelling::Step)
+        match symbols[..] {
+            ['@', file, rank] => {
+                Some(Spelling::Drop(PieceKind::PAWN, Square::from_chars(file, rank)?))
+            }
+            [letter, '@', file, rank] => {
+                let kind = kind_of(letter).filter(|kind| kind.is_standard())?;
+                Some(Spelling::Drop(kind, Square::from_chars(file, rank)?))
+            }
+            _ => Step::read(&symbols).map(Spelling::Step),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A shortcut for the SAN that fills databases. Whatever it does not settle goes the long way.
 
-use crate::{Bitboard, Move, PieceKind, PieceSet, Position, Square, attacks};
+use crate::{Bitboard, Move, PieceKind, PieceSet, Position, Square, Variant, attacks};
 
 impl<S: PieceSet> Position<S> {
     /// The one legal move for a text such as `e4`, `exd5`, `Nf3` or `Raxd1+`. Castling, promotion
@@ -13,7 +13,10 @@ impl<S: PieceSet> Position<S> {
         let to = Square::from_row_column(rank.wrapping_sub(b'1'), file.wrapping_sub(b'a'))?;
         let us = self.turn();
         let before = &text[..text.len() - 2];
-        if !S::EXTRA.is_empty() || self.by_color(us).contains(to) {
+        if !S::EXTRA.is_empty()
+            || self.variant() != Variant::Chess
+            || self.by_color(us).contains(to)
+        {
             return None;
         }
         let (kind, candidates) = match first {

@@ -60,7 +60,12 @@ impl Move {
             return MoveText::new("0000");
         }
         let mut text = MoveText::new("");
-        text.push_square(self.from());
+        if self.is_drop() {
+            text.0.push(self.piece().kind().letter());
+            text.0.push('@');
+        } else {
+            text.push_square(self.from());
+        }
         text.push_square(match (self.castling_rook(), castling) {
             (Some((rook, _)), CastlingNotation::KingTakesRook) => rook,
             _ => self.to(),
@@ -79,7 +84,8 @@ impl<S: PieceSet> Position<S> {
         mv.uci(if self.is_chess960() { KingTakesRook } else { KingMove })
     }
 
-    /// A legal move in standard algebraic notation, as short as the PGN standard has it.
+    /// A legal move in standard algebraic notation, as short as the PGN standard has it. In a
+    /// variant, `#` marks any move after which a side has won.
     ///
     /// ```
     /// use bitply_core::Position;
@@ -93,9 +99,12 @@ impl<S: PieceSet> Position<S> {
             Some(CastlingSide::KingSide) => MoveText::new("O-O"),
             Some(CastlingSide::QueenSide) => MoveText::new("O-O-O"),
             None if mv.is_null() => return MoveText::new("--"),
+            None if mv.is_drop() => self.uci(mv),
             None => self.san_without_suffix(mv),
         };
-        if self.gives_check(mv) {
+        if self.as_variant().is_some_and(|position| position.after(mv).winner().is_some()) {
+            text.0.push('#');
+        } else if self.gives_check(mv) {
             text.0.push(if self.after(mv).legal_move_count() == 0 { '#' } else { '+' });
         }
         text

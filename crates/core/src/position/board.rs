@@ -4,6 +4,8 @@ use crate::{Bitboard, Color, Piece, PieceKind, PieceSet, Square};
 
 /// All kinds beyond the standard six share this bitboard, and the mailbox tells them apart.
 const EXTRA_SLOT: usize = 7;
+/// No kind has the number 0, so that bitboard is free for the promoted pieces of Crazyhouse.
+const PROMOTED_SLOT: usize = 0;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -11,7 +13,7 @@ pub(crate) struct Board {
     /// Piece codes, with 0 for an empty square.
     pub(crate) mailbox: [u8; 64],
     pub(crate) colors: [Bitboard; 2],
-    /// Indexed by a piece code's kind, so slot 0 is unused.
+    /// Indexed by a piece code's kind.
     kinds: [Bitboard; 8],
 }
 
@@ -34,6 +36,16 @@ impl Board {
     #[inline]
     pub(crate) fn extras(&self) -> Bitboard {
         self.kinds[EXTRA_SLOT]
+    }
+
+    #[inline]
+    pub(crate) fn promoted(&self) -> Bitboard {
+        self.kinds[PROMOTED_SLOT]
+    }
+
+    #[inline]
+    pub(crate) fn set_promoted(&mut self, pieces: Bitboard) {
+        self.kinds[PROMOTED_SLOT] = pieces;
     }
 
     #[inline]

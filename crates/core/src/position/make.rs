@@ -18,7 +18,9 @@ static RIGHTS_LOST: [Bitboard; 64] = {
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
     mv: Move,
-    piece_key: u64,
+    /// The key of the pieces. On the slow path the key is worked out again as the pieces go back,
+    /// and this holds what a variant's move destroyed.
+    saved: u64,
     castling_rooks: Bitboard,
     clock_start: u64,
     last_move: Move,
@@ -39,55 +41,24 @@ impl<S: PieceSet> Position<S> {
     /// [`Position::play`] is the checked form.
     #[inline(always)]
     pub fn make(&mut self, mv: Move) -> Undo {
-        let Position { piece_key, castling_rooks, clock_start, last_move, .. } = *self;
-        let undo = Undo { mv, piece_key, castling_rooks, clock_start, last_move };
-        self.ply = self.ply.wrapping_add(1);
-        self.last_move = mv;
-        if !mv.is_plain() {
-            self.make_special(mv);
-            return undo;
+        let mut undo = self.begin_move(mv);
+        if self.is_plain(mv) {
+            self.make_plain(mv);
+        } else {
+            undo.saved = self.make_special(mv);
         }
-
-        let from = mv.from();
-        let to = mv.to();
-        let mover = mv.landing_code();
-        let both = Bitboard::of(from) | to;
-        self.piece_key ^= zobrist::piece::<S>(mover, from) ^ zobrist::piece::<S>(mover, to);
-        self.castling_rooks = self.castling_rooks_after(mv);
-        self.clock_start = select_unpredictable(mv.lands_a_pawn(), self.ply, clock_start);
-        if mv.is_capture() {
-            self.piece_key ^= zobrist::piece::<S>(mv.captured_code(), to);
-            self.clock_start = self.ply;
-            self.board.toggle::<S>(mv.captured_code(), to.into());
-        }
-        self.board.toggle::<S>(mover, both);
-        self.board.mailbox[from.index()] = 0;
-        self.board.mailbox[to.index()] = mover;
         undo
     }
 
     /// Takes back the last move made, restoring the position exactly.
     #[inline(always)]
     pub fn unmake(&mut self, undo: Undo) {
-        let mv = undo.mv;
-        if mv.is_plain() {
-            let from = mv.from();
-            let to = mv.to();
-            let mover = mv.landing_code();
-            self.board.toggle::<S>(mover, Bitboard::of(from) | to);
-            self.board.mailbox[from.index()] = mover;
-            self.board.mailbox[to.index()] = mv.captured_code();
-            if mv.is_capture() {
-                self.board.toggle::<S>(mv.captured_code(), to.into());
-            }
+        if self.is_plain(undo.mv) {
+            self.unmake_plain(undo);
         } else {
-            self.unmake_special(mv);
+            self.unmake_special(undo.mv, undo.saved);
         }
-        self.piece_key = undo.piece_key;
-        self.castling_rooks = undo.castling_rooks;
-        self.clock_start = undo.clock_start;
-        self.last_move = undo.last_move;
-        self.ply = self.ply.wrapping_sub(1);
+        self.restore_state(undo);
     }
 
     /// A copy of the position with a legal move [made](Position::make) on it.
@@ -109,32 +80,128 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// Makes a [pseudo-legal](Position::pseudo_legal_moves) move of the side to move, and takes
-    /// it back again if it leaves the king in check.
+    /// it back again if it leaves the king in check. In a variant, it makes only a legal move.
     #[inline]
     pub fn try_make(&mut self, mv: Move) -> Option<Undo> {
+        if let Some(position) = self.as_variant() {
+            return position.variant_refusal(mv).is_none().then(|| self.make(mv));
+        }
         let us = self.turn();
         let undo = self.make(mv);
-        if self.is_king_attacked(us) {
+        if !self.attackers(self.king(us), !us).is_empty() {
             self.unmake(undo);
             return None;
         }
         Some(undo)
     }
 
-    /// The move that only passes the turn, unless the side to move is in check.
+    /// The move that only passes the turn, unless the side to move is in check, or a variant's
+    /// game is over.
     ///
     /// It is made and unmade like any other. It ends the chance of en passant, and the clocks go on.
     #[inline]
     pub fn null_move(&self) -> Option<Move> {
-        (!self.is_check()).then(|| Move::null(self.turn(), self.king(self.turn())))
+        let is_over = self.variant_end().is_some();
+        (!is_over && !self.is_check()).then(|| Move::null(self.turn(), self.king(self.turn())))
+    }
+
+    /// [`Position::make`], without what a variant adds to the move.
+    #[inline(always)]
+    pub(crate) fn make_as_chess(&mut self, mv: Move) -> Undo {
+        let undo = self.begin_move(mv);
+        if mv.is_plain() {
+            self.make_plain(mv)
+        } else {
+            self.move_pieces(mv)
+        }
+        undo
+    }
+
+    #[inline(always)]
+    pub(crate) fn unmake_as_chess(&mut self, undo: Undo) {
+        if undo.mv.is_plain() {
+            self.unmake_plain(undo)
+        } else {
+            self.move_pieces_back(undo.mv)
+        }
+        self.restore_state(undo);
+    }
+
+    /// Whether this is standard chess, and the move is one piece going from one square to another.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self, mv: Move) -> bool {
+        !self.special_moves.has(mv)
+    }
+
+    #[inline(always)]
+    fn begin_move(&mut self, mv: Move) -> Undo {
+        let Position { piece_key, castling_rooks, clock_start, last_move, .. } = *self;
+        self.ply = self.ply.wrapping_add(1);
+        self.last_move = mv;
+        Undo { mv, saved: piece_key, castling_rooks, clock_start, last_move }
+    }
+
+    #[inline(always)]
+    fn restore_state(&mut self, undo: Undo) {
+        self.castling_rooks = undo.castling_rooks;
+        self.clock_start = undo.clock_start;
+        self.last_move = undo.last_move;
+        self.ply = self.ply.wrapping_sub(1);
+    }
+
+    #[inline(always)]
+    fn make_plain(&mut self, mv: Move) {
+        let from = mv.from();
+        let to = mv.to();
+        let mover = mv.landing_code();
+        let both = Bitboard::of(from) | to;
+        self.piece_key ^= zobrist::piece::<S>(mover, from) ^ zobrist::piece::<S>(mover, to);
+        self.castling_rooks = self.castling_rooks_after(mv);
+        self.clock_start = select_unpredictable(mv.lands_a_pawn(), self.ply, self.clock_start);
+        if mv.is_capture() {
+            self.piece_key ^= zobrist::piece::<S>(mv.captured_code(), to);
+            self.clock_start = self.ply;
+            self.board.toggle::<S>(mv.captured_code(), to.into());
+        }
+        self.board.toggle::<S>(mover, both);
+        self.board.mailbox[from.index()] = 0;
+        self.board.mailbox[to.index()] = mover;
+    }
+
+    #[inline(always)]
+    fn unmake_plain(&mut self, Undo { mv, saved, .. }: Undo) {
+        let from = mv.from();
+        let to = mv.to();
+        let mover = mv.landing_code();
+        self.board.toggle::<S>(mover, Bitboard::of(from) | to);
+        self.board.mailbox[from.index()] = mover;
+        self.board.mailbox[to.index()] = mv.captured_code();
+        if mv.is_capture() {
+            self.board.toggle::<S>(mv.captured_code(), to.into());
+        }
+        self.piece_key = saved;
     }
 
     #[cold]
-    fn make_special(&mut self, mv: Move) {
+    fn make_special(&mut self, mv: Move) -> u64 {
+        self.move_pieces(mv);
+        self.as_variant_mut().map_or(0, |position| position.finish_variant_move(mv))
+    }
+
+    #[cold]
+    fn unmake_special(&mut self, mv: Move, saved: u64) {
+        if let Some(position) = self.as_variant_mut() {
+            position.unfinish_variant_move(mv, saved);
+        }
+        self.move_pieces_back(mv);
+    }
+
+    /// Makes any move as standard chess would.
+    fn move_pieces(&mut self, mv: Move) {
         mv.lifted().for_each(|(piece, square)| self.lift(piece, square));
         mv.placed().for_each(|(piece, square)| self.place(piece, square));
 
-        if mv.is_noisy() {
+        if mv.is_noisy() || mv.lands_a_pawn() {
             self.clock_start = self.ply;
         }
         if !mv.is_null() {
@@ -148,20 +215,19 @@ impl<S: PieceSet> Position<S> {
         self.castling_rooks - (touched | RIGHTS_LOST[mv.landing_code() as usize])
     }
 
-    #[cold]
-    fn unmake_special(&mut self, mv: Move) {
+    fn move_pieces_back(&mut self, mv: Move) {
         mv.placed().for_each(|(piece, square)| self.lift(piece, square));
         mv.lifted().for_each(|(piece, square)| self.place(piece, square));
     }
 
     #[inline]
-    fn lift(&mut self, piece: Piece, square: Square) {
+    pub(crate) fn lift(&mut self, piece: Piece, square: Square) {
         self.place(piece, square);
         self.board.mailbox[square.index()] = 0;
     }
 
     #[inline]
-    pub(super) fn place(&mut self, piece: Piece, square: Square) {
+    pub(crate) fn place(&mut self, piece: Piece, square: Square) {
         self.board.toggle::<S>(piece.code(), square.into());
         self.board.mailbox[square.index()] = piece.code();
         self.piece_key ^= zobrist::piece::<S>(piece.code(), square);

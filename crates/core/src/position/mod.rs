@@ -15,15 +15,20 @@ use core::{
 pub(crate) use board::Board;
 pub use make::Undo;
 pub use setup_error::SetupError;
+pub(crate) use validate::Report;
 
 use crate::{
     Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Setup, Square, Standard,
+    Variant,
+    moves::MoveMask,
+    variant::{Counters, POCKET_KINDS},
     zobrist,
 };
 
 /// A playable position: the pieces, the side to move, castling rights, en passant and the clocks.
+/// It is one of standard chess, unless it was made by a [`Variant`].
 ///
-/// Two positions are equal if they have the same FEN and are both Chess960 or both not. So the
+/// Two positions are equal if they have the same FEN and variant, and are both Chess960 or both not. So the
 /// clocks count, and en passant counts only where the capture is legal. For the rules on
 /// repetition, see [`Position::repeats`].
 ///
@@ -40,14 +45,19 @@ use crate::{
 /// ```
 pub struct Position<S = Standard> {
     pub(crate) board: Board,
-    /// The Zobrist key of the pieces alone.
-    piece_key: u64,
+    /// The Zobrist key of the pieces, and of what a variant adds to them.
+    pub(crate) piece_key: u64,
     /// Half-moves since the start of move 1. Its parity is the turn.
     ply: u64,
-    castling_rooks: Bitboard,
+    pub(crate) castling_rooks: Bitboard,
     /// Only for its double push, which is cheaper to recognise when asked than in each `make`.
-    last_move: Move,
+    pub(crate) last_move: Move,
+    /// The moves that `make` hands to its slow path: in a variant, all of them. As a mask, this
+    /// lets one test ask about both the move and the variant, so standard chess pays nothing.
+    special_moves: MoveMask,
+    pub(crate) variant: Variant,
     chess960: bool,
+    pub(crate) counters: Counters,
     /// The ply after the last capture or pawn move. It wraps if that was before move 1.
     clock_start: u64,
     piece_set: PhantomData<fn() -> S>,
@@ -55,10 +65,8 @@ pub struct Position<S = Standard> {
 
 impl Position {
     /// The start position of standard chess.
-    #[expect(clippy::missing_panics_doc, reason = "the FEN is a constant")]
     pub fn startpos() -> Position {
-        Position::from_fen("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1")
-            .expect("the start position is valid")
+        Variant::Chess.startpos()
     }
 }
 
@@ -111,9 +119,18 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// The square of one side's king.
+    ///
+    /// In Horde, Antichess and Atomic a side can be without a king. The result then means nothing,
+    /// so use [`Position::find_king`] there.
     #[inline]
     pub fn king(&self, color: Color) -> Square {
         (self.by_kind(PieceKind::KING) & self.by_color(color)).first_or_a1()
+    }
+
+    /// The square of one side's king, if it has one. Of several in Antichess, this is the first.
+    #[inline]
+    pub fn find_king(&self, color: Color) -> Option<Square> {
+        (self.by_kind(PieceKind::KING) & self.by_color(color)).first()
     }
 
     /// The squares of the rooks that still have the right to castle.
@@ -177,12 +194,15 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// Whether FIDE's rules on repetition count the two as the same position: the same pieces,
-    /// turn, castling rights and legal en passant capture, whatever the clocks say.
+    /// turn, castling rights and legal en passant capture, whatever the clocks say. The variant must be
+    /// the same too, with its pockets, promoted pieces and checks left.
     pub fn repeats(&self, other: &Position<S>) -> bool {
         self.board.mailbox == other.board.mailbox
             && self.turn() == other.turn()
             && self.castling_rooks() == other.castling_rooks()
             && self.en_passant() == other.en_passant()
+            && (self.variant, self.counters) == (other.variant, other.counters)
+            && self.promoted() == other.promoted()
     }
 
     /// An editable copy.
@@ -197,7 +217,15 @@ impl<S: PieceSet> Position<S> {
             .set_skipped_square(self.skipped_square())
             .set_halfmove_clock(self.halfmove_clock())
             .set_fullmove_number(self.fullmove_number())
-            .set_chess960(self.chess960);
+            .set_chess960(self.chess960)
+            .set_variant(self.variant)
+            .set_promoted(self.promoted());
+        for color in Color::ALL {
+            setup.set_checks_left(color, self.counters.checks_left(color));
+            for piece in POCKET_KINDS.map(|kind| kind.of(color)) {
+                setup.set_in_pocket(piece, self.in_pocket(piece));
+            }
+        }
         setup
     }
 }
@@ -229,7 +257,10 @@ impl<S: PieceSet> Hash for Position<S> {
 
 impl<S: PieceSet> fmt::Debug for Position<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let variant = if self.chess960 { ", Chess960" } else { "" };
-        write!(f, "Position({}{variant})", self.fen().with_skipped_square())
+        write!(f, "Position({}", self.fen().with_skipped_square())?;
+        if self.variant != Variant::Chess {
+            write!(f, ", {}", self.variant.title())?;
+        }
+        f.write_str(if self.chess960 { ", Chess960)" } else { ")" })
     }
 }

@@ -1,3 +1,5 @@
+use core::fmt;
+
 use crate::{CastlingSide, Color, Piece, Square};
 
 /// Why a [`Setup`](crate::Setup) cannot be played. The message gives the fix where there is one.
@@ -43,6 +45,13 @@ pub enum SetupError {
     /// The double push over the first square would have left the second one empty.
     #[error("no double push passed {0}, since {1} is occupied; write - for none")]
     EnPassantBlocked(Square, Square),
+    /// The position breaks that rule of its variant, perhaps by the piece on that square.
+    #[error("{0}{place}", place = place(*.1))]
+    VariantRule(&'static str, Option<Square>),
+}
+
+fn place(square: Option<Square>) -> impl fmt::Display {
+    fmt::from_fn(move |f| square.map_or(Ok(()), |square| write!(f, "; see {square}")))
 }
 
 impl SetupError {
@@ -61,6 +70,7 @@ impl SetupError {
             SetupError::EnPassantRank(..) => "en_passant_rank",
             SetupError::EnPassantWithoutPawn(_) => "en_passant_without_pawn",
             SetupError::EnPassantBlocked(..) => "en_passant_blocked",
+            SetupError::VariantRule(..) => "variant_rule",
         }
     }
 
@@ -79,6 +89,7 @@ impl SetupError {
             | SetupError::EnPassantRank(square, _)
             | SetupError::EnPassantWithoutPawn(square)
             | SetupError::EnPassantBlocked(_, square) => Some(square),
+            SetupError::VariantRule(_, square) => square,
         }
     }
 }

@@ -24,13 +24,21 @@ impl<S: PieceSet> Position<S> {
     /// The pieces that give check to the side to move.
     #[inline]
     pub fn checkers(&self) -> Bitboard {
-        self.attackers(self.king(self.turn()), !self.turn())
+        self.checkers_of(self.turn())
     }
 
-    /// Whether one side's king is attacked, whoever is to move.
+    /// Whether one side's king is in check, whoever is to move.
     #[inline(always)]
     pub fn is_king_attacked(&self, color: Color) -> bool {
-        !self.attackers(self.king(color), !color).is_empty()
+        !self.checkers_of(color).is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn checkers_of(&self, color: Color) -> Bitboard {
+        match self.as_variant() {
+            Some(position) => position.variant_checkers(color),
+            None => self.attackers(self.king(color), !color),
+        }
     }
 
     /// Whether the side to move is in check.
@@ -43,12 +51,24 @@ impl<S: PieceSet> Position<S> {
     #[inline]
     pub fn gives_check(&self, mv: Move) -> bool {
         let king = self.king(!self.turn());
-        if S::EXTRA.is_empty() && mv.is_plain() {
+        if S::EXTRA.is_empty() && self.is_plain(mv) {
             return self.plain_move_checks(mv, king);
         }
+        self.special_move_checks(mv, king)
+    }
+
+    fn special_move_checks(&self, mv: Move, king: Square) -> bool {
+        match self.as_variant() {
+            Some(position) => position.after(mv).is_check(),
+            None => self.gives_check_as_chess(mv, king),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn gives_check_as_chess(&self, mv: Move, king: Square) -> bool {
         let (stayed, occupied) = self.occupied_after(mv);
         mv.placed().any(|(piece, square)| Self::attacks_of(piece, square, occupied).contains(king))
-            || self.attackers_given(king, self.turn(), occupied).meets(stayed)
+            || self.attackers_given(king, mv.piece().color(), occupied).meets(stayed)
     }
 
     /// All kinds are looked up from the king, which costs less than a branch on the mover's kind.
@@ -68,19 +88,24 @@ impl<S: PieceSet> Position<S> {
             | checking(PieceKind::QUEEN, diagonal | orthogonal)
     }
 
-    /// Whether the side to move is in check and has no legal move.
+    /// Whether the side to move is in check and has no legal move. A
+    /// [variant's own end](Position::variant_end) is no checkmate.
     pub fn is_checkmate(&self) -> bool {
-        self.is_check() && self.legal_move_count() == 0
+        self.is_check() && self.legal_move_count() == 0 && self.variant_end().is_none()
     }
 
-    /// Whether the side to move is not in check, yet has no legal move.
+    /// Whether the side to move is not in check, yet has no legal move. A
+    /// [variant's own end](Position::variant_end) is no stalemate.
     pub fn is_stalemate(&self) -> bool {
-        !self.is_check() && self.legal_move_count() == 0
+        !self.is_check() && self.legal_move_count() == 0 && self.variant_end().is_none()
     }
 
     /// Whether neither side has the material to mate, even with help: kings alone, with one knight,
-    /// or with bishops that all stand on squares of one colour.
+    /// or with bishops that all stand on squares of one colour. Each variant has its own rule.
     pub fn is_insufficient_material(&self) -> bool {
+        if let Some(position) = self.as_variant() {
+            return Color::ALL.into_iter().all(|color| position.variant_lacks_material(color));
+        }
         let others = self.occupied() - self.by_kind(PieceKind::KING);
         let one_shade = !others.meets(Bitboard::DARK) || !others.meets(!Bitboard::DARK);
         others == self.by_kind(PieceKind::BISHOP) && one_shade
@@ -89,8 +114,15 @@ impl<S: PieceSet> Position<S> {
 
     /// Whether one side lacks the material to mate, even with the other's help. It has a bare king;
     /// or one knight, against nothing but queens; or bishops, with every bishop on squares of one
-    /// colour and no pawn or knight on the board.
+    /// colour and no pawn or knight on the board. In a variant, it lacks the material to win.
     pub fn has_insufficient_material(&self, color: Color) -> bool {
+        match self.as_variant() {
+            Some(position) => position.variant_lacks_material(color),
+            None => self.lacks_mating_material(color),
+        }
+    }
+
+    pub(crate) fn lacks_mating_material(&self, color: Color) -> bool {
         let kings = self.by_kind(PieceKind::KING);
         let own = self.by_color(color) - kings;
         let theirs = self.by_color(!color) - kings - self.by_kind(PieceKind::QUEEN);
@@ -106,21 +138,32 @@ impl<S: PieceSet> Position<S> {
     /// The pieces of one side that shield their king: each would uncover an attack on it if it
     /// were lifted off the board.
     pub fn pinned(&self, color: Color) -> Bitboard {
-        let king = self.king(color);
+        let Some(king) = self.find_king(color) else { return Bitboard::EMPTY };
         let occupied = self.occupied();
         if S::EXTRA.is_empty() {
-            let shields = self.snipers(king, !color).into_iter().map(|sniper| {
-                let shields = attacks::between(king, sniper) & occupied;
-                if shields.has_many() { Bitboard::EMPTY } else { shields }
+            let shields = self.lone_blockers(king, !color) & self.by_color(color);
+            return self.as_variant().map_or(shields, |position| {
+                let checkers = |occupied| position.variant_checkers_given(king, color, occupied);
+                let uncovers = |&shield: &Square| checkers(occupied - shield) != checkers(occupied);
+                shields.into_iter().filter(uncovers).collect()
             });
-            return shields.fold(Bitboard::EMPTY, |all, shield| all | shield)
-                & self.by_color(color);
         }
         let checkers = self.attackers(king, !color);
         let shields = |&square: &Square| {
             !(self.attackers_given(king, !color, occupied - square) - checkers).is_empty()
         };
         (self.by_color(color) - king).into_iter().filter(shields).collect()
+    }
+
+    /// The pieces, of either colour, that alone stand between a square and one side's sliders.
+    #[inline(always)]
+    pub(crate) fn lone_blockers(&self, square: Square, by: Color) -> Bitboard {
+        let mut lone = Bitboard::EMPTY;
+        for sniper in self.snipers(square, by) {
+            let blockers = attacks::between(square, sniper) & self.occupied();
+            lone |= if blockers.has_many() { Bitboard::EMPTY } else { blockers };
+        }
+        lone
     }
 
     #[inline]
@@ -199,9 +242,16 @@ impl<S: PieceSet> Position<S> {
     pub(crate) fn en_passant_capturers(&self, target: Square) -> Bitboard {
         let us = self.turn();
         let neighbours = attacks::pawn(!us, target) & self.by_piece(PieceKind::PAWN.of(us));
-        let is_safe = |&from: &Square| {
-            self.king_attackers_after(Move::en_passant(us, from, target)).is_empty()
-        };
-        neighbours.into_iter().filter(is_safe).collect()
+        let is_legal = |&from: &Square| self.passes_last_test(Move::en_passant(us, from, target));
+        neighbours.into_iter().filter(is_legal).collect()
+    }
+
+    /// Whether a pseudo-legal move is legal: it leaves the king safe, or the variant allows it.
+    #[inline(always)]
+    pub(crate) fn passes_last_test(&self, mv: Move) -> bool {
+        match self.as_variant() {
+            Some(position) => position.variant_refusal(mv).is_none(),
+            None => self.king_attackers_after(mv).is_empty(),
+        }
     }
 }

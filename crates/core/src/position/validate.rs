@@ -7,11 +7,14 @@ use arrayvec::ArrayVec;
 use super::{Board, SetupError};
 use crate::{
     Bitboard, CastlingSide, Color, Move, PieceKind, PieceSet, Position, Setup, Square, Standard,
+    Variant,
+    moves::MoveMask,
     piece_set,
+    variant::{CHECKS_TO_WIN, Counters, POCKET_KINDS},
 };
 
 /// Each fault is handed to this as it is found.
-type Report<'a> = &'a mut dyn FnMut(SetupError);
+pub(crate) type Report<'a> = &'a mut dyn FnMut(SetupError);
 
 impl Setup {
     /// All the reasons why this cannot be played with the standard pieces. The first is the error of
@@ -24,7 +27,7 @@ impl Setup {
     /// ```
     pub fn faults(&self) -> impl Iterator<Item = SetupError> + use<> {
         // A square has at most one fault for its piece and one for a castling right. The rest are few.
-        let mut faults = ArrayVec::<SetupError, { 2 * 64 + 4 }>::new();
+        let mut faults = ArrayVec::<SetupError, { 2 * 64 + 8 }>::new();
         Position::<Standard>::examined(self, &mut |fault| {
             if !faults.contains(&fault) {
                 faults.push(fault);
@@ -53,6 +56,9 @@ impl<S: PieceSet> Position<S> {
             clock_start: ply.wrapping_sub(setup.halfmove_clock().into()),
             last_move: Move::null(!setup.turn(), Square::A1),
             ply,
+            special_moves: MoveMask::SPECIAL,
+            variant: setup.variant(),
+            counters: Counters::default(),
             chess960: setup.is_chess960(),
             piece_set: PhantomData,
         };
@@ -67,7 +73,14 @@ impl<S: PieceSet> Position<S> {
                 None => {}
             }
         }
-        position.examine_pieces(report);
+        if let Some(position) = position.as_variant_mut() {
+            position.take_variant_state(setup);
+            position.examine_by_variant(report);
+        } else if position.variant == Variant::Chess {
+            position.examine_as_chess(report);
+        } else {
+            report(SetupError::VariantRule("a variant has only the standard pieces", None));
+        }
         position
             .castling_rooks()
             .into_iter()
@@ -81,20 +94,31 @@ impl<S: PieceSet> Position<S> {
         position
     }
 
-    fn examine_pieces(&self, report: Report) {
-        for color in Color::ALL {
-            let mut kings = self.by_piece(PieceKind::KING.of(color)).into_iter();
-            if kings.next().is_none() {
-                report(SetupError::NoKing(color));
-            }
-            kings.for_each(|square| report(SetupError::ExtraKing(color, square)));
+    pub(crate) fn examine_as_chess(&self, report: Report) {
+        Color::ALL.into_iter().for_each(|color| self.examine_kings(color, report));
+        self.examine_pawns(Bitboard::FULL, report);
+        self.examine_opposite_check(report);
+    }
+
+    /// The side must have exactly one king.
+    pub(crate) fn examine_kings(&self, color: Color, report: Report) {
+        let mut kings = self.by_piece(PieceKind::KING.of(color)).into_iter();
+        if kings.next().is_none() {
+            report(SetupError::NoKing(color));
         }
-        for square in self.by_kind(PieceKind::PAWN) & Bitboard::BACK_RANKS {
+        kings.for_each(|square| report(SetupError::ExtraKing(color, square)));
+    }
+
+    /// No pawn among these pieces may be on a back rank.
+    pub(crate) fn examine_pawns(&self, among: Bitboard, report: Report) {
+        for square in self.by_kind(PieceKind::PAWN) & Bitboard::BACK_RANKS & among {
             report(SetupError::PawnOnBackRank(square));
         }
+    }
+
+    pub(crate) fn examine_opposite_check(&self, report: Report) {
         let waiting = !self.turn();
-        let king = self.by_piece(PieceKind::KING.of(waiting)).first();
-        if let Some(attacker) = king.and_then(|king| self.attackers(king, self.turn()).first()) {
+        if let Some(attacker) = self.find_king(waiting).and(self.checkers_of(waiting).first()) {
             report(SetupError::OppositeCheck(waiting, attacker));
         }
     }
@@ -105,8 +129,11 @@ impl<S: PieceSet> Position<S> {
         if rook.row() != row || self.piece_at(rook) != Some(PieceKind::ROOK.of(color)) {
             return Some(SetupError::CastlingWithoutRook(rook));
         }
-        // A missing king is a fault of its own.
-        let king = self.by_piece(PieceKind::KING.of(color)).first()?;
+        let Some(king) = self.find_king(color) else {
+            // In standard chess, a missing king is a fault of its own.
+            let rule = SetupError::VariantRule("a side with no king cannot castle", Some(rook));
+            return self.as_variant().map(|_| rule);
+        };
         let side = CastlingSide::of(king, rook);
         if king.row() != row {
             return Some(SetupError::CastlingWithoutKing(color));
@@ -136,5 +163,28 @@ impl<S: PieceSet> Position<S> {
             Some(blocker) => Err(SetupError::EnPassantBlocked(skipped, blocker)),
             None => Ok(Move::new(pawn, from, to)),
         }
+    }
+}
+
+impl Position {
+    /// Takes those parts of the setup that the variant has.
+    fn take_variant_state(&mut self, setup: &Setup) {
+        self.special_moves = MoveMask::ALL;
+        if !self.variant_has_castling() {
+            self.castling_rooks = Bitboard::EMPTY;
+        }
+        for color in Color::ALL {
+            if self.variant == Variant::ThreeCheck {
+                self.counters
+                    .add_checks_given(color, (CHECKS_TO_WIN - setup.checks_left(color)).into());
+            } else if self.variant == Variant::Crazyhouse {
+                for piece in POCKET_KINDS.map(|kind| kind.of(color)) {
+                    // With the kings, 63 pieces are already too many, and that will be reported.
+                    self.counters.add_to_pocket(piece, setup.in_pocket(piece).min(63).into());
+                }
+                self.board.set_promoted(setup.promoted());
+            }
+        }
+        self.toggle_variant_key();
     }
 }

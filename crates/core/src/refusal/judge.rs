@@ -19,6 +19,7 @@ impl<S: PieceSet> Position<S> {
         to: Square,
         promotion: Option<PieceKind>,
     ) -> Result<Move, MoveError> {
+        self.refuse_if_ended()?;
         let Some(side) = self.spelled_castling(from, to) else {
             return self.judge_step(from, to, promotion);
         };
@@ -40,14 +41,17 @@ impl<S: PieceSet> Position<S> {
     pub fn is_legal(&self, mv: Move) -> bool {
         match mv.castling_side() {
             Some(side) => self.judge_castling(side) == Ok(mv),
+            None if mv.is_drop() => self.find_drop(mv.piece().kind(), mv.to()) == Ok(mv),
             None => self.legal_step(mv.from(), mv.to(), mv.promotion()) == Some(mv),
         }
     }
 
     pub(crate) fn check_move(&self, mv: Move) -> Result<(), MoveError> {
+        self.refuse_if_ended()?;
         let found = match mv.castling_side() {
             Some(side) => self.judge_castling(side)?,
             None if mv.is_null() => self.judge_pass()?,
+            None if mv.is_drop() => self.find_drop(mv.piece().kind(), mv.to())?,
             None => self.judge_step(mv.from(), mv.to(), mv.promotion())?,
         };
         if found == mv { Ok(()) } else { Err(Cause::Foreign(mv.from()).into()) }
@@ -67,10 +71,10 @@ impl<S: PieceSet> Position<S> {
         }
         let mv = self.step(piece, from, to, promotion);
         let promotion_fits = match promotion {
-            Some(kind) => Self::promotes(piece, to) && S::PROMOTIONS.contains(&kind),
+            Some(kind) => Self::promotes(piece, to) && self.promotions().contains(&kind),
             None => !Self::promotes(piece, to),
         };
-        (promotion_fits && self.king_attackers_after(mv).is_empty()).then_some(mv)
+        (promotion_fits && self.passes_last_test(mv)).then_some(mv)
     }
 
     pub(crate) fn judge_step(
@@ -102,7 +106,7 @@ impl<S: PieceSet> Position<S> {
                 None => Cause::Unreachable(mover, to),
             };
         }
-        self.check_fault(self.step(piece, from, to, None)).unwrap_or(match promotion {
+        self.last_fault(self.step(piece, from, to, None)).unwrap_or(match promotion {
             None => Cause::PromotionRequired(mover, to),
             Some(kind) if Self::promotes(piece, to) => Cause::BadPromotion(mover, kind.letter()),
             Some(_) => Cause::NoPromotion(mover, to),
@@ -120,9 +124,26 @@ impl<S: PieceSet> Position<S> {
         is_push.then_some(if occupied.contains(ahead) { ahead } else { to })
     }
 
+    /// Why a pseudo-legal move is illegal.
+    fn last_fault(&self, mv: Move) -> Option<Cause> {
+        match self.as_variant() {
+            Some(position) => position.variant_refusal(mv),
+            None => self.check_fault(mv),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn refuse_if_ended(&self) -> Result<(), Cause> {
+        self.variant_end().map_or(Ok(()), |end| Err(Cause::GameOver(end)))
+    }
+
     /// How a pseudo-legal move leaves its own king attacked.
-    fn check_fault(&self, mv: Move) -> Option<Cause> {
-        let attackers = self.king_attackers_after(mv);
+    pub(crate) fn check_fault(&self, mv: Move) -> Option<Cause> {
+        self.blame_check(mv, self.king_attackers_after(mv))
+    }
+
+    /// Puts it into words that these pieces would attack the mover's king after a move.
+    pub(crate) fn blame_check(&self, mv: Move, attackers: Bitboard) -> Option<Cause> {
         let mover = self.placed(mv.from());
         let any = self.placed(attackers.first()?);
         if mv.piece().kind() == PieceKind::KING {
@@ -141,7 +162,7 @@ impl<S: PieceSet> Position<S> {
     fn spelled_castling(&self, from: Square, to: Square) -> Option<CastlingSide> {
         let us = self.turn();
         let row = self.turn().row(0);
-        if from != self.king(us) || from.row() != row || to.row() != row {
+        if Some(from) != self.find_king(us) || from.row() != row || to.row() != row {
             return None;
         }
         let side = CastlingSide::of(from, to);
@@ -157,7 +178,9 @@ impl<S: PieceSet> Position<S> {
 
     pub(crate) fn judge_castling(&self, side: CastlingSide) -> Result<Move, MoveError> {
         let us = self.turn();
-        let from = self.king(self.turn());
+        let has_castling = self.as_variant().is_none_or(Position::variant_has_castling);
+        let from = self.find_king(us).filter(|_| has_castling);
+        let from = from.ok_or_else(|| Cause::NoCastling(us, self.variant().title()))?;
         let king = self.placed(from);
         let rook = self.castling_rook(us, side).ok_or(Cause::CastlingNoRight(king, us, side))?;
         let mv = Move::castling(us, from, rook);
@@ -169,7 +192,7 @@ impl<S: PieceSet> Position<S> {
             return Err(Cause::CastlingBlocked(king, self.placed(blocker), side).into());
         }
         self.refuse_in_check("castle")?;
-        if let Some(cause) = self.check_fault(mv) {
+        if let Some(cause) = self.last_fault(mv) {
             return Err(cause.into());
         }
         match self.attacked_crossing(mv) {

@@ -4,9 +4,10 @@ mod judge;
 
 use core::fmt;
 
-use crate::{CastlingSide, Color, Square};
+use crate::{CastlingSide, Color, Square, VariantEnd};
 
-/// The kind of a [`MoveError`]. Where several hold, the one listed first is given.
+/// The kind of a [`MoveError`]. Where several reasons of standard chess hold, the one listed first
+/// is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
@@ -36,6 +37,18 @@ pub enum Reason {
     PromotionRequired,
     /// The move is no promotion, or a pawn cannot become that piece.
     BadPromotion,
+    /// The game has [ended by a rule of its variant](crate::Position::variant_end).
+    GameOver,
+    /// In Crazyhouse, the piece to drop is not in the pocket.
+    NotInPocket,
+    /// In Crazyhouse, the square is occupied, or a pawn would be dropped on a back rank.
+    BadDrop,
+    /// In Atomic, the capture would explode the mover's own king.
+    ExplodesOwnKing,
+    /// In Antichess, the move is no capture, though one is possible.
+    CaptureRequired,
+    /// In Racing Kings, the move would give check.
+    GivesCheck,
 }
 
 impl Reason {
@@ -55,6 +68,12 @@ impl Reason {
             Reason::Ambiguous => "ambiguous",
             Reason::PromotionRequired => "promotion_required",
             Reason::BadPromotion => "bad_promotion",
+            Reason::GameOver => "game_over",
+            Reason::NotInPocket => "not_in_pocket",
+            Reason::BadDrop => "bad_drop",
+            Reason::ExplodesOwnKing => "explodes_own_king",
+            Reason::CaptureRequired => "capture_required",
+            Reason::GivesCheck => "gives_check",
         }
     }
 }
@@ -100,7 +119,7 @@ impl MoveError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Placed {
     name: &'static str,
-    square: Square,
+    pub(crate) square: Square,
 }
 
 impl fmt::Display for Placed {
@@ -109,7 +128,7 @@ impl fmt::Display for Placed {
     }
 }
 
-/// Where a variant has a [`Placed`] first, that is the piece which would move.
+/// Where a cause has a [`Placed`] first, that is the piece which would move, unless it is a drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Cause {
     #[error("this is not a move; write one such as e4, Nf3, O-O or e2e4")]
@@ -158,6 +177,28 @@ pub(crate) enum Cause {
     BadPromotion(Placed, char),
     #[error("{0} does not promote by moving to {1}")]
     NoPromotion(Placed, Square),
+    #[error("the game is over: {0}")]
+    GameOver(VariantEnd),
+    #[error("{0} has no castling in {1}")]
+    NoCastling(Color, &'static str),
+    #[error("this is not a move: only Crazyhouse has drops")]
+    NoDrops,
+    #[error("{0} has no {1} in the pocket")]
+    NotInPocket(Color, &'static str),
+    #[error("a piece is dropped on an empty square, not on {0}")]
+    DropOnPiece(Placed),
+    #[error("no pawn can be dropped on rank 1 or 8, so not on {0}")]
+    PawnDrop(Square),
+    #[error("a drop on {1} leaves the king in check from {0}")]
+    DropInCheck(Placed, Square),
+    #[error("a king cannot capture, because the explosion would destroy it")]
+    KingExplodes(Placed),
+    #[error("the explosion would destroy your own king on {square}", square = .1.square)]
+    ExplodesKing(Placed, Placed),
+    #[error("a capture is compulsory: {1} can take {2}")]
+    CaptureRequired(Placed, Placed, Placed),
+    #[error("no move may give check, and moving {0} to {2} would check {1}")]
+    GivesCheck(Placed, Placed, Square),
 }
 
 impl Cause {
@@ -168,7 +209,7 @@ impl Cause {
             (reason, Some(mover.square), Some(culprit.square))
         };
         match self {
-            BadNotation => (Reason::BadNotation, None, None),
+            BadNotation | NoDrops => (Reason::BadNotation, None, None),
             SameSquare(from) => (Reason::SameSquare, Some(from), None),
             EmptySquare(from) | Foreign(from) => (Reason::NoPiece, Some(from), None),
             NoSuchPiece(..) => (Reason::NoPiece, None, None),
@@ -193,6 +234,16 @@ impl Cause {
             BadPromotion(mover, _) | NoPromotion(mover, _) => {
                 (Reason::BadPromotion, Some(mover.square), None)
             }
+            GameOver(_) => (Reason::GameOver, None, None),
+            NoCastling(..) => (Reason::CastlingNoRight, None, None),
+            NotInPocket(..) => (Reason::NotInPocket, None, None),
+            DropOnPiece(piece) => (Reason::BadDrop, None, Some(piece.square)),
+            PawnDrop(_) => (Reason::BadDrop, None, None),
+            DropInCheck(checker, _) => (Reason::KingInCheck, None, Some(checker.square)),
+            KingExplodes(king) => (Reason::ExplodesOwnKing, Some(king.square), None),
+            ExplodesKing(mover, king) => blame(Reason::ExplodesOwnKing, mover, king),
+            CaptureRequired(mover, capturer, _) => blame(Reason::CaptureRequired, mover, capturer),
+            GivesCheck(mover, king, _) => blame(Reason::GivesCheck, mover, king),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Ruling out that a fault is only a misunderstanding between us and the program.
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_perft::Progress;
 
 use super::{Finding, Hunter, compare::Difference};
@@ -10,9 +10,13 @@ use crate::{
 };
 
 /// A position with a move that changes the number of moves, and that any engine can make.
-const MOVE_PROBE: (&str, &str) = ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2");
-/// The counts of the start position, from depth 0.
-const START_COUNTS: [u128; 5] = [1, 20, 400, 8902, 197_281];
+fn move_probe(variant: Variant) -> (&'static str, &'static str) {
+    match variant {
+        Variant::Horde => ("4k3/8/8/8/8/8/8/R7 w - - 0 1", "a1a2"),
+        Variant::RacingKings => ("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "a1a2"),
+        _ => ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2"),
+    }
+}
 
 impl Hunter<'_> {
     /// Fails if the finding has another explanation than the one that it gives.
@@ -36,9 +40,10 @@ impl Hunter<'_> {
         repro: &Query,
         difference: &Difference,
     ) -> Result<Option<String>, Error> {
-        if repro.position().key() != Position::startpos().key()
-            && self.totals(repro, 2)? == START_COUNTS[1..=2]
-        {
+        let start = repro.root.variant().startpos();
+        let counts = (0..=4).map(|depth| self.counter.count(&start, depth, &Progress::new()));
+        let start_counts = counts.collect::<Result<Vec<_>, _>>()?;
+        if repro.position().key() != start.key() && self.totals(repro, 2)? == start_counts[1..=2] {
             return Ok(Some(
                 "it counts the start position in place of the one that it was given. If another \
                  command sets a position, pass --position-command"
@@ -46,7 +51,7 @@ impl Hunter<'_> {
             ));
         }
         match difference {
-            Difference::Total { .. } => self.misread_totals(),
+            Difference::Total { .. } => self.misread_totals(start, &start_counts),
             Difference::List(_) => self.misspelled_moves(repro),
             Difference::Count(_) => Ok(None),
         }
@@ -59,16 +64,21 @@ impl Hunter<'_> {
             .collect()
     }
 
-    /// Whether the number that is taken for its total means something else.
-    fn misread_totals(&mut self) -> Result<Option<String>, Error> {
-        let start = Query::new(Position::startpos(), 2);
+    /// Whether the number that is taken for its total means something else. `counts` are the true
+    /// ones of the start position, from depth 0.
+    fn misread_totals(
+        &mut self,
+        start: Position,
+        counts: &[u128],
+    ) -> Result<Option<String>, Error> {
+        let start = Query::new(start, 2);
         let totals = self.totals(&start, 3)?;
         let growth = [totals[1].wrapping_sub(totals[0]), totals[2].wrapping_sub(totals[1])];
-        let meaning = if totals == START_COUNTS[2..=4] {
+        let meaning = if totals == counts[2..=4] {
             "counts one ply more than it is asked to"
-        } else if totals == START_COUNTS[..=2] {
+        } else if totals == counts[..=2] {
             "counts one ply less than it is asked to"
-        } else if growth == START_COUNTS[2..=3] {
+        } else if growth == counts[2..=3] {
             "counts the inner nodes as well as the leaves"
         } else if totals[1] <= totals[0] {
             "does not grow with the depth"
@@ -105,12 +115,12 @@ impl Hunter<'_> {
     }
 
     /// Whether the program makes the moves that it is sent. If not, it is sent FENs alone.
-    pub(super) fn makes_moves(&mut self) -> Result<bool, Error> {
+    pub(super) fn makes_moves(&mut self, variant: Variant) -> Result<bool, Error> {
         if let Some(known) = self.makes_moves {
             return Ok(known);
         }
-        let (fen, text) = MOVE_PROBE;
-        let root = Position::from_fen(fen).expect("the probe is a position");
+        let (fen, text) = move_probe(variant);
+        let root = variant.read_fen(fen, false).expect("the probe is a position");
         let mv = root.parse_move(text).expect("the probe's move is legal");
         let probe = Query::new(root, 2);
         let makes_moves = self.subject.is_sent_moves() && {

@@ -1,6 +1,6 @@
 //! A fault that was found, and the words for it.
 
-use bitply_core::{Move, PieceKind, Position};
+use bitply_core::{Move, PieceKind, Position, Variant};
 
 use crate::subject::Query;
 
@@ -144,12 +144,21 @@ fn why_legal(position: &Position, mv: Move) -> String {
             )
         }
         Some((victim, _)) => format!("the {kind} on {from} captures the {} on {to}", victim.kind()),
+        None if mv.is_drop() => format!("a {kind} is dropped from the pocket on {to}"),
         None => format!("the {kind} on {from} moves to {to}"),
     };
     if let Some(promotion) = mv.promotion() {
         words += &format!(" and promotes to a {promotion}");
     }
     match position.checkers().first() {
+        // Checks and pins do not work as usual in these.
+        _ if matches!(
+            position.variant(),
+            Variant::Atomic | Variant::Antichess | Variant::Horde
+        ) =>
+        {
+            format!("{words}, which {} allows", position.variant().title())
+        }
         _ if kind == PieceKind::KING => words + ", which nothing attacks",
         Some(checker) => format!("{words}, which answers the check from {checker}"),
         None if position.pinned(position.turn()).contains(from) => {

@@ -5,7 +5,7 @@ mod confirm;
 mod deduce;
 mod finding;
 
-use bitply_core::{NAMED_POSITIONS, Position, read_position};
+use bitply_core::{NAMED_POSITIONS, Position, Variant};
 use bitply_perft::{Counter, Progress};
 use compare::{Difference, WrongCount};
 pub use finding::{Evidence, Finding, Kind};
@@ -15,13 +15,19 @@ use crate::{
     subject::{Divide, Query, Subject, Trouble, sent_fen},
 };
 
-/// The built-in positions. The Chess960 ones need that variant to be asked for.
-pub fn tricky_positions(chess960: bool) -> Result<Vec<Position>, Error> {
-    let fens = include_str!("tricky.txt").lines().filter(|line| !line.starts_with('#'));
-    let positions = fens
-        .chain(NAMED_POSITIONS.iter().map(|&(_, fen)| fen))
-        .map(|fen| read_position(fen, chess960));
-    let mut positions = positions
+/// The built-in positions of a variant. The Chess960 ones must be asked for.
+pub fn tricky_positions(variant: Variant, chess960: bool) -> Result<Vec<Position>, Error> {
+    let lines = |text: &'static str| text.lines().filter(|line| !line.starts_with('#'));
+    let own = lines(include_str!("tricky_variants.txt"))
+        .filter_map(|line| line.strip_prefix(variant.name()));
+    // Horde and Racing Kings have none of the positions of standard chess, but for their own start.
+    let is_like_chess = !matches!(variant, Variant::Horde | Variant::RacingKings);
+    let usual =
+        lines(include_str!("tricky.txt")).chain(NAMED_POSITIONS.iter().map(|&(name, _)| name));
+    let usual = usual.filter(|&fen| is_like_chess || fen == "startpos");
+    let mut positions = own
+        .chain(usual)
+        .map(|fen| variant.read_position(fen, chess960))
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Error::new("bad_fen", error.to_string()))?;
     positions.retain(|position| position.is_chess960() == chess960);
@@ -92,7 +98,7 @@ impl<'a> Hunter<'a> {
         let suspect = wrong.previous.map_or("one of the moves below it".into(), |text| {
             format!("{text}, which came before, or of a move below either")
         });
-        let (kind, reason) = self.spoiled_board(&seen, &suspect)?;
+        let (kind, reason) = self.spoiled_board(query, &seen, &suspect)?;
         let text = query.position().uci(wrong.mv).to_string();
         Ok(Some(within_count(kind, query, Some(text), reason, Evidence::default())))
     }
@@ -118,15 +124,20 @@ impl<'a> Hunter<'a> {
              moves, and each position after them is counted right when asked for alone",
             query.depth
         );
-        let (kind, reason) = self.spoiled_board(&seen, "the moves here and below")?;
+        let (kind, reason) = self.spoiled_board(query, &seen, "the moves here and below")?;
         let evidence = Evidence::of_totals(actual, expected);
         Ok(Some(within_count(kind, query, None, reason, evidence)))
     }
 
     /// Explains a count whose parts are right alone.
-    fn spoiled_board(&mut self, seen: &str, suspect: &str) -> Result<(Kind, String), Error> {
+    fn spoiled_board(
+        &mut self,
+        query: &Query,
+        seen: &str,
+        suspect: &str,
+    ) -> Result<(Kind, String), Error> {
         let others = "A hash table or a shortcut at the last ply can do the same";
-        Ok(if self.makes_moves()? {
+        Ok(if self.makes_moves(query.root.variant())? {
             let cause = "So the count itself spoils the board";
             (Kind::Unmake, format!("{seen}. {cause}: look at the unmake of {suspect}. {others}"))
         } else {
@@ -223,7 +234,7 @@ impl<'a> Hunter<'a> {
     }
 
     fn as_sent(&mut self, query: &Query) -> Result<Query, Error> {
-        let keeps_moves = query.moves.is_empty() || self.makes_moves()?;
+        let keeps_moves = query.moves.is_empty() || self.makes_moves(query.root.variant())?;
         Ok(if keeps_moves { query.clone() } else { query.by_fen() })
     }
 

@@ -5,8 +5,6 @@
 
 use std::{process::ExitStatus, time::Duration};
 
-use bitply_core::Position;
-
 use super::{
     Divide, Query, Trouble,
     process::{End, Process},
@@ -55,7 +53,7 @@ impl Console {
     /// Counts the start position, and learns how answers end at this depth and any greater.
     pub fn learn(&mut self, program: &Program, depth: u32) -> Result<Divide, Trouble> {
         self.stop();
-        let query = Query::new(Position::startpos(), depth);
+        let query = program.probe(depth);
         let mut process = program.start()?;
         process.ask(&program.request(&query));
         let mut divide = Divide::new(depth);

@@ -10,7 +10,7 @@ mod uci;
 
 use std::time::Duration;
 
-use bitply_core::Position;
+use bitply_core::Variant;
 use console::Console;
 pub use divide::{Divide, MoveLine};
 use process::Streams;
@@ -103,7 +103,7 @@ impl Subject {
 
     /// Learns how the program answers, from a count of the start position.
     fn learn(&mut self, depth: u32) -> Result<Divide, Error> {
-        let query = Query::new(Position::startpos(), depth);
+        let query = self.program.probe(depth);
         let learned = self.learn_streams(&query).and_then(|divide| {
             if divide.has_counts() {
                 Ok(divide)
@@ -162,7 +162,7 @@ impl Subject {
         let command = &self.program.command;
         let request = self.request(query).join("; ");
         let message = match trouble {
-            Trouble::CannotStart(_) => format!("{command:?} {trouble}"),
+            Trouble::CannotStart(_) | Trouble::LacksVariant(..) => format!("{command:?} {trouble}"),
             Trouble::Unreadable(_) if self.program.kind != Kind::Script => format!(
                 "{command:?} {trouble}. If another command prints them, pass --perft-command. \
                  The request was: {request}"
@@ -174,7 +174,13 @@ impl Subject {
 
     /// What to type into the engine, or the script's command line.
     pub fn request(&self, query: &Query) -> Vec<String> {
-        self.program.request(query)
+        let variant = query.root.variant();
+        let is_told = self.program.kind == Kind::Uci && variant != Variant::Chess;
+        is_told
+            .then(|| uci::variant_command(variant))
+            .into_iter()
+            .chain(self.program.request(query))
+            .collect()
     }
 
     /// The `bitply debug` command that looks into a request.

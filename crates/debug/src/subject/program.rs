@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use bitply_core::Variant;
+
 use super::{
     Query, Trouble,
     process::{self, Process, Streams},
@@ -19,6 +21,8 @@ pub struct Manners {
     pub perft_command: String,
     /// What gives a position to an engine that is not UCI. It holds `{fen}`.
     pub position_command: Option<String>,
+    /// The rules of the requests that find out how it answers.
+    pub variant: Variant,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +65,11 @@ impl Program {
         })
     }
 
+    /// The request from which the form of its answers is learned.
+    pub fn probe(&self, depth: u32) -> Query {
+        Query::new(self.manners.variant.startpos(), depth)
+    }
+
     pub fn start(&self) -> Result<Process, Trouble> {
         Process::start(&self.words, self.streams, self.timeout)
     }
@@ -98,6 +107,8 @@ impl Program {
             (manners.perft_command != USUAL_PERFT_COMMAND)
                 .then(|| ("--perft-command", manners.perft_command.clone())),
             manners.timeout.map(|timeout| ("--timeout", timeout.as_secs_f64().to_string())),
+            (query.root.variant() != Variant::Chess)
+                .then(|| ("--variant", query.root.variant().to_string())),
             Some(("--fen", sent_fen(&query.root))),
             (!query.moves.is_empty()).then(|| ("--moves", query.move_texts())),
             Some(("--depth", query.depth.to_string())),

@@ -2,6 +2,8 @@
 
 use std::{fmt, process::ExitStatus, time::Duration};
 
+use bitply_core::Variant;
+
 pub enum Trouble {
     CannotStart(String),
     /// With its status if it has exited, and the end of its standard error.
@@ -9,6 +11,8 @@ pub enum Trouble {
     Hung(Duration),
     Flooded(&'static str),
     Nonsense(String),
+    /// With whether it has the option `UCI_Variant` at all.
+    LacksVariant(Variant, bool),
     /// With the line that was not understood.
     Unreadable(Option<String>),
 }
@@ -24,6 +28,7 @@ impl Trouble {
             Trouble::Ended(..) => "engine_died",
             Trouble::Hung(_) => "engine_timeout",
             Trouble::Flooded(_) => "engine_flood",
+            Trouble::LacksVariant(..) => "unsupported_variant",
             Trouble::Nonsense(_) | Trouble::Unreadable(_) => "engine_nonsense",
         }
     }
@@ -44,6 +49,12 @@ impl fmt::Display for Trouble {
                 write!(f, "gave no full answer within the --timeout of {timeout:?}")
             }
             Trouble::Flooded(what) => write!(f, "flooded its output with {what}"),
+            Trouble::LacksVariant(variant, true) => {
+                write!(f, "does not offer {variant} in its option UCI_Variant")
+            }
+            Trouble::LacksVariant(variant, false) => {
+                write!(f, "has no option UCI_Variant, so it cannot be told to play {variant}")
+            }
             Trouble::Nonsense(what) => write!(f, "makes no sense: {what}"),
             Trouble::Unreadable(line) => {
                 write!(f, "gave an answer that could not be read")?;

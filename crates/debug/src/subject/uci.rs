@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 
 use super::{Divide, Query, Trouble, process::Process, program::Program};
 
@@ -21,6 +21,9 @@ pub struct Uci {
     /// There is none after a failure, and the next request starts another.
     process: Option<Process>,
     chess960: bool,
+    variant: Variant,
+    /// The values of its option `UCI_Variant`.
+    variants: Vec<String>,
     /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
     endings: [Option<Ending>; 2],
 }
@@ -31,16 +34,30 @@ impl Uci {
     }
 
     /// The running engine, with its output read up to a `readyok`.
-    fn take_process(&mut self, program: &Program, chess960: bool) -> Result<Process, Trouble> {
+    fn take_process(&mut self, program: &Program, root: &Position) -> Result<Process, Trouble> {
         let mut process = match self.process.take() {
             Some(process) => process,
             None => {
                 let mut process = program.start()?;
                 self.chess960 = false;
-                settle(&mut process, "uci")?;
+                self.variant = Variant::Chess;
+                self.variants = settle(&mut process, "uci")?
+                    .iter()
+                    .flat_map(|line| offered_variants(line))
+                    .collect();
                 process
             }
         };
+        let (variant, chess960) = (root.variant(), root.is_chess960());
+        if variant != self.variant {
+            // An engine ignores a value that it does not know, and would go on with standard chess.
+            if variant != Variant::Chess && !self.variants.iter().any(|name| name == variant.name())
+            {
+                return Err(Trouble::LacksVariant(variant, !self.variants.is_empty()));
+            }
+            self.variant = variant;
+            settle(&mut process, &variant_command(variant))?;
+        }
         if chess960 != self.chess960 {
             self.chess960 = chess960;
             settle(&mut process, &format!("setoption name UCI_Chess960 value {chess960}"))?;
@@ -50,7 +67,7 @@ impl Uci {
 
     pub fn divide(&mut self, program: &Program, query: &Query) -> Result<Divide, Trouble> {
         let ending = self.endings[usize::from(query.depth > 1)];
-        let mut process = self.take_process(program, query.root.is_chess960())?;
+        let mut process = self.take_process(program, &query.root)?;
         let mut divide = Divide::new(query.depth);
         process.ask(&program.request(query));
         if let Some(Ending::Total { may_be_loose }) = ending {
@@ -73,8 +90,9 @@ impl Uci {
     /// Counts the start position, and learns how answers end at this depth and any greater. Some
     /// engines print no total, and those that count on a thread say `readyok` too early.
     pub fn learn(&mut self, program: &Program, depth: u32) -> Result<Divide, Trouble> {
-        let mut process = self.take_process(program, false)?;
-        process.ask(&program.request(&Query::new(Position::startpos(), depth)));
+        let query = program.probe(depth);
+        let mut process = self.take_process(program, &query.root)?;
+        process.ask(&program.request(&query));
         process.tell("isready");
         let mut divide = Divide::new(depth);
         let mut moves_when_ready = None;
@@ -106,11 +124,28 @@ impl Uci {
     }
 }
 
-/// Sends a command, and drops all output up to `readyok`.
-fn settle(process: &mut Process, command: &str) -> Result<(), Trouble> {
+pub fn variant_command(variant: Variant) -> String {
+    format!("setoption name UCI_Variant value {variant}")
+}
+
+/// The names in a line such as `option name UCI_Variant type combo default chess var chess var atomic`.
+fn offered_variants(line: &str) -> Vec<String> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let names = words.windows(2).filter(|pair| pair[0] == "var" && words.contains(&"UCI_Variant"));
+    names.map(|pair| pair[1].into()).collect()
+}
+
+/// Sends a command, and reads up to `readyok`. Only the lines that offer an option are kept.
+fn settle(process: &mut Process, command: &str) -> Result<Vec<String>, Trouble> {
     process.ask(&command.lines().chain(["isready"]).map(String::from).collect::<Vec<_>>());
-    while process.line()? != "readyok" {}
-    Ok(())
+    let mut options = Vec::new();
+    loop {
+        match process.line()? {
+            line if line == "readyok" => return Ok(options),
+            line if line.starts_with("option ") => options.push(line),
+            _ => {}
+        }
+    }
 }
 
 fn take_in(divide: &mut Divide, line: &str) -> Result<(), Trouble> {

@@ -1,13 +1,13 @@
 //! Whether a side could still give mate, with all the help that its opponent can give.
 //!
 //! FIDE's article 6.9 asks this when a flag falls. The answer may err only one way: a side is
-//! called unable to mate only once that is proved.
+//! called unable to mate only once that is proved. In a variant, any win on the board counts as mate.
 
 mod blockade;
 
 use std::collections::HashSet;
 
-use bitply_core::{Color, PieceSet, Position, Undo};
+use bitply_core::{Color, PieceSet, Position, Undo, Variant};
 
 /// The search gives up after this many distinct positions.
 const MOST_POSITIONS: usize = 50_000;
@@ -28,7 +28,7 @@ pub(crate) fn cannot_mate<S: PieceSet>(start: &Position<S>, side: Color) -> bool
     'search: while visited.len() <= MOST_POSITIONS {
         let moves = position.legal_moves();
         let is_check = position.is_check();
-        if moves.is_empty() && is_check && position.turn() != side {
+        if moves.is_empty() && position.winner() == Some(side) {
             return false;
         }
         let is_unsettled = is_check || position.en_passant().is_some();
@@ -58,5 +58,6 @@ fn fingerprint<S: PieceSet>(position: &Position<S>) -> u128 {
 }
 
 fn is_plainly_unable<S: PieceSet>(position: &Position<S>, side: Color) -> bool {
-    position.has_insufficient_material(side) || blockade::prevents_check(position, side)
+    position.has_insufficient_material(side)
+        || position.variant() == Variant::Chess && blockade::prevents_check(position, side)
 }

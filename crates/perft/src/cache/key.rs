@@ -27,7 +27,7 @@ impl Salts {
         let Node([a, b, c, d]) = node;
         let [.., s4, s5, s6, s7] = self.0;
         let place = folded_product(a ^ s4, c ^ s5).wrapping_add(folded_product(b ^ s6, d ^ s7));
-        Key { check: self.hash(node), place }.derive(depth)
+        Key { check: self.hash(node), place }.derive(depth.into())
     }
 }
 
@@ -44,8 +44,8 @@ pub(crate) struct Key {
 impl Key {
     /// An unrelated key for each tag.
     #[inline]
-    pub(crate) fn derive(self, tag: u32) -> Key {
-        let salt = (u64::from(tag) + 1).wrapping_mul(TAG_FACTOR);
+    pub(crate) fn derive(self, tag: u64) -> Key {
+        let salt = tag.wrapping_add(1).wrapping_mul(TAG_FACTOR);
         Key { check: scramble(self.check ^ salt), place: scramble(self.place.wrapping_add(salt)) }
     }
 }

@@ -1,6 +1,6 @@
 //! The size that the default cache starts at. If this guess is too low, the cache grows.
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_kernel::Node;
 
 use crate::{
@@ -27,6 +27,10 @@ const DECAY: f64 = 0.87;
 pub(crate) fn suitable_mib(position: &Position, depth: u32) -> u64 {
     if !(LEAST_DEPTH..=MAX_DEPTH).contains(&depth) {
         return 0;
+    }
+    if position.variant() != Variant::Chess {
+        // The guess below knows only the moves of standard chess.
+        return memory::within_spare_memory(AMPLE_MIB as u64);
     }
     let millions = distinct_positions(position, depth) / MIB as f64;
     let mib = (millions * AMPLE_BYTES).min(AMPLE_MIB).max(millions * SCARCE_BYTES);

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
@@ -16,6 +16,7 @@ use crate::{
         breakdown::Breakdown,
         fast::Fast,
         library::{self, Library},
+        variants::Variants,
     },
 };
 
@@ -40,14 +41,23 @@ impl Counter {
     }
 
     pub(super) fn run(&self, kind: Kind, work: &Work, sink: Sink) -> Result<(), PerftError> {
+        let variant = work.roots.iter().find(|root| root.variant() != Variant::Chess);
+        if let Some(root) = variant.filter(|_| self.gpu.is_some()) {
+            return Err(PerftError::OnlyChess("the gpu back end counts", root.variant()));
+        }
         match &self.gpu {
             Some(gpu) if kind == Kind::Nodes => return gpu.count_all(work, sink),
             _ => self.refuse_gpu("count statistics")?,
         }
         let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
         let library: Library<u128> = Library(match (kind, self.options.method) {
+            (Kind::Nodes, Method::Fast) if variant.is_some() => {
+                return self.walk(&Variants::new(fast, work.roots), work, sink);
+            }
             (Kind::Nodes, Method::Fast) => return self.walk(&fast, work, sink),
-            (Kind::Stats, Method::Fast) => return self.walk(&Breakdown(fast), work, sink),
+            (Kind::Stats, Method::Fast) if variant.is_none() => {
+                return self.walk(&Breakdown(fast), work, sink);
+            }
             (Kind::Stats, _) => return self.walk(&Library(library::stats), work, sink),
             (Kind::Nodes, Method::List) => |position, depth| library::list(position, depth).into(),
             (Kind::Nodes, Method::Full) => |position, depth| library::full(position, depth).into(),
@@ -65,7 +75,7 @@ impl Counter {
     fn walk<T: Tree>(&self, tree: &T, work: &Work, sink: Sink) -> Result<(), PerftError> {
         let Work { roots, depth, progress, .. } = *work;
         let is_parallel =
-            self.options.threads > 1 && depth + u32::from(roots.len() > 1) > T::SERIAL_DEPTH;
+            self.options.threads > 1 && depth + u32::from(roots.len() > 1) > tree.serial_depth();
         let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth, sink);
         if is_parallel { self.pool()?.install(count) } else { count() }
     }

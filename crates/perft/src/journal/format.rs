@@ -1,9 +1,13 @@
 //! The journal's lines, which `docs/long-runs.md` specifies.
 
+use bitply_core::Variant;
+
 use crate::{Kind, Stats};
 
 const MAGIC: &str = "bitply-journal ";
 const VERSION: u32 = 1;
+/// The same, with the variant's name before the position. Standard chess is always version 1.
+const VARIANT_VERSION: u32 = 2;
 /// No line that we write comes near this.
 pub(super) const MAX_LINE: u64 = 1024;
 
@@ -13,6 +17,7 @@ pub(super) struct Header {
     pub(super) depth: u32,
     pub(super) split_ply: u32,
     pub(super) units: usize,
+    pub(super) variant: Variant,
     pub(super) position: String,
 }
 
@@ -40,28 +45,34 @@ impl Header {
     pub(super) fn read(line: &str) -> Result<Header, String> {
         let rest = line.strip_prefix(MAGIC).ok_or("is not a bitply journal")?;
         match rest.split(' ').next().map(str::parse::<u32>) {
-            Some(Ok(version)) if version != VERSION => Err(format!(
-                "has format version {version}, but this release knows only version {VERSION}"
+            Some(Ok(version)) if ![VERSION, VARIANT_VERSION].contains(&version) => Err(format!(
+                "has format version {version}, but this release knows only versions {VERSION} and {VARIANT_VERSION}"
             )),
             _ => Header::read_fields(line).ok_or("has a damaged first line".into()),
         }
     }
 
     fn read_fields(line: &str) -> Option<Header> {
-        let mut fields = unsealed(line, 0)?.splitn(7, ' ').skip(2);
+        let mut fields = unsealed(line, 0)?.split(' ').skip(1);
+        let has_variant = fields.next()?.parse() == Ok(VARIANT_VERSION);
         let kind = fields.next()?;
         Some(Header {
             kind: [Kind::Nodes, Kind::Stats].into_iter().find(|&known| kind_name(known) == kind)?,
             depth: fields.next()?.parse().ok()?,
             split_ply: fields.next()?.parse().ok()?,
             units: fields.next()?.parse().ok()?,
-            position: fields.next()?.into(),
+            variant: if has_variant { fields.next()?.parse().ok()? } else { Variant::Chess },
+            position: fields.collect::<Vec<_>>().join(" "),
         })
     }
 
     fn text(&self) -> String {
-        let Header { kind, depth, split_ply, units, position } = self;
-        format!("{MAGIC}{VERSION} {} {depth} {split_ply} {units} {position}", kind_name(*kind))
+        let Header { kind, depth, split_ply, units, variant, position } = self;
+        let count = format!("{} {depth} {split_ply} {units}", kind_name(*kind));
+        match variant {
+            Variant::Chess => format!("{MAGIC}{VERSION} {count} {position}"),
+            _ => format!("{MAGIC}{VARIANT_VERSION} {count} {variant} {position}"),
+        }
     }
 
     pub(super) fn line(&self) -> String {

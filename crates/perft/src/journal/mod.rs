@@ -61,7 +61,7 @@ pub struct Journal {
 impl Journal {
     /// Opens the journal of this count, or starts it if the file is missing or empty.
     ///
-    /// A file that belongs to another position, depth or kind of count, is in use, or is no journal
+    /// A file that belongs to another position, variant, depth or kind of count, is in use, or is no journal
     /// at all is refused and left untouched. The position's clocks do not matter.
     ///
     /// # Errors
@@ -109,8 +109,14 @@ impl Journal {
         let split =
             Split::up_to(position, stored.as_ref().map_or(usual_ply, |header| header.split_ply));
         let units = split.units.len();
-        let header =
-            Header { kind, depth, split_ply: split.ply, units, position: identity(position) };
+        let header = Header {
+            kind,
+            depth,
+            split_ply: split.ply,
+            units,
+            variant: position.variant(),
+            position: identity(position),
+        };
 
         // A run that was stopped within its first line left a part of the very same one.
         let missing_part = header.line().strip_prefix(&first_line).map(String::from);
@@ -222,10 +228,14 @@ impl Journal {
 }
 
 fn check_same_count(stored: &Header, wanted: &Header) -> Result<(), Fault> {
-    let Header { kind, depth, position, .. } = stored;
-    if (kind, depth, position) != (&wanted.kind, &wanted.depth, &wanted.position) {
+    let Header { kind, depth, variant, position, .. } = stored;
+    if (kind, depth, variant, position)
+        != (&wanted.kind, &wanted.depth, &wanted.variant, &wanted.position)
+    {
+        let rules =
+            if *variant == wanted.variant { String::new() } else { format!(" in {variant}") };
         return Err(Fault::Mismatch(format!(
-            "of {} to depth {depth} from {position}",
+            "of {} to depth {depth} from {position}{rules}",
             kind_name(*kind)
         )));
     }

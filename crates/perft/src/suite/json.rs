@@ -5,11 +5,11 @@ use std::{
     io::{self, BufRead, Read},
 };
 
-use bitply_text::Lines;
+use bitply_text::{Lines, excerpt};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{columns::Columns, line::Row};
+use super::{columns::Columns, line::Row, ready::Rules};
 
 const MAX_OBJECT_BYTES: u64 = 1 << 20;
 
@@ -24,16 +24,21 @@ pub(super) struct Objects {
 pub(super) struct Object {
     pub(super) line: u64,
     pub(super) row: Result<Row, String>,
-    pub(super) chess960: bool,
+    pub(super) rules: Rules,
 }
 
 impl Objects {
-    pub(super) fn next(&mut self, input: &mut Lines<impl Read>) -> io::Result<Option<Object>> {
+    /// An object has the given rules, unless it names others.
+    pub(super) fn next(
+        &mut self,
+        input: &mut Lines<impl Read>,
+        rules: Rules,
+    ) -> io::Result<Option<Object>> {
         loop {
             match (input.skip_blanks(&mut self.lines)?, self.is_in_array) {
                 (Some(b'['), false) | (Some(b']'), true) => self.is_in_array ^= true,
                 (Some(b','), true) => {}
-                (Some(b'{'), _) => return self.read_object(input.rest()).map(Some),
+                (Some(b'{'), _) => return self.read_object(input.rest(), rules).map(Some),
                 (None, false) => return Ok(None),
                 (None, true) => return Err(io::Error::other("the JSON array is never closed")),
                 _ => {
@@ -46,7 +51,7 @@ impl Objects {
         }
     }
 
-    fn read_object(&mut self, input: &mut impl Read) -> io::Result<Object> {
+    fn read_object(&mut self, input: &mut impl Read, mut rules: Rules) -> io::Result<Object> {
         let line = self.lines + 1;
         let mut counted =
             LineCounter { input: input.take(MAX_OBJECT_BYTES), lines: &mut self.lines };
@@ -63,13 +68,23 @@ impl Objects {
                 ))
             }
         })?;
-        let row = match Columns::named(&names).filter(Columns::has_counts) {
+        let mut row = match Columns::named(&names).filter(Columns::has_counts) {
             Some(columns) => columns.read(&values),
             None => Err("the JSON object needs fen, depth and nodes".into()),
         };
-        let chess960 =
-            names.iter().zip(&values).any(|(name, value)| name == "chess960" && value == "true");
-        Ok(Object { line, row, chess960 })
+        for (name, value) in names.iter().zip(&values) {
+            match (name.as_str(), value.as_str()) {
+                ("chess960", "true") => rules.chess960 = true,
+                ("variant", "" | "null") => {}
+                ("variant", value) => match value.parse() {
+                    Ok(variant) => rules.variant = variant,
+                    Err(_) if value.eq_ignore_ascii_case("chess960") => rules.chess960 = true,
+                    Err(cause) => row = Err(format!("unknown variant {}: {cause}", excerpt(value))),
+                },
+                _ => {}
+            }
+        }
+        Ok(Object { line, row, rules })
     }
 }
 

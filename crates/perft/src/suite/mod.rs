@@ -25,6 +25,7 @@ mod table;
 
 use std::io::{self, Read};
 
+use bitply_core::Variant;
 use bitply_text::excerpt;
 pub use entry::{KnownCount, SuiteError};
 use input::{Cells, Input};
@@ -70,7 +71,14 @@ impl<R: Read> Suite<R> {
     /// Sets whether every FEN is read as Chess960.
     #[must_use]
     pub fn chess960(mut self, chess960: bool) -> Suite<R> {
-        self.ready.chess960 = chess960;
+        self.ready.rules.chess960 = chess960;
+        self
+    }
+
+    /// Sets the variant that the positions belong to. An object of JSON may name its own.
+    #[must_use]
+    pub fn variant(mut self, variant: Variant) -> Suite<R> {
+        self.ready.rules.variant = variant;
         self
     }
 
@@ -102,10 +110,10 @@ impl<R: Read> Suite<R> {
                 self.format = if is_json { Format::Json(objects) } else { Format::Lines };
             }
             Format::Json(objects) => {
-                let object = objects.next(&mut feed.lines);
+                let object = objects.next(&mut feed.lines, self.ready.rules);
                 feed.line = objects.lines + 1;
                 match object? {
-                    Some(object) => self.ready.take_row(object.row, object.line, object.chess960),
+                    Some(object) => self.ready.take_row(object.row, object.line, object.rules),
                     None => self.has_ended = true,
                 }
             }
@@ -145,7 +153,7 @@ impl<R: Read> Suite<R> {
             }
             Some(Cells { cells, text }) => {
                 match self.table.as_ref().and_then(|table| table.read(&cells)) {
-                    Some(row) => self.ready.take_row(row, line, false),
+                    Some(row) => self.ready.take_row(row, line, self.ready.rules),
                     None => self.take_other_line(&text, line),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, mem};
 
-use bitply_core::{Position, SetupError};
+use bitply_core::{Position, SetupError, Variant};
 
 use super::{
     KnownCount, SuiteError,
@@ -17,16 +17,23 @@ enum Block {
     /// Its position was refused, so its counts need no errors of their own.
     Broken,
     Open {
-        position: Position,
+        position: Box<Position>,
         line: u64,
         has_counts: bool,
     },
 }
 
+/// How FENs are read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rules {
+    pub(super) variant: Variant,
+    pub(super) chess960: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Ready {
     pub(super) entries: VecDeque<Result<KnownCount, SuiteError>>,
-    pub(super) chess960: bool,
+    pub(super) rules: Rules,
     block: Block,
 }
 
@@ -36,13 +43,13 @@ impl Ready {
             Line::Id => self.end_block(),
             Line::BlockPosition(row) => {
                 self.close_block(Block::Broken);
-                if let Some(position) = self.read_fen(&row.fen, line, false) {
-                    self.block = Block::Open { position, line, has_counts: false };
+                if let Some(position) = self.read_fen(&row.fen, line, self.rules) {
+                    self.block = Block::Open { position: position.into(), line, has_counts: false };
                 }
                 row.counts.into_iter().for_each(|count| self.add_to_block(count, line));
             }
             Line::BlockCount(count) => self.add_to_block(count, line),
-            Line::Row(row) => self.take_row(Ok(row), line, false),
+            Line::Row(row) => self.take_row(Ok(row), line, self.rules),
         }
     }
 
@@ -50,13 +57,13 @@ impl Ready {
         self.close_block(Block::Closed);
     }
 
-    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64, chess960: bool) {
+    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64, rules: Rules) {
         self.close_block(Block::Closed);
         let Row { fen, counts, is_unlabelled } = match row {
             Ok(row) => row,
             Err(message) => return self.refuse(line, message),
         };
-        let Some(position) = self.read_fen(&fen, line, chess960) else { return };
+        let Some(position) = self.read_fen(&fen, line, rules) else { return };
         self.entries.extend(counts.into_iter().enumerate().map(|(index, count)| {
             Ok(KnownCount {
                 position: position.clone(),
@@ -73,7 +80,7 @@ impl Ready {
             Block::Closed => self.refuse(line, "a perft line needs an epd line before it"),
             Block::Broken => {}
             Block::Open { position, has_counts, .. } => {
-                let position = position.clone();
+                let position = Position::clone(position);
                 let is_first = !mem::replace(has_counts, true);
                 self.entries.push_back(Ok(KnownCount {
                     position,
@@ -93,19 +100,14 @@ impl Ready {
     }
 
     /// A FEN that is refused leaves its error.
-    fn read_fen(&mut self, fen: &str, line: u64, chess960: bool) -> Option<Position> {
-        let read = if self.chess960 || chess960 {
-            Position::from_fen_chess960
-        } else {
-            Position::from_fen
-        };
+    fn read_fen(&mut self, fen: &str, line: u64, rules: Rules) -> Option<Position> {
         let refuse = |error: &bitply_core::FenError| {
             let needs_chess960 =
                 matches!(error.setup_error(), Some(SetupError::CastlingNeedsChess960(..)));
             let error = SuiteError::new(line, format!("bad FEN: {error}"));
             self.entries.push_back(Err(SuiteError { needs_chess960, ..error }));
         };
-        read(fen).inspect_err(refuse).ok()
+        rules.variant.read_fen(fen, rules.chess960).inspect_err(refuse).ok()
     }
 
     pub(super) fn refuse(&mut self, line: u64, message: impl ToString) {

@@ -56,7 +56,7 @@ fn add_packed(stats: &mut Stats, mut packed: u128, depth: u32) {
 /// Deeper, each figure that is not zero has an entry of its own. Tag 0 is taken by the cache, for
 /// high limbs.
 fn field_key(key: Key, field: usize) -> Key {
-    key.derive(field as u32 + 1)
+    key.derive(field as u64 + 1)
 }
 
 /// One more entry has a bit for each figure that is not zero. In an ending, most figures are zero.
@@ -66,7 +66,9 @@ impl Tree for Breakdown<'_> {
     type Node = Node;
     type Count = Stats;
 
-    const SERIAL_DEPTH: u32 = Fast::SERIAL_DEPTH;
+    fn serial_depth(&self) -> u32 {
+        Fast::SERIAL_DEPTH
+    }
 
     fn node(&self, position: &Position) -> Node {
         self.0.node(position)

@@ -1,8 +1,8 @@
 //! The fast method's last plies: batches of nodes pass through the cache and the kernel.
 
-use std::{cell::RefCell, iter};
+use std::{cell::RefCell, iter, slice};
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_kernel::{Batch, CAPACITY, FULL, Node, entry::Kernel};
 
 use crate::{
@@ -61,7 +61,9 @@ impl Tree for Fast<'_> {
     type Node = Node;
     type Count = u128;
 
-    const SERIAL_DEPTH: u32 = 4;
+    fn serial_depth(&self) -> u32 {
+        Fast::SERIAL_DEPTH
+    }
 
     fn node(&self, position: &Position) -> Node {
         Node::new(position)
@@ -76,12 +78,7 @@ impl Tree for Fast<'_> {
     }
 
     fn count_serially(&self, node: &Node, depth: u32) -> u128 {
-        PLIES.with_borrow_mut(|plies| {
-            let mut total = [0];
-            plies[0].nodes.fill(iter::once(*node));
-            self.add_counts(plies, depth, &mut total);
-            total[0].into()
-        })
+        self.sum(slice::from_ref(node), depth).into()
     }
 
     fn recall(&self, node: &Node, depth: u32) -> Option<u128> {
@@ -98,6 +95,20 @@ impl Tree for Fast<'_> {
 }
 
 impl Fast<'_> {
+    pub(crate) const SERIAL_DEPTH: u32 = 4;
+
+    /// The sum of some nodes' counts, to a depth from 1 to [`Fast::SERIAL_DEPTH`].
+    pub(crate) fn sum(&self, nodes: &[Node], depth: u32) -> u64 {
+        PLIES.with_borrow_mut(|plies| {
+            let mut counts = [0; FULL];
+            for nodes in nodes.chunks(FULL) {
+                plies[0].nodes.fill(nodes.iter().copied());
+                self.add_counts(plies, depth, &mut counts);
+            }
+            counts[..nodes.len().min(FULL)].iter().sum()
+        })
+    }
+
     /// Counts the first ply's nodes, and adds each count to its parent's total.
     fn add_counts(&self, plies: &mut [Ply], depth: u32, totals: &mut [u64]) {
         let (ply, deeper) = plies.split_first_mut().expect("there is a ply for each depth");
@@ -138,7 +149,12 @@ pub(crate) fn count_legal_moves(kernel: Kernel, positions: &[Position]) -> Vec<u
             counts.fill(0);
             ply.nodes.fill(positions.iter().map(Node::new));
             kernel.count_moves(&ply.nodes, counts);
-            all.extend(counts.iter().map(|&count| count as u32));
+            all.extend(positions.iter().zip(counts).map(|(position, &mut count)| {
+                match position.variant() {
+                    Variant::Chess => count as u32,
+                    _ => position.legal_move_count() as u32,
+                }
+            }));
         }
     });
     all

@@ -14,7 +14,9 @@ impl<Count: Figures> Tree for Library<Count> {
     type Node = Position;
     type Count = Count;
 
-    const SERIAL_DEPTH: u32 = 3;
+    fn serial_depth(&self) -> u32 {
+        3
+    }
 
     fn node(&self, position: &Position) -> Position {
         position.clone()

@@ -5,6 +5,7 @@ pub(crate) mod fast;
 pub(crate) mod library;
 pub(crate) mod progress;
 pub(crate) mod units;
+pub(crate) mod variants;
 
 use std::sync::OnceLock;
 
@@ -22,7 +23,7 @@ pub(crate) trait Tree: Sync {
     type Count: Figures;
 
     /// A subtree this shallow is one thread's work. It fits 64 bits, and ends within moments.
-    const SERIAL_DEPTH: u32;
+    fn serial_depth(&self) -> u32;
 
     fn node(&self, position: &Position) -> Self::Node;
     fn children(&self, node: &Self::Node) -> Vec<Self::Node>;
@@ -86,7 +87,7 @@ impl<'a, T: Tree> Walk<'a, T> {
         }
         let known = match depth {
             0 => Some(T::Count::one_node()),
-            _ if depth <= T::SERIAL_DEPTH => Some(self.tree.count_serially(node, depth)),
+            _ if depth <= self.tree.serial_depth() => Some(self.tree.count_serially(node, depth)),
             _ => self.tree.recall(node, depth),
         };
         if let Some(count) = known {
@@ -106,7 +107,7 @@ impl<'a, T: Tree> Walk<'a, T> {
         report: impl Fn(usize, T::Count) -> Result<(), Stopped> + Sync,
     ) -> Result<T::Count, Stopped> {
         let size = nodes.len() as u64;
-        let reports = depth > T::SERIAL_DEPTH || share >= FINEST_SHARE;
+        let reports = depth > self.tree.serial_depth() || share >= FINEST_SHARE;
         let part = share.checked_div(size).filter(|_| reports).unwrap_or(0);
         let count = |(index, node)| {
             let count = self.count(node, depth, part)?;

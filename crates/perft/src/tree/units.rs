@@ -34,7 +34,7 @@ impl WorkUnit {
 /// The distinct positions after `ply` moves. A count to any greater depth is the sum of their own
 /// counts times their multiplicities, so they can be shared out among machines.
 ///
-/// The order is the same in every release: by the bytes of the first four fields of the FEN, with
+/// The order is the same in every release: by the bytes of the FEN without its two clocks, with
 /// castling rights as files. A split past ply 6, or one that visits more than 250,000 positions in
 /// one ply, is refused.
 ///
@@ -54,10 +54,10 @@ pub fn work_units(position: &Position, ply: u32) -> Result<Vec<WorkUnit>, PerftE
     }
 }
 
-/// What tells positions apart for counting.
+/// What tells the positions of one variant apart for counting.
 pub(crate) fn identity(position: &Position) -> String {
     let mut fen = position.fen().with_castling_files().to_string();
-    fen.truncate(fen.match_indices(' ').nth(3).map_or(fen.len(), |(clocks, _)| clocks));
+    fen.truncate(fen.rmatch_indices(' ').nth(1).map_or(fen.len(), |(clocks, _)| clocks));
     fen
 }
 

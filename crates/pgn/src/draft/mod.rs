@@ -4,7 +4,7 @@ mod words;
 
 use std::borrow::Cow;
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_text::excerpt;
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     letters::Letters,
     record::Movetext,
     start,
-    tags::{self, Variant},
+    tags::{Castling, Rules},
     token::Kind,
     warning::Flaw,
 };
@@ -66,7 +66,7 @@ pub(crate) struct Draft<'a> {
     /// That of the last move or the result.
     last_word_line: u64,
     fen_line: Option<u64>,
-    variant: Variant,
+    rules: Rules,
     /// An unknown variant is refused only once the tags have all been seen, and the game is wanted.
     unknown_variant: Option<PgnError>,
     /// Of every open variation, also those that are being left out.
@@ -88,7 +88,7 @@ impl<'a> Draft<'a> {
             last_tag_line: 0,
             last_word_line: 0,
             fen_line: None,
-            variant: Variant::Unsaid,
+            rules: Rules::default(),
             unknown_variant: None,
             variation_lines: Vec::new(),
             skipped_depth: 0,
@@ -178,8 +178,8 @@ impl<'a> Draft<'a> {
         if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
         } else if name.eq_ignore_ascii_case(b"Variant") {
-            match tags::read_variant(&decode(value)) {
-                Ok(variant) => self.variant = self.variant.max(variant),
+            match self.rules.with_tag(&decode(value)) {
+                Ok(rules) => self.rules = rules,
                 Err(fault) => self.unknown_variant = Some(fault.at(line)),
             }
         }
@@ -207,10 +207,11 @@ impl<'a> Draft<'a> {
         if let Some(refusal) = self.unknown_variant.take() {
             return Err(refusal);
         }
-        if self.fen_line.is_some() || self.variant == Variant::Chess960 {
+        let Rules { variant, castling } = self.rules;
+        if self.fen_line.is_some() || castling == Castling::Chess960 || variant != Variant::Chess {
             let line = self.fen_line.unwrap_or(1);
-            let (start, repair) = start::read(self.record.tag("FEN"), self.variant)
-                .map_err(|fault| fault.at(line))?;
+            let (start, repair) =
+                start::read(self.record.tag("FEN"), self.rules).map_err(|fault| fault.at(line))?;
             self.movetext.cursor = Cursor::new(start.clone());
             self.start = start;
             repair.into_iter().for_each(|flaw| self.warn(flaw, line));

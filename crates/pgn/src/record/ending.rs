@@ -5,7 +5,7 @@ use bitply_game::Verdict;
 
 use crate::{GameResult, Record};
 
-/// The result of a mate or a stalemate.
+/// The result of a mate, a stalemate or a variant's own end.
 pub(crate) fn result_on_board(position: &Position) -> Option<GameResult> {
     let verdict = Verdict::of(position);
     let result = || verdict.winner().map_or(GameResult::Drawn, GameResult::Won);

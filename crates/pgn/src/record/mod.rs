@@ -9,7 +9,7 @@ mod tree;
 
 use std::{fmt, iter};
 
-use bitply_core::{Move, Position};
+use bitply_core::{Move, Position, Variant};
 use bitply_text::excerpt;
 use moves::Moves;
 pub use movetext::Element;
@@ -119,6 +119,11 @@ impl Record {
     /// The position before the first move.
     pub fn start(&self) -> &Position {
         &self.start
+    }
+
+    /// The rules that the game is played by, which its `Variant` tag names.
+    pub fn variant(&self) -> Variant {
+        self.start.variant()
     }
 
     /// The position after the last move of the main line.

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use bitply_core::{Move, Position};
+use bitply_game::reversible_plies;
 use either::Either;
 
 use super::{Element, Movetext, tree::Tree};
@@ -59,7 +60,7 @@ impl Moves {
         let end = self.end();
         if let Moves::Tree(tree) = self {
             let line = std::iter::successors(Some(tree.end()), |node| node.parent());
-            let reversible = line.take(end.halfmove_clock() as usize + 1);
+            let reversible = line.take((reversible_plies(end) as usize).saturating_add(1));
             return reversible.filter(|node| node.position().repeats(end)).count();
         }
         let mut position = start.clone();

@@ -1,6 +1,6 @@
 //! The methods that read and change the game.
 
-use bitply_core::{Color, Position};
+use bitply_core::{Color, Position, Variant};
 use bitply_game::{Game, GameError, json::States};
 use bitply_pgn::{Reader, Record, RecordedGame};
 use bitply_text::excerpt;
@@ -23,6 +23,7 @@ struct New {
     chess960: Option<bool>,
     white: Option<String>,
     black: Option<String>,
+    variant: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -120,17 +121,32 @@ impl Referee {
         })
     }
 
-    fn start(&mut self, New { fen, pgn, chess960, white, black }: New) -> Result<(), Error> {
+    fn start(
+        &mut self,
+        New { fen, pgn, chess960, white, black, variant }: New,
+    ) -> Result<(), Error> {
+        let variant = variant.as_deref().map(read_variant).transpose()?;
         let chess960 = chess960.unwrap_or(false);
         let mut game = match (fen, pgn) {
             (Some(_), Some(_)) => return Err(Error::invalid_params("give fen or pgn, not both")),
-            (fen, None) => Game::from_position(read_fen(fen.as_deref(), chess960)?).into(),
+            (fen, None) => Game::from_position(read_fen(
+                fen.as_deref(),
+                variant.unwrap_or_default(),
+                chess960,
+            )?)
+            .into(),
             (None, Some(text)) => {
                 let record = read_pgn(&text)?;
                 if chess960 && !record.start().is_chess960() {
                     return Err(Error::invalid_params(
                         r#"PGN is Chess960 only with the tag [Variant "Chess960"]"#,
                     ));
+                }
+                if let Some(variant) = variant.filter(|&variant| variant != record.variant()) {
+                    return Err(Error::invalid_params(format_args!(
+                        r#"PGN is {variant} only with the tag [Variant "{}"]"#,
+                        variant.title()
+                    )));
                 }
                 RecordedGame::load(record, true)?
             }
@@ -145,8 +161,15 @@ impl Referee {
     }
 }
 
-fn read_fen(text: Option<&str>, chess960: bool) -> Result<Position, Error> {
-    bitply_core::read_position(text.unwrap_or("startpos"), chess960)
+fn read_variant(name: &str) -> Result<Variant, Error> {
+    name.parse().map_err(|cause| {
+        Error::invalid_params(format_args!("unknown variant {}: {cause}", excerpt(name)))
+    })
+}
+
+fn read_fen(text: Option<&str>, variant: Variant, chess960: bool) -> Result<Position, Error> {
+    variant
+        .read_position(text.unwrap_or("startpos"), chess960)
         .map_err(|error| Error::refusal("bad_fen", format_args!("bad FEN: {error}")))
 }
 

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use bitply_core::{LineError, Piece, Position, Square, read_line};
+use bitply_core::{LineError, Piece, Position, Square, Variant};
 use bitply_perft::{Counter, Kind, MAX_THREADS, Options, PerftError, Progress};
 use bitply_text::excerpt;
 
@@ -16,6 +16,9 @@ pub(super) struct Session {
     /// Built when first needed, and dropped when the options change.
     counter: Option<Counter>,
     chess960: bool,
+    /// The value of `UCI_Variant`. It too is read on each use, so that after an unknown name no
+    /// count of other rules is taken for one of that variant.
+    variant: String,
     /// The arguments of the last `position`. They are read on each use, so that a refused position
     /// is never taken for the one before it, and `UCI_Chess960` may come later.
     position: String,
@@ -24,7 +27,13 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new() -> Session {
         let options = Options::new().hash_mib(DEFAULT_HASH_MIB);
-        Session { options, counter: None, chess960: false, position: "startpos".into() }
+        Session {
+            options,
+            counter: None,
+            chess960: false,
+            variant: Variant::Chess.to_string(),
+            position: "startpos".into(),
+        }
     }
 
     pub(super) fn answer(&mut self, command: &str, progress: &Progress) -> String {
@@ -35,8 +44,9 @@ impl Session {
             ["uci"] => identify(),
             ["ucinewgame"] => self.set_position(&["startpos"]),
             ["position", ref arguments @ ..] => self.set_position(arguments),
+            ["setoption", "name", name, "value", ref words @ ..] if name.eq_ignore_ascii_case("UCI_Variant") => self.set_variant(words),
             ["setoption", "name", name, "value", value] => self.set_option(name, value),
-            ["setoption", ..] => Err("write setoption name NAME value VALUE, with Threads, Hash or UCI_Chess960".into()),
+            ["setoption", ..] => Err("write setoption name NAME value VALUE, with Threads, Hash, UCI_Chess960 or UCI_Variant".into()),
             ["d"] => self.draw(),
             // Tools read up to a blank line, so even a refusal ends with one.
             ["go", "perft", depth] => return self.perft(depth, progress).unwrap_or_else(|error| refusal(&*error) + "\n"),
@@ -52,13 +62,25 @@ impl Session {
         self.read_position().map(|_| String::new())
     }
 
+    fn set_variant(&mut self, words: &[&str]) -> Answer {
+        self.variant = words.join(" ");
+        self.read_variant().map(|_| String::new())
+    }
+
+    fn read_variant(&self) -> Result<Variant, Box<dyn Error>> {
+        let unknown = |cause| format!("unknown variant {}: {cause}", excerpt(&self.variant));
+        Ok(self.variant.parse().map_err(unknown)?)
+    }
+
     fn read_position(&self) -> Result<Position, Box<dyn Error>> {
         if self.position.is_empty() {
             return Err(
                 "write position startpos or position fen FEN, then perhaps moves MOVES".into()
             );
         }
-        let (_, moves) = read_line(&self.position, self.chess960)
+        let (_, moves) = self
+            .read_variant()?
+            .read_line(&self.position, self.chess960)
             .map_err(|error| format!("bad FEN: {error}"))?;
         moves.finish().map_err(|LineError { number, text, cause, .. }| {
             format!("move {number}, {}: {cause}", excerpt(text)).into()
@@ -121,12 +143,14 @@ impl Session {
 
 fn identify() -> Answer {
     let threads = Counter::new(Options::new())?.threads();
+    let variants: String = Variant::ALL.iter().map(|variant| format!(" var {variant}")).collect();
     Ok(format!(
         "id name {NAME}\n\
          id author the bitply contributors\n\n\
          option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n\
          option name Hash type spin default {DEFAULT_HASH_MIB} min 0 max 33554432\n\
          option name UCI_Chess960 type check default false\n\
+         option name UCI_Variant type combo default chess{variants}\n\
          uciok\n"
     ))
 }

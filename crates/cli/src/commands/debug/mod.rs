@@ -30,6 +30,7 @@ Examples:
   bitply debug --engine ./my-engine --fen kiwipete --depth 5
   bitply debug --engine \"python3 engine.py\" --perft-command \"divide {depth}\"
   bitply debug --engine ./console --position-command \"setboard {fen}\" --perft-command \"perft {depth}\"
+  bitply debug --engine fairy-stockfish --variant crazyhouse
   bitply debug --script ./perft.sh";
 
 #[derive(clap::Args)]
@@ -66,8 +67,12 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     let starts = starts(args)?;
     let counter = Counter::new(Options::suited_to(&starts[0].position(), args.depth.unwrap_or(0)))?;
     let command = args.engine.as_ref().or(args.script.as_ref()).map_or("", String::as_str);
-    let mut subject =
-        Subject::new(command, args.script.is_some(), &args.talk.manners(), USUAL_TIMEOUT)?;
+    let mut subject = Subject::new(
+        command,
+        args.script.is_some(),
+        &args.talk.manners(args.position.rules.variant),
+        USUAL_TIMEOUT,
+    )?;
     let mut hunter = Hunter::new(&mut subject, &counter);
     let shows_progress = io::stderr().is_terminal();
     let target =
@@ -123,7 +128,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 
 fn starts(args: &Args) -> Result<Vec<Query>, Failure> {
     if !args.position.is_given() {
-        let positions = tricky_positions(args.position.is_chess960())?;
+        let positions = tricky_positions(args.position.rules.variant, args.position.is_chess960())?;
         return Ok(positions.into_iter().map(|root| Query::new(root, 0)).collect());
     }
     let (root, moves) = args.position.line()?;

@@ -20,6 +20,7 @@ struct FindingObject<'a> {
     moves: Vec<String>,
     fen: String,
     chess960: bool,
+    variant: &'static str,
     #[serde(rename = "move")]
     culprit: Option<&'a str>,
     missing: Vec<&'a str>,
@@ -52,6 +53,7 @@ pub fn write_json(out: &mut impl Write, finding: &Finding, subject: &Subject) ->
         moves: path.moves.iter().map(|&(mv, _)| path.root.uci(mv).to_string()).collect(),
         fen: sent_fen(&path.position()),
         chess960: path.root.is_chess960(),
+        variant: path.root.variant().name(),
         culprit: text.as_deref(),
         missing: evidence.missing(),
         extra: evidence.extra(),

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_perft::{Journal, Kind, PerftError, Progress};
 use serde::Serialize;
 
@@ -26,6 +26,7 @@ Examples:
   bitply perft 5 --fen kiwipete --divide
   bitply perft 4 --fen \"8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -\" --moves \"e2e4\" --json
   bitply perft 6 --each --stats
+  bitply perft 7 --variant atomic
   bitply perft 7 --unique --hash 512
   bitply perft 13 --estimate 200000
   bitply perft 11 --checkpoint start-11.journal
@@ -100,6 +101,7 @@ impl Args {
         Heading {
             fen: position.fen().to_string(),
             chess960: position.is_chess960(),
+            variant: position.variant().name(),
             depth: self.depth,
             seconds,
         }
@@ -111,6 +113,7 @@ impl Args {
 struct Heading {
     fen: String,
     chess960: bool,
+    variant: &'static str,
     depth: u32,
     seconds: f64,
 }
@@ -124,6 +127,10 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         return Err(Failure::new("unsupported_on_gpu", refusal));
     }
     let position = args.position.position()?;
+    args.tuning.check_variant(position.variant())?;
+    if args.unique && position.variant() != Variant::Chess {
+        return Err(PerftError::OnlyChess("--unique counts", position.variant()).into());
+    }
     if let Some(samples) = args.estimate {
         return estimate::run(args, &position, samples, as_json, out);
     }

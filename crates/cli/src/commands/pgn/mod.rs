@@ -11,6 +11,7 @@ use crate::{
     failure::{ErrorFields, ErrorObject, Failure, Verdict},
     format::{BAD, FAINT, WARNING, counted, grouped, json_line, printable, warn},
     input::Encoding,
+    narration,
     output::Output,
 };
 
@@ -186,7 +187,11 @@ impl<W: Write> Report<'_, W> {
                 let number = grouped(self.good + self.bad);
                 let result = record.result();
                 let status = record.status();
-                let end = if status.is_over() { format!(", {status}") } else { String::new() };
+                let end = if status.is_over() {
+                    format!(", {}", narration::ending(status, record.end()))
+                } else {
+                    String::new()
+                };
                 let players = format!("{white} - {black}");
                 writeln!(
                     self.out,

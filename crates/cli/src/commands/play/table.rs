@@ -94,7 +94,7 @@ impl Table {
             Command::Claim => game.claim_draw().map(drop)?,
             Command::Resign(side) => game.resign(side.unwrap_or(game.turn()))?,
             Command::New => {
-                let mut fresh = Game::new();
+                let mut fresh = Game::from_position(game.position().variant().startpos());
                 for color in Color::ALL {
                     fresh.set_player(color, game.player(color));
                 }

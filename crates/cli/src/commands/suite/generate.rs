@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use bitply_core::Variant;
 use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG};
@@ -19,6 +20,8 @@ use crate::{
 #[derive(Serialize)]
 struct Row<'a> {
     fen: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'static str>,
     depth: u32,
     nodes: Decimal,
 }
@@ -27,6 +30,7 @@ struct Generator<'a, W> {
     counter: GrowingCounter<'a>,
     out: &'a mut Output<W>,
     depth: u32,
+    variant: Variant,
     chess960: bool,
     as_json: bool,
     written: u64,
@@ -43,6 +47,7 @@ pub fn run(
         counter: GrowingCounter::new(&args.tuning)?,
         out,
         depth,
+        variant: args.rules.variant,
         chess960: args.chess960,
         as_json,
         written: 0,
@@ -108,7 +113,7 @@ impl<W: Write> Generator<'_, W> {
     }
 
     fn take_line(&mut self, file: &str, number: u64, text: &str) -> io::Result<()> {
-        let counted = read_position(text, self.chess960).and_then(|position| {
+        let counted = read_position(text, self.variant, self.chess960).and_then(|position| {
             let counts =
                 (1..=self.depth).map(|depth| self.counter.count(file, number, &position, depth));
             Ok((counts.collect::<Result<Vec<_>, _>>()?, position))
@@ -123,11 +128,12 @@ impl<W: Write> Generator<'_, W> {
         let fen = sent_fen(&position);
         let counts = (1..).zip(counts);
         if self.as_json {
+            let variant = (self.variant != Variant::Chess).then_some(self.variant.name());
             for (depth, nodes) in counts {
                 CompactFormatter.begin_array_value(self.out, self.written == 0)?;
                 serde_json::to_writer(
                     &mut *self.out,
-                    &Row { fen: &fen, depth, nodes: Decimal(nodes) },
+                    &Row { fen: &fen, variant, depth, nodes: Decimal(nodes) },
                 )?;
                 self.written += 1;
             }

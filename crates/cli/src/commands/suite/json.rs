@@ -36,6 +36,7 @@ pub struct WrongCount<'a> {
     pub line: u64,
     pub fen: &'a str,
     pub chess960: bool,
+    pub variant: &'static str,
     pub depth: u32,
     pub expected: Decimal,
     pub actual: Decimal,

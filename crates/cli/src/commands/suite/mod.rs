@@ -21,7 +21,7 @@ use crate::{
     format::warn,
     input::Encoding,
     output::Output,
-    position_args::CHESS960_HINT,
+    position_args::{CHESS960_HINT, VariantArg},
     tuning::Tuning,
 };
 
@@ -35,6 +35,7 @@ A file may also be a JSON array of objects with fen, depth and nodes.
 
 Examples:
   bitply suite perft-data/*.epd --max-depth 6
+  bitply suite perft-data/variants/atomic.epd --variant atomic
   bitply suite chess960.epd --chess960 --json
   bitply suite perft-data/corners.epd --engine ./my-engine --max-depth 4
   bitply suite positions.fen --generate 5 > mine.epd";
@@ -56,6 +57,9 @@ pub struct Args {
     /// Read every FEN as Chess960
     #[arg(long)]
     chess960: bool,
+
+    #[command(flatten)]
+    rules: VariantArg,
 
     /// The header for tables that have none, such as fen,depth,nodes
     #[arg(long, value_name = "NAMES")]
@@ -93,7 +97,7 @@ const COLUMNS_HINT: &str =
 
 impl Args {
     fn suite<R: Read>(&self, input: R) -> Result<Suite<R>, Failure> {
-        let suite = Suite::new(input).chess960(self.chess960);
+        let suite = Suite::new(input).chess960(self.chess960).variant(self.rules.variant);
         match &self.columns {
             Some(header) => suite
                 .columns(header)
@@ -104,6 +108,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<Verdict, Failure> {
+    args.tuning.check_variant(args.rules.variant)?;
     if let Some(depth) = args.generate {
         return generate::run(args, depth, as_json, out);
     }
@@ -111,7 +116,12 @@ pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<V
     let mut source = match args.engine.as_ref().or(args.script.as_ref()) {
         Some(command) => {
             let is_script = args.script.is_some();
-            Source::program(Subject::new(command, is_script, &args.talk.manners(), USUAL_TIMEOUT)?)
+            Source::program(Subject::new(
+                command,
+                is_script,
+                &args.talk.manners(args.rules.variant),
+                USUAL_TIMEOUT,
+            )?)
         }
         None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),
     };

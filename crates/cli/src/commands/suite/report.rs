@@ -123,6 +123,7 @@ impl<'a, W: Write> Report<'a, W> {
                 line,
                 fen: &fen,
                 chess960: known.position().is_chess960(),
+                variant: known.position().variant().name(),
                 depth,
                 expected: Decimal(expected),
                 actual: Decimal(actual),

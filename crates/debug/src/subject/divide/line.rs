@@ -107,8 +107,13 @@ fn move_line(words: &[&str]) -> Option<MoveLine> {
     })
 }
 
-/// The UCI form of a move that names both its squares, such as `Ng1-f3` or `e7xd8=Q`.
+/// The UCI form of a move that names both its squares, such as `Ng1-f3` or `e7xd8=Q`, or of a drop.
 fn as_uci(word: &str) -> Option<String> {
+    if let Some((piece, square)) = word.split_once('@') {
+        let letter =
+            if piece.is_empty() { 'P' } else { piece.parse::<char>().ok()?.to_ascii_uppercase() };
+        return Some(format!("{letter}@{}", square.parse::<Square>().ok()?));
+    }
     let bare = word.to_ascii_lowercase().replace(['-', 'x', '=', '(', ')'], "");
     let (from, rest) = leading_square(&bare)?;
     let (to, promotion) = leading_square(rest)?;
@@ -127,7 +132,8 @@ fn leading_square(text: &str) -> Option<(Square, &str)> {
 /// Whether the word has the form of SAN, whatever the position.
 fn is_san(word: &str) -> bool {
     let bare = word.strip_prefix(PIECE_LETTERS).unwrap_or(word).replace(['x', '='], "");
-    let bare = bare.strip_suffix(['Q', 'R', 'B', 'N', 'q', 'r', 'b', 'n']).unwrap_or(&bare);
+    let bare =
+        bare.strip_suffix(['Q', 'R', 'B', 'N', 'K', 'q', 'r', 'b', 'n', 'k']).unwrap_or(&bare);
     matches!(
         bare.as_bytes(),
         [b'a'..=b'h', b'1'..=b'8'] | [b'a'..=b'h' | b'1'..=b'8', b'a'..=b'h', b'1'..=b'8']
@@ -193,6 +199,9 @@ fn moves_are_read_in_each_notation() {
         ("bxa8=Q+ 1200", "bxa8=Q"),
         ("exd6ep 1200", "exd6"),
         ("e4 1200", "e4"),
+        ("N@f3: 1200", "N@f3"),
+        ("@e4+ 1200", "P@e4"),
+        ("a8=K 1200", "a8=K"),
     ] {
         let Line::Move(read) = Line::read(line, 3) else { panic!("{line}") };
         assert_eq!((read.text.as_str(), read.nodes), (text, 1200));

@@ -10,7 +10,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 use bitply_kernel::{Batch, FULL, Node, entry::Kernel};
 use rayon::prelude::*;
 use set::{Full, NodeSet};
@@ -49,7 +49,7 @@ impl Counter {
     /// ```
     ///
     /// # Errors
-    /// Past [`MAX_DEPTH`](crate::MAX_DEPTH), on the GPU, if cancelled, or if the system refuses the
+    /// Past [`MAX_DEPTH`](crate::MAX_DEPTH), on the GPU, for a variant, if cancelled, or if the system refuses the
     /// memory.
     pub fn unique_positions(
         &self,
@@ -59,6 +59,12 @@ impl Counter {
     ) -> Result<Vec<u64>, PerftError> {
         check_depth(depth)?;
         self.refuse_gpu("count distinct positions")?;
+        if position.variant() != Variant::Chess {
+            return Err(PerftError::OnlyChess(
+                "the count of distinct positions takes",
+                position.variant(),
+            ));
+        }
         let mib = match self.options.hash_mib {
             mib if mib > 0 && !self.options.is_hash_suited => mib,
             _ => within_spare_memory(DEFAULT_MIB).max(1),
