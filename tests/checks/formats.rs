@@ -89,6 +89,6 @@ fn saved_game_version_1() {
             .to_string()
             .starts_with("event 2: the king would")
     );
-    saved["version"] = json!(2);
-    assert!(from_value::<Game>(saved).unwrap_err().to_string().contains("format version 2"));
+    saved["version"] = json!(3);
+    assert!(from_value::<Game>(saved).unwrap_err().to_string().contains("format version 3"));
 }

@@ -113,11 +113,11 @@ fn journal_version_1() {
         let (tally, resumed) = complete(&path, &Position::startpos(), 4, Kind::Nodes).unwrap();
         assert_eq!((tally.nodes(), resumed), (197_281, 12));
     }
-    fs::write(&path, sample.replace("journal 1", "journal 2")).unwrap();
+    fs::write(&path, sample.replace("journal 1", "journal 3")).unwrap();
     assert!(
         complete(&path, &Position::startpos(), 4, Kind::Nodes)
             .unwrap_err()
             .to_string()
-            .contains("format version 2")
+            .contains("format version 3")
     );
 }

@@ -139,7 +139,7 @@ fn a_bad_game_names_its_line_and_the_next_is_read() {
         ("[Site “x”]\n[Date \"?\"]\n1. e4 *", "bad_tag", 3),
         ("1. e4 [%clk 1] e5\n*", "bad_tag", 3),
         ("[FEN \"8/8 w\"]\n[Date \"?\"]\n*", "bad_fen", 3),
-        ("[Variant \"Atomic\"]\n[Date \"?\"]\n\n1. e4 *", "unsupported_variant", 3),
+        ("[Variant \"Bughouse\"]\n[Date \"?\"]\n\n1. e4 *", "unsupported_variant", 3),
         ("1. e4 {oops\ne5 *", "bad_comment", 3),
         ("1. e4\n(1. d4\nd5 *", "bad_variation", 4),
         ("1. e4 ) *", "bad_variation", 3),

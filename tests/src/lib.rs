@@ -154,3 +154,7 @@ fn pushed_pawn(skipped: Square) -> Square {
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/variants.md")]
+struct VariantsPage;

@@ -1,6 +1,6 @@
 //! Seeded positions of the variants.
 
-use bitply_core::{Bitboard, Color, PieceKind, Position, Setup, Square, Variant};
+use bitply_core::{Bitboard, Color, PieceKind, Position, Setup, Square, Variant, attacks};
 use rand::RngExt;
 
 use crate::Sampler;
@@ -51,6 +51,18 @@ impl Sampler {
         }
     }
 
+    /// Moves the king of the side that waits next to the other one.
+    fn make_kings_touch(&mut self, setup: &mut Setup) -> Option<()> {
+        let [mover, waiting] = [setup.turn(), !setup.turn()].map(|color| PieceKind::KING.of(color));
+        let find =
+            |king| Square::ALL.into_iter().find(|&square| setup.piece_at(square) == Some(king));
+        let (anchor, from) = find(mover).zip(find(waiting))?;
+        let to = self.free_square(setup, attacks::king(anchor))?;
+        let rights = setup.castling_rooks() - Bitboard::rank_of(from);
+        setup.remove(from).put(to, waiting).set_castling_rooks(rights);
+        Some(())
+    }
+
     /// Takes away what the variant cannot have, and adds what only it has.
     fn adapted(
         &mut self,
@@ -72,6 +84,9 @@ impl Sampler {
                 }
                 _ => continue,
             };
+        }
+        if variant == Variant::Atomic && self.0.random_bool(0.4) {
+            self.make_kings_touch(&mut setup);
         }
         if variant == Variant::Horde {
             setup.set_castling_rooks(setup.castling_rooks() - Bitboard::rank_of(Square::A1));

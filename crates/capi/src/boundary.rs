@@ -5,12 +5,21 @@ use std::{
     mem::MaybeUninit,
 };
 
+use bitply_core::Color;
+
 use crate::errors::{BitplyResult, Failure, Outcome};
 
 pub fn given<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
     pointer.ok_or_else(|| {
         Failure::new(BitplyResult::NullPointer, "null_pointer", format_args!("{name} is null"))
     })
+}
+
+pub fn color(side: u32) -> Outcome<Color> {
+    Color::ALL
+        .get(side as usize)
+        .copied()
+        .ok_or_else(|| Failure::bad_argument("a side is 0 for White or 1 for Black"))
 }
 
 /// Stores an answer, which is only worked out once there is a place for it.

@@ -1,13 +1,13 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::{Color, Position};
+use bitply_core::Position;
 use bitply_game::json::States;
 use bitply_game::{Game, GameError};
 use bitply_pgn::Record;
 
 use crate::{
-    boundary::{Buffer, given, read, store},
-    errors::{BitplyResult, Failure, Outcome, guard},
+    boundary::{Buffer, color, given, read, store},
+    errors::{BitplyResult, guard},
     position::BitplyPosition,
 };
 
@@ -19,13 +19,6 @@ fn change<T>(
     act: impl FnOnce(&mut Game) -> Result<T, GameError>,
 ) -> BitplyResult {
     guard(|| Ok(act(&mut given(game, "game")?.0).map(drop)?))
-}
-
-fn color(side: u32) -> Outcome<Color> {
-    Color::ALL
-        .get(side as usize)
-        .copied()
-        .ok_or_else(|| Failure::bad_argument("a side is 0 for White or 1 for Black"))
 }
 
 /// Starts a game from a copy of a position. The caller frees the game.

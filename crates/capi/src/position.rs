@@ -1,10 +1,10 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::{Move, Position, Square};
+use bitply_core::{Move, Piece, Position, Square, Variant};
 use bitply_game::{GameError, stack::MoveStack};
 
 use crate::{
-    boundary::{Buffer, given, read, store},
+    boundary::{Buffer, color, given, read, store},
     errors::{BitplyResult, Failure, Outcome, guard},
 };
 
@@ -12,8 +12,11 @@ use crate::{
 pub const BITPLY_MAX_MOVES: usize = 1092;
 // cbindgen can copy only a literal into the header.
 const _: () = assert!(BITPLY_MAX_MOVES == bitply_core::MAX_MOVES);
-/// Room for any FEN, move or count, with its NUL.
+/// Room for any move, count or name, and for any FEN but one of Crazyhouse, with its NUL.
 pub const BITPLY_MAX_TEXT: usize = 128;
+/// Room for a FEN of any variant, with its NUL.
+pub const BITPLY_MAX_FEN: usize = 176;
+const _: () = assert!(BITPLY_MAX_FEN > bitply_core::LONGEST_FEN);
 
 /// A legal move of some position, in 16 bits that are the same in every release. 0 is no move.
 pub type BitplyMove = u16;
@@ -52,12 +55,27 @@ pub unsafe extern "C" fn bitply_position_new(
     chess960: bool,
     position: Option<&mut MaybeUninit<Box<BitplyPosition>>>,
 ) -> BitplyResult {
+    // SAFETY: the header's contract, and a constant.
+    unsafe { bitply_position_new_variant(fen, c"chess".as_ptr(), chess960, position) }
+}
+
+/// As `bitply_position_new`, for a variant: "chess", "crazyhouse", "atomic", "antichess", "horde",
+/// "3check", "kingofthehill" or "racingkings". A game or a count from the position has its variant.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitply_position_new_variant(
+    fen: *const c_char,
+    variant: *const c_char,
+    chess960: bool,
+    position: Option<&mut MaybeUninit<Box<BitplyPosition>>>,
+) -> BitplyResult {
     guard(|| {
         // SAFETY: the header's contract.
-        let text = unsafe { read(fen, "fen") }?;
+        let (text, name) = unsafe { (read(fen, "fen")?, read(variant, "variant")?) };
+        let unknown = |cause| Failure::bad_argument(&format!("unknown variant: {cause}"));
+        let variant: Variant = name.parse().map_err(unknown)?;
         let bad_fen =
             |error| Failure::new(BitplyResult::BadFen, "bad_fen", format_args!("bad FEN: {error}"));
-        let parsed = bitply_core::read_position(text, chess960).map_err(bad_fen)?;
+        let parsed = variant.read_position(text, chess960).map_err(bad_fen)?;
         store(position, "position", || Ok(BitplyPosition::boxed(parsed)))
     })
 }
@@ -110,6 +128,45 @@ pub extern "C" fn bitply_position_piece_at(
         store(letter, "letter", || {
             Ok(board(position)?.piece_at(square).map_or(0, |piece| piece.letter() as c_char))
         })
+    })
+}
+
+/// Writes the name of the position's variant, such as "chess" or "atomic".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitply_position_variant(
+    position: Option<&BitplyPosition>,
+    buffer: *mut c_char,
+    capacity: usize,
+) -> BitplyResult {
+    // SAFETY: the header's contract.
+    guard(|| unsafe { Buffer::new(buffer, capacity) }.write(board(position)?.variant()))
+}
+
+/// Gives how many pieces with this letter are in a pocket of Crazyhouse: upper case for White.
+#[unsafe(no_mangle)]
+pub extern "C" fn bitply_position_in_pocket(
+    position: Option<&BitplyPosition>,
+    letter: c_char,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> BitplyResult {
+    guard(|| {
+        let piece = Piece::from_letter(char::from(letter.to_ne_bytes()[0]))
+            .ok_or_else(|| Failure::bad_argument("a piece is a letter such as Q or p"))?;
+        store(count, "count", || Ok(board(position)?.in_pocket(piece).into()))
+    })
+}
+
+/// Gives how many checks a side must still give to win Three-check: 0 is White, and 1 is Black.
+#[unsafe(no_mangle)]
+pub extern "C" fn bitply_position_checks_left(
+    position: Option<&BitplyPosition>,
+    side: u32,
+    checks: Option<&mut MaybeUninit<u32>>,
+) -> BitplyResult {
+    guard(|| {
+        let left = board(position)?.checks_left(color(side)?);
+        let left = left.ok_or_else(|| Failure::bad_argument("only Three-check counts checks"))?;
+        store(checks, "checks", || Ok(left.into()))
     })
 }
 

@@ -115,6 +115,38 @@ static void test_null_pointers(BitplyPosition *position, BitplyGame *game) {
     bitply_game_free(NULL);
 }
 
+static void test_variants(void) {
+    BitplyPosition *position;
+    BitplyGame *game;
+    BitplyMove move;
+    uint32_t number;
+    char fen[BITPLY_MAX_FEN];
+    FAILS(bitply_position_new_variant("startpos", "shogi", false, &position),
+          BITPLY_RESULT_BAD_ARGUMENT, "bad_argument");
+    NULL_POINTER(bitply_position_new_variant("startpos", NULL, false, &position));
+
+    OK(bitply_position_new_variant("6k1/5ppp/8/8/8/8/8/4K3[RR] w", "crazyhouse", false, &position));
+    WRITES(bitply_position_variant(position, text, sizeof text), "crazyhouse");
+    OK(bitply_game_new(position, &game));
+    OK(bitply_game_play(game, "R@e8"));
+    WRITES(bitply_game_status(game, text, sizeof text), "checkmate");
+    OK(bitply_position_parse_move(position, "R@a1", &move));
+    OK(bitply_position_make(position, move));
+    OK(bitply_position_in_pocket(position, 'R', &number));
+    OK(bitply_position_fen(position, fen, sizeof fen));
+    assert(number == 1 && !strcmp(fen, "6k1/5ppp/8/8/8/8/8/R3K3[R] b - - 1 1"));
+    FAILS(bitply_position_checks_left(position, 0, &number), BITPLY_RESULT_BAD_ARGUMENT,
+          "bad_argument");
+    bitply_game_free(game);
+    bitply_position_free(position);
+
+    OK(bitply_position_new_variant("startpos moves e4 f6 Qh5", "3check", false, &position));
+    OK(bitply_position_checks_left(position, 0, &number));
+    assert(number == 2);
+    WRITES(bitply_perft(position, 1, text, sizeof text), "1");
+    bitply_position_free(position);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     BitplyPosition *position;
@@ -125,6 +157,7 @@ int main(int argc, char **argv) {
     test_null_pointers(position, game);
     test_moves(position);
     test_game(game);
+    test_variants();
     TOO_SMALL(bitply_perft(position, 20, text, 39));
     if (argc == 1) {
         FAILS(bitply_perft(position, 65, text, sizeof text), BITPLY_RESULT_COUNT_FAILED,

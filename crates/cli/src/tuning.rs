@@ -1,6 +1,6 @@
 //! The flags that say how to count.
 
-use bitply_core::{Position, Variant};
+use bitply_core::Position;
 use bitply_perft::{Backend, Counter, Method, Options, PerftError};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -19,7 +19,7 @@ pub struct Tuning {
 
     /// What the fast method runs on; auto is the CPU's best vector instructions
     #[arg(long, default_value = "auto", value_parser = backend_parser())]
-    backend: Backend,
+    pub backend: Backend,
 
     /// The card of --backend gpu: its number from 0, or a part of its name [default: the best]
     #[arg(long, value_name = "CARD")]
@@ -42,16 +42,6 @@ pub struct Tuning {
 impl Tuning {
     pub fn is_on_gpu(&self) -> bool {
         self.backend == Backend::Gpu
-    }
-
-    /// Refuses a variant on the GPU, before a card is opened or a journal is started.
-    pub fn check_variant(&self, variant: Variant) -> Result<(), PerftError> {
-        let is_refused = self.is_on_gpu() && variant != Variant::Chess;
-        if is_refused {
-            Err(PerftError::OnlyChess("the gpu back end counts", variant))
-        } else {
-            Ok(())
-        }
     }
 
     /// Whether one counter suits every depth.

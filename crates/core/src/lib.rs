@@ -63,9 +63,9 @@ pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use direction::Direction;
 pub use engine::{Book, BookError, IgnoringClocks};
-#[doc(hidden)]
-pub use fen::epd;
 pub use fen::{Fen, FenError, LineError, LineMoves, NAMED_POSITIONS, read_line, read_position};
+#[doc(hidden)]
+pub use fen::{LONGEST_FEN, epd};
 pub use formats::{BoardTextError, PackError};
 pub use geometry::{Movement, PieceDef};
 pub use movegen::{MAX_MOVES, MoveList, MoveListIter, MovePicker, MoveSet, MoveSetIter};

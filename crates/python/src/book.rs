@@ -2,7 +2,7 @@ use std::{fs::File, io::Read, path::PathBuf};
 
 use pyo3::{prelude::*, types::PyBytes};
 
-use crate::{errors, moves::Move, position};
+use crate::{convert, errors, moves::Move, position};
 
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -33,7 +33,8 @@ impl Book {
 
     /// The legal moves that the book has for a `Position` or a FEN, each with its weight.
     fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(Move, u16)>> {
-        let position = position::resolve(Some(position), false)?;
+        let position = position::resolve(Some(position), false, None)?;
+        convert::only_chess("a Polyglot book", &position)?;
         Ok(self.0.moves(&position).map(|(mv, weight)| (Move::new(mv, &position), weight)).collect())
     }
 }

@@ -1,19 +1,35 @@
 //! Arguments that Python gives as text, and small results.
 
-use bitply_core::{Bitboard, Color, Square};
-use pyo3::prelude::*;
+use bitply_core::{Bitboard, Color, Position, Square, Variant};
+use pyo3::{prelude::*, types::PyTuple};
 
 use crate::errors;
 
 /// The version that each pickle carries.
 pub const PICKLE_VERSION: u32 = 1;
+/// The same, for a position or a setup with its variant's name after it, or for a drop.
+pub const VARIANT_PICKLE_VERSION: u32 = 2;
+
+/// The arguments of `_restore` for a position or a setup, given its state for a version.
+pub fn pickled<'py, State: IntoPyObject<'py>>(
+    py: Python<'py>,
+    variant: Variant,
+    state: impl FnOnce(u32) -> State,
+) -> PyResult<Bound<'py, PyTuple>> {
+    match variant {
+        Variant::Chess => (state(PICKLE_VERSION),).into_pyobject(py),
+        _ => (state(VARIANT_PICKLE_VERSION), variant.name()).into_pyobject(py),
+    }
+}
 
 pub fn check_pickle(version: u32) -> PyResult<()> {
     match version {
-        PICKLE_VERSION => Ok(()),
+        PICKLE_VERSION | VARIANT_PICKLE_VERSION => Ok(()),
         _ => Err(errors::other(
             "bad_version",
-            format!("the pickle has version {version}, but this release knows only version 1"),
+            format!(
+                "the pickle has version {version}, but this release knows only versions 1 and 2"
+            ),
         )),
     }
 }
@@ -42,7 +58,33 @@ pub fn color(name: &str) -> PyResult<Color> {
     })
 }
 
+/// A variant's name, or `None` for standard chess.
+pub fn variant(name: Option<&str>) -> PyResult<Variant> {
+    let name = name.unwrap_or("chess");
+    name.parse().map_err(|cause| {
+        errors::other("bad_argument", format!("unknown variant {name:?}: {cause}"))
+    })
+}
+
+/// Refuses a variant on behalf of what holds only standard chess, such as `a Polyglot book`.
+pub fn only_chess(what: &str, position: &Position) -> PyResult<()> {
+    match position.variant() {
+        Variant::Chess => Ok(()),
+        other => Err(errors::other(
+            "unsupported_variant",
+            format!("{what} holds only standard chess, not {}", other.title()),
+        )),
+    }
+}
+
 /// A FEN, or a name such as `kiwipete`.
-pub fn read_fen(text: &str, chess960: bool) -> PyResult<bitply_core::Position> {
-    bitply_core::read_position(text, chess960).map_err(errors::fen)
+pub fn read_fen(text: &str, chess960: bool, variant: Variant) -> PyResult<Position> {
+    variant.read_position(text, chess960).map_err(errors::fen)
+}
+
+/// What follows the FEN in a `repr`.
+pub fn keywords(chess960: bool, variant: Variant) -> String {
+    let variant =
+        if variant == Variant::Chess { String::new() } else { format!(", variant='{variant}'") };
+    format!("{}{variant}", if chess960 { ", chess960=True" } else { "" })
 }

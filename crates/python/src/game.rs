@@ -27,19 +27,27 @@ impl Game {
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (start=None, *, chess960=false, white="White", black="Black", automatic_draws=true))]
+    #[pyo3(signature = (start=None, *, chess960=false, variant=None, white="White", black="Black", automatic_draws=true))]
     fn new(
         start: Option<&Bound<PyAny>>,
         chess960: bool,
+        variant: Option<&str>,
         white: &str,
         black: &str,
         automatic_draws: bool,
     ) -> PyResult<Game> {
-        let mut game = bitply_game::Game::from_position(position::resolve(start, chess960)?);
+        let mut game =
+            bitply_game::Game::from_position(position::resolve(start, chess960, variant)?);
         game.set_player(Color::White, white)
             .set_player(Color::Black, black)
             .set_automatic_draws(automatic_draws);
         Ok(Game(game.into()))
+    }
+
+    /// The rules, such as `"chess"` or `"atomic"`.
+    #[getter]
+    fn variant(&self) -> &'static str {
+        self.0.start().variant().name()
     }
 
     /// White's name.
@@ -66,7 +74,7 @@ impl Game {
         self.0.status().code()
     }
 
-    /// The side that mated, or whose opponent resigned or lost on time.
+    /// The side that won on the board, or whose opponent resigned or lost on time.
     #[getter]
     fn winner(&self) -> Option<&'static str> {
         self.0.winner().map(Color::name)

@@ -19,7 +19,7 @@ impl Journal {
 impl Journal {
     #[new]
     fn new(path: PathBuf, root: &Bound<PyAny>, depth: i64) -> PyResult<Journal> {
-        let root = position::resolve(Some(root), false)?;
+        let root = position::resolve(Some(root), false, None)?;
         let depth = whole("depth", depth)?;
         Ok(Journal(Some(
             bitply_perft::Journal::open(path, &root, depth, Kind::Nodes).map_err(errors::perft)?,

@@ -34,7 +34,7 @@ mod _native {
         game::Game,
         journal::Journal,
         moves::Move,
-        perft::{Counter, card_count},
+        perft::{Counter, card_count, check_count},
         pgn::{Node, PgnReader, Record, read_pgn},
         position::Position,
         setup::Setup,

@@ -1,14 +1,14 @@
-use bitply_core::{CastlingNotation, Piece, PieceKind, Position, Square};
+use bitply_core::{CastlingNotation, Piece, Position, Square};
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 
 use crate::{
-    convert::{self, PICKLE_VERSION},
+    convert::{self, PICKLE_VERSION, VARIANT_PICKLE_VERSION},
     errors,
 };
 
 /// A move, with all that it does. `str(move)` is its UCI text.
 ///
-/// Two moves are equal if they have the same squares and promotion, and both castle or neither does.
+/// Two moves are equal if they have the same squares, promotion and drop, and both castle or neither does.
 #[pyclass(module = "bitply", frozen)]
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -31,6 +31,9 @@ impl Move {
     pub fn resolve(value: &Bound<PyAny>, position: &Position) -> PyResult<bitply_core::Move> {
         let found = match value.cast_exact::<Move>().map(Bound::get) {
             Ok(mv) if mv.is_null() => position.parse_move("0000"),
+            Ok(mv) if mv.inner.is_drop() => {
+                position.find_drop(mv.inner.piece().kind(), mv.inner.to())
+            }
             Ok(mv) => position.find_move(mv.inner.from(), mv.aim(), mv.inner.promotion()),
             Err(_) => match value.cast::<PyString>() {
                 Ok(text) => position.parse_move(text.to_str()?),
@@ -68,7 +71,7 @@ impl Move {
         self.inner.uci(notation).to_string()
     }
 
-    /// Where the piece starts. In castling, that piece is the king.
+    /// Where the piece starts. In castling, that piece is the king. A drop starts on its target.
     #[getter(from_square)]
     fn origin(&self) -> String {
         self.inner.from().to_string()
@@ -90,6 +93,12 @@ impl Move {
     #[getter]
     fn promotion(&self) -> Option<String> {
         self.inner.promotion().map(|kind| kind.to_string())
+    }
+
+    /// The kind that is dropped from the pocket, in Crazyhouse.
+    #[getter(drop)]
+    fn dropped(&self) -> Option<String> {
+        self.inner.is_drop().then(|| self.piece())
     }
 
     /// The kind that is captured, en passant included.
@@ -127,8 +136,11 @@ impl Move {
 
     fn __hash__(&self) -> usize {
         let mv = self.inner;
-        let extra =
-            mv.promotion().map_or(6 * usize::from(mv.castling_rook().is_some()), PieceKind::index);
+        let extra = match mv.promotion() {
+            Some(kind) => kind.index(),
+            None if mv.is_drop() => 7 + mv.piece().kind().index(),
+            None => 6 * usize::from(mv.castling_rook().is_some()),
+        };
         if self.is_null() { 0 } else { extra << 12 | mv.from().index() << 6 | self.aim().index() }
     }
 
@@ -142,9 +154,11 @@ impl Move {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
         let captured = self.inner.captured().map(Piece::letter).zip(self.captured_on());
-        let uci = if self.is_null() { format!("{0}{0}", self.origin()) } else { self.uci() };
+        let is_drop = self.inner.is_drop();
+        let uci =
+            if self.is_null() || is_drop { format!("{0}{0}", self.origin()) } else { self.uci() };
         let state = (
-            PICKLE_VERSION,
+            if is_drop { VARIANT_PICKLE_VERSION } else { PICKLE_VERSION },
             uci,
             self.inner.piece().letter(),
             self.target(),

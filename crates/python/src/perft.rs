@@ -36,6 +36,19 @@ pub fn card_count(py: Python) -> usize {
     py.detach(|| Adapter::cards_for_workers(&Adapter::all()))
 }
 
+/// The position to count, unless the back end cannot count its variant.
+#[pyfunction]
+pub fn check_count(
+    fen: Option<&Bound<PyAny>>,
+    chess960: bool,
+    variant: Option<&str>,
+    backend: &str,
+) -> PyResult<position::Position> {
+    let root = position::resolve(fen, chess960, variant)?;
+    self::backend(backend)?.check_variant(root.variant()).map_err(errors::perft)?;
+    Ok(root.into())
+}
+
 /// Each under its name, nodes first.
 type Figures = Vec<(&'static str, u128)>;
 
@@ -68,13 +81,14 @@ impl Counter {
 #[pymethods]
 impl Counter {
     #[new]
-    #[pyo3(signature = (depth, fen, chess960, threads, hash_mib, backend, adapter, seed, most_mib=None))]
+    #[pyo3(signature = (depth, fen, chess960, variant, threads, hash_mib, backend, adapter, seed, most_mib=None))]
     #[allow(clippy::too_many_arguments)]
     fn new(
         py: Python,
         depth: i64,
         fen: Option<&Bound<PyAny>>,
         chess960: bool,
+        variant: Option<&str>,
         threads: Option<i64>,
         hash_mib: Option<i64>,
         backend: &str,
@@ -82,7 +96,7 @@ impl Counter {
         seed: i128,
         most_mib: Option<u64>,
     ) -> PyResult<Counter> {
-        let root = position::resolve(fen, chess960)?;
+        let root = check_count(fen, chess960, variant, backend)?.inner.start();
         let depth = whole("depth", depth)?;
         let mut options = match hash_mib {
             Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),
@@ -156,8 +170,10 @@ impl Counter {
         depth: u32,
         poll: Py<PyAny>,
     ) -> PyResult<Vec<u128>> {
-        let roots =
-            fens.iter().map(|fen| convert::read_fen(fen, true)).collect::<PyResult<Vec<_>>>()?;
+        let roots = fens
+            .iter()
+            .map(|fen| convert::read_fen(fen, true, self.root.variant()))
+            .collect::<PyResult<Vec<_>>>()?;
         interruptible(
             py,
             |py| poll.call0(py).map(drop),

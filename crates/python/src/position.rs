@@ -1,18 +1,15 @@
-use bitply_core::Color;
+use bitply_core::{Color, PieceKind};
 use bitply_game::stack::MoveStack;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
-    types::{PyDict, PyList, PyString},
+    types::{PyDict, PyList, PyString, PyTuple},
 };
 
-use crate::{
-    convert::{self, PICKLE_VERSION},
-    errors,
-    moves::Move,
-};
+use crate::{convert, errors, moves::Move};
 
 /// A playable position, from a FEN or a name such as `"kiwipete"`, and the moves made on it.
+/// `variant` names its rules, such as `"atomic"`.
 ///
 /// Wherever a move is asked for, SAN or UCI text will do. Draws by rule stop no move: see `Game`.
 #[pyclass(module = "bitply")]
@@ -30,14 +27,27 @@ impl From<bitply_core::Position> for Position {
     }
 }
 
-/// A `Position`, a FEN, or `None` for the start position.
-pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_core::Position> {
-    let Some(value) = value else { return convert::read_fen("startpos", chess960) };
+/// A `Position`, a FEN, or `None` for the start position. A `Position` has its own variant.
+pub fn resolve(
+    value: Option<&Bound<PyAny>>,
+    chess960: bool,
+    variant: Option<&str>,
+) -> PyResult<bitply_core::Position> {
+    let named = convert::variant(variant)?;
+    let Some(value) = value else { return convert::read_fen("startpos", chess960, named) };
     if let Ok(position) = value.cast::<Position>() {
-        return Ok((*position.try_borrow()?.inner).clone().or_chess960(chess960));
+        let position = (*position.try_borrow()?.inner).clone().or_chess960(chess960);
+        if variant.is_some() && named != position.variant() {
+            let message = format!(
+                "the Position is of the variant {}, not {named}; pass its FEN instead",
+                position.variant()
+            );
+            return Err(errors::other("bad_argument", message));
+        }
+        return Ok(position);
     }
     match value.cast::<PyString>() {
-        Ok(text) => convert::read_fen(text.to_str()?, chess960),
+        Ok(text) => convert::read_fen(text.to_str()?, chess960, named),
         Err(_) => Err(PyTypeError::new_err(format!(
             "expected a Position or a FEN, not {}",
             value.get_type().name()?
@@ -48,9 +58,10 @@ pub fn resolve(value: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<bitply_
 #[pymethods]
 impl Position {
     #[new]
-    #[pyo3(signature = (fen=None, *, chess960=false))]
-    fn new(fen: Option<&str>, chess960: bool) -> PyResult<Position> {
-        convert::read_fen(fen.unwrap_or("startpos"), chess960).map(Position::from)
+    #[pyo3(signature = (fen=None, *, chess960=false, variant=None))]
+    fn new(fen: Option<&str>, chess960: bool, variant: Option<&str>) -> PyResult<Position> {
+        convert::read_fen(fen.unwrap_or("startpos"), chess960, convert::variant(variant)?)
+            .map(Position::from)
     }
 
     /// The Chess960 start with this number from 0 to 959. Black may have another.
@@ -103,6 +114,37 @@ impl Position {
     /// Whether castling is written as king-takes-rook.
     fn is_chess960(&self) -> bool {
         self.inner.is_chess960()
+    }
+
+    /// The rules, such as `"chess"` or `"atomic"`.
+    #[getter]
+    fn variant(&self) -> &'static str {
+        self.inner.variant().name()
+    }
+
+    /// How many pieces of each kind a side can drop, in Crazyhouse.
+    fn pocket<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Bound<'py, PyDict>> {
+        let (color, pocket) = (convert::color(color)?, PyDict::new(py));
+        for kind in PieceKind::STANDARD.into_iter().filter(|&kind| kind != PieceKind::KING) {
+            pocket.set_item(kind.to_string(), self.inner.in_pocket(kind.of(color)))?;
+        }
+        Ok(pocket)
+    }
+
+    /// The number of checks that a side must still give to win, if the variant is Three-check.
+    fn checks_left(&self, color: &str) -> PyResult<Option<u8>> {
+        Ok(self.inner.checks_left(convert::color(color)?))
+    }
+
+    /// Whether a rule of the variant has ended the game.
+    fn is_variant_end(&self) -> bool {
+        self.inner.variant_end().is_some()
+    }
+
+    /// The side that has won on the board, by checkmate or by a rule of the variant.
+    #[getter]
+    fn winner(&self) -> Option<&'static str> {
+        self.inner.winner().map(Color::name)
     }
 
     /// The letter of the piece on a square, in upper case for White.
@@ -214,8 +256,9 @@ impl Position {
     }
 
     /// The key of Polyglot opening books, which is the same in every release.
-    fn polyglot_key(&self) -> u64 {
-        self.inner.polyglot_key()
+    fn polyglot_key(&self) -> PyResult<u64> {
+        convert::only_chess("a Polyglot key", &self.inner)?;
+        Ok(self.inner.polyglot_key())
     }
 
     /// The board as an SVG picture.
@@ -244,27 +287,31 @@ impl Position {
         format!(
             "Position('{}'{})",
             self.inner.fen(),
-            if self.is_chess960() { ", chess960=True" } else { "" }
+            convert::keywords(self.is_chess960(), self.inner.variant())
         )
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
         let start = self.inner.start();
         let moves = self.inner.moves().map(|mv| start.uci(mv).to_string()).collect();
-        let state = (
-            PICKLE_VERSION,
-            start.fen().with_skipped_square().to_string(),
-            self.is_chess960(),
-            moves,
-        );
-        Ok((py.get_type::<Position>().getattr("_restore")?, (state,)))
+        let state = |version| -> Pickled {
+            (version, start.fen().with_skipped_square().to_string(), self.is_chess960(), moves)
+        };
+        Ok((
+            py.get_type::<Position>().getattr("_restore")?,
+            convert::pickled(py, start.variant(), state)?,
+        ))
     }
 
     #[staticmethod]
-    fn _restore(state: Pickled) -> PyResult<Position> {
+    #[pyo3(signature = (state, variant=None))]
+    fn _restore(state: Pickled, variant: Option<&str>) -> PyResult<Position> {
         let (version, fen, chess960, moves) = state;
         convert::check_pickle(version)?;
-        let mut position = Position::new(Some(&fen), chess960)?;
+        let mut position = Position::new(Some(&fen), chess960, variant)?;
         for text in moves {
             let mv = position.inner.parse_move(&text).map_err(errors::refused)?;
             position.inner.push(mv);

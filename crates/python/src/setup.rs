@@ -1,9 +1,11 @@
 use bitply_core::{Piece, Square};
-use pyo3::{prelude::*, types::PyDict};
+use pyo3::{
+    prelude::*,
+    types::{PyDict, PyTuple},
+};
 
 use crate::{
-    convert::{self, PICKLE_VERSION},
-    errors,
+    convert, errors,
     position::{self, Position},
 };
 
@@ -19,16 +21,20 @@ type Pickled = (u32, String, Vec<String>, bool);
 #[pymethods]
 impl Setup {
     #[new]
-    #[pyo3(signature = (fen=None, *, chess960=false))]
-    fn new(fen: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<Setup> {
+    #[pyo3(signature = (fen=None, *, chess960=false, variant=None))]
+    fn new(fen: Option<&Bound<PyAny>>, chess960: bool, variant: Option<&str>) -> PyResult<Setup> {
+        let named = convert::variant(variant)?;
         let Some(fen) = fen else {
-            return Ok(Setup(bitply_core::Setup::empty().set_chess960(chess960).clone()));
+            return Ok(Setup(
+                bitply_core::Setup::empty().set_chess960(chess960).set_variant(named).clone(),
+            ));
         };
-        let mut setup = match (position::resolve(Some(fen), chess960), fen.extract::<&str>()) {
-            (Ok(position), _) => position.to_setup(),
-            (Err(_), Ok(text)) => bitply_core::Setup::from_fen(text).map_err(errors::fen)?,
-            (Err(error), Err(_)) => return Err(error),
-        };
+        let mut setup =
+            match (position::resolve(Some(fen), chess960, variant), fen.extract::<&str>()) {
+                (Ok(position), _) => position.to_setup(),
+                (Err(_), Ok(text)) => named.read_setup(text).map_err(errors::fen)?,
+                (Err(error), Err(_)) => return Err(error),
+            };
         setup.set_chess960(chess960 || setup.is_chess960());
         Ok(Setup(setup))
     }
@@ -140,6 +146,12 @@ impl Setup {
         self.0.set_chess960(chess960);
     }
 
+    /// The rules, such as `"chess"` or `"atomic"`.
+    #[getter]
+    fn variant(&self) -> &'static str {
+        self.0.variant().name()
+    }
+
     /// X-FEN, whether or not it can be played.
     fn fen(&self) -> String {
         self.0.fen().to_string()
@@ -163,19 +175,27 @@ impl Setup {
     }
 
     fn __repr__(&self) -> String {
-        format!("Setup('{}'{})", self.fen(), if self.chess960() { ", chess960=True" } else { "" })
+        format!("Setup('{}'{})", self.fen(), convert::keywords(self.chess960(), self.0.variant()))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickled,))> {
-        let state = (PICKLE_VERSION, self.fen(), self.castling_rooks(), self.chess960());
-        Ok((py.get_type::<Setup>().getattr("_restore")?, (state,)))
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
+        let state =
+            |version| -> Pickled { (version, self.fen(), self.castling_rooks(), self.chess960()) };
+        Ok((
+            py.get_type::<Setup>().getattr("_restore")?,
+            convert::pickled(py, self.0.variant(), state)?,
+        ))
     }
 
     #[staticmethod]
-    fn _restore(state: Pickled) -> PyResult<Setup> {
+    #[pyo3(signature = (state, variant=None))]
+    fn _restore(state: Pickled, variant: Option<&str>) -> PyResult<Setup> {
         let (version, fen, rooks, chess960) = state;
         convert::check_pickle(version)?;
-        let mut setup = Setup(bitply_core::Setup::from_fen(&fen).map_err(errors::fen)?);
+        let mut setup = Setup(convert::variant(variant)?.read_setup(&fen).map_err(errors::fen)?);
         setup.set_castling_rooks(rooks)?;
         setup.set_chess960(chess960);
         Ok(setup)

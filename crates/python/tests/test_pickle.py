@@ -49,8 +49,8 @@ def test_pickles_of_version_1_still_load(project, name):
 
 def test_a_later_version_is_refused():
     restore, ((_, *state),) = Position().__reduce__()
-    with pytest.raises(BitplyError, match="version 2"):
-        restore((2, *state))
+    with pytest.raises(BitplyError, match="version 3"):
+        restore((3, *state))
 
 
 def test_an_error_crosses_processes_whole():

@@ -10,10 +10,12 @@ export type {
   Move,
   MoveInput,
   PieceKind,
+  Pocket,
   PositionOptions,
   Square,
   State,
   Status,
+  Variant,
 } from "./bitply.js";
 export { readPgn } from "./reader.js";
 export type { PgnOptions } from "./reader.js";

@@ -1,5 +1,13 @@
 import { RecordHandle } from "./bitply.js";
-import type { Evaluation, Game, Move, MoveInput, Position, PositionOptions } from "./bitply.js";
+import type {
+  Evaluation,
+  Game,
+  Move,
+  MoveInput,
+  Position,
+  PositionOptions,
+  Variant,
+} from "./bitply.js";
 import { adopt } from "./classes.js";
 import { Slot, guarded } from "./memory.js";
 import { attach, stateOf } from "./ownership.js";
@@ -155,6 +163,11 @@ export class GameRecord {
   get root(): GameNode {
     const tree = treeOf(this);
     return tree.node(tree.slot.use((handle) => handle.root()));
+  }
+
+  /** The rules that its `Variant` tag names. */
+  get variant(): Variant {
+    return treeOf(this).slot.use((handle) => handle.variant()) as Variant;
   }
 
   /** It follows the `Result` tag. */

@@ -6,13 +6,16 @@ import { create, find, reveal, say } from "./dom.js";
 /** Reading stops after this many good games, or this many bad ones. */
 const MOST_GAMES = 5000;
 
+/** A game that cannot be opened. */
+type Fault = Pick<BitplyError, "gameNumber" | "tags" | "message">;
+
 export function players(tags: GameRecord["tags"] = {}): string {
   return `${tags.White ?? "?"} – ${tags.Black ?? "?"}`;
 }
 
 export function readGames(text: string): GameRecord[] {
   const records: GameRecord[] = [];
-  const faults: BitplyError[] = [];
+  const faults: Fault[] = [];
   const reader = readPgn(text, { lenient: true });
   let isCut = false;
   while (!isCut) {
@@ -20,7 +23,8 @@ export function readGames(text: string): GameRecord[] {
     try {
       const { done, value } = reader.next();
       if (done) break;
-      if (!isFull) records.push(value);
+      if (!isFull && value.variant === "chess") records.push(value);
+      else if (!isFull) faults.push(variantFault(value, records.length + faults.length + 1));
     } catch (error) {
       if (!isFull) faults.push(error as BitplyError);
     }
@@ -31,7 +35,12 @@ export function readGames(text: string): GameRecord[] {
   return records;
 }
 
-function report(count: number, faults: BitplyError[], isCut: boolean): void {
+function variantFault(record: GameRecord, gameNumber: number): Fault {
+  const message = `this page plays only standard chess and Chess960, not ${record.variant}`;
+  return { gameNumber, tags: { ...record.tags }, message };
+}
+
+function report(count: number, faults: Fault[], isCut: boolean): void {
   const items = faults.map(({ gameNumber, tags, message }) =>
     create("li", {}, `Game ${gameNumber ?? "?"}, ${players(tags)}: ${message}`),
   );

@@ -1,3 +1,4 @@
+use bitply_core::Variant;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -50,6 +51,13 @@ impl Book {
         #[wasm_bindgen(unchecked_param_type = "Position | string")] position: JsValue,
     ) -> Outcome<Vec<JsValue>> {
         let position = convert::position_or_fen(&position, &JsValue::UNDEFINED)?;
+        if position.variant() != Variant::Chess {
+            let message = format_args!(
+                "a Polyglot book holds only standard chess, not {}",
+                position.variant().title()
+            );
+            return Err(convert::error("unsupported_variant", message));
+        }
         let describe = |(mv, weight)| {
             convert::move_object(&position, mv)
                 .inspect(|object| convert::set(object, "weight", weight))

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use bitply_core::{Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Square};
+use bitply_core::{Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Square, Variant};
 use bitply_game::{GameError, json::MoveObject};
 use bitply_pgn::PgnError;
 use js_sys::{Array, Function, Map, Object, Reflect, Uint8Array};
@@ -92,10 +92,10 @@ pub fn move_object(position: &Position, mv: Move) -> Outcome<JsValue> {
     js_sys::JSON::parse(&serde_json::to_string(&MoveObject::new(position, mv)).unwrap_or_default())
 }
 
-/// Each square that has a move, with the second squares of their UCI text.
+/// Each square that has a move, with the second squares of their UCI text. A drop has no origin.
 pub fn dests(position: &Position, moves: &[Move]) -> JsValue {
     let mut targets = [Bitboard::EMPTY; 64];
-    for mv in moves {
+    for mv in moves.iter().filter(|mv| !mv.is_drop()) {
         let rook = mv.castling_rook().filter(|_| position.is_chess960());
         targets[mv.from().index()] |= rook.map_or(mv.to(), |(from, _)| from);
     }
@@ -169,9 +169,21 @@ pub fn automatic_draws(options: &JsValue) -> Outcome<bool> {
     Ok(option(options, "automaticDraws")? != JsValue::FALSE)
 }
 
+pub fn variant(options: &JsValue) -> Outcome<Option<Variant>> {
+    let read = |name| {
+        let name = text(name, "a variant")?;
+        name.parse().map_err(|cause| {
+            error("bad_argument", format_args!("unknown variant \"{name}\": {cause}"))
+        })
+    };
+    given(&option(options, "variant")?).map(read).transpose()
+}
+
 pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
-    bitply_core::read_position(&fen, option(options, "chess960")?.is_truthy())
+    variant(options)?
+        .unwrap_or_default()
+        .read_position(&fen, option(options, "chess960")?.is_truthy())
         .map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
 }
 
@@ -186,5 +198,10 @@ pub fn position_or_fen(value: &JsValue, options: &JsValue) -> Outcome<Position> 
     };
     let own_options = Object::new().into();
     set(&own_options, "chess960", chess960);
-    Ok(position(&fen, &own_options)?.or_chess960(option(options, "chess960")?.is_truthy()))
+    set(&own_options, "variant", option(value, "variant")?);
+    let position = position(&fen, &own_options)?;
+    if variant(options)?.is_some_and(|named| named != position.variant()) {
+        return Err(bad_argument("the variant", "that of the Position; pass its FEN instead"));
+    }
+    Ok(position.or_chess960(option(options, "chess960")?.is_truthy()))
 }

@@ -80,6 +80,12 @@ impl Game {
         self.written_state()
     }
 
+    /// The rules.
+    #[wasm_bindgen(getter, unchecked_return_type = "Variant")]
+    pub fn variant(&self) -> String {
+        self.inner.start().variant().name().into()
+    }
+
     /// A copy of the position on the board.
     pub fn position(&self) -> Position {
         self.inner.position().clone().into()

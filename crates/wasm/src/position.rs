@@ -1,4 +1,4 @@
-use bitply_core::{Move, Undo};
+use bitply_core::{Move, PieceKind, Undo};
 use bitply_game::stack::MoveStack;
 use wasm_bindgen::prelude::*;
 
@@ -74,6 +74,46 @@ impl Position {
     #[wasm_bindgen(js_name = isChess960)]
     pub fn is_chess960(&self) -> bool {
         self.inner.is_chess960()
+    }
+
+    /// The rules.
+    #[wasm_bindgen(getter, unchecked_return_type = "Variant")]
+    pub fn variant(&self) -> String {
+        self.inner.variant().name().into()
+    }
+
+    /// How many pieces of each kind a side can drop, in Crazyhouse.
+    #[wasm_bindgen(unchecked_return_type = "Pocket")]
+    pub fn pocket(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Color")] side: JsValue,
+    ) -> Outcome<JsValue> {
+        let (color, pocket) = (convert::color(&side)?, js_sys::Object::new().into());
+        for kind in PieceKind::STANDARD.into_iter().filter(|&kind| kind != PieceKind::KING) {
+            convert::set(&pocket, &kind.to_string(), self.inner.in_pocket(kind.of(color)));
+        }
+        Ok(pocket)
+    }
+
+    /// The number of checks that a side must still give to win, if the variant is Three-check.
+    #[wasm_bindgen(js_name = checksLeft)]
+    pub fn checks_left(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Color")] side: JsValue,
+    ) -> Outcome<Option<u8>> {
+        Ok(self.inner.checks_left(convert::color(&side)?))
+    }
+
+    /// Whether a rule of the variant has ended the game.
+    #[wasm_bindgen(js_name = isVariantEnd)]
+    pub fn is_variant_end(&self) -> bool {
+        self.inner.variant_end().is_some()
+    }
+
+    /// The side that has won on the board, by checkmate or by a rule of the variant.
+    #[wasm_bindgen(getter, unchecked_return_type = "Color | null")]
+    pub fn winner(&self) -> JsValue {
+        self.inner.winner().map_or(JsValue::NULL, |color| color.name().into())
     }
 
     /// The letter of the piece on a square, in upper case for White.

@@ -121,6 +121,10 @@ impl RecordHandle {
         self.record.remove_tag(name).map_err(refused_by_pgn)
     }
 
+    pub fn variant(&self) -> String {
+        self.record.variant().name().into()
+    }
+
     pub fn result(&self) -> String {
         self.record.result().to_string()
     }

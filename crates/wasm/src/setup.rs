@@ -20,11 +20,14 @@ impl Setup {
         #[wasm_bindgen(unchecked_optional_param_type = "Position | string")] fen: JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "PositionOptions")] options: JsValue,
     ) -> Outcome<Setup> {
+        let variant = convert::variant(&options)?.unwrap_or_default();
         let mut setup = match (convert::position_or_fen(&fen, &options), fen.as_string()) {
-            _ if convert::given(&fen).is_none() => bitply_core::Setup::empty(),
+            _ if convert::given(&fen).is_none() => {
+                bitply_core::Setup::empty().set_variant(variant).clone()
+            }
             (Ok(position), _) => position.to_setup(),
             (Err(refusal), text) => {
-                text.and_then(|text| bitply_core::Setup::from_fen(&text).ok()).ok_or(refusal)?
+                text.and_then(|text| variant.read_setup(&text).ok()).ok_or(refusal)?
             }
         };
         setup.set_chess960(

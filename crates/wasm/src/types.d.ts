@@ -12,7 +12,19 @@ export type Status =
   | "resigned"
   | "draw_agreed"
   | "draw_claimed"
-  | "timeout";
+  | "timeout"
+  | "variant_end";
+export type Variant =
+  | "chess"
+  | "crazyhouse"
+  | "atomic"
+  | "antichess"
+  | "horde"
+  | "3check"
+  | "kingofthehill"
+  | "racingkings";
+/** How many pieces of each kind a side can drop. */
+export type Pocket = Record<Exclude<PieceKind, "king">, number>;
 export type Square =
   `${"a" | "b" | "c" | "d" | "e" | "f" | "g" | "h"}${1 | 2 | 3 | 4 | 5 | 6 | 7 | 8}`;
 
@@ -36,6 +48,8 @@ export interface BitplyError extends Error {
 export interface PositionOptions {
   /** Read the FEN as Chess960, and write castling as king-takes-rook. */
   chess960?: boolean;
+  /** The rules. Lichess's spellings, such as `threeCheck`, are read too. The default is `chess`. */
+  variant?: Variant | (string & {});
 }
 
 export interface GameOptions extends PositionOptions {
@@ -62,6 +76,8 @@ export interface Move {
   promotion?: PieceKind;
   rook_from?: string;
   rook_to?: string;
+  /** The piece that comes from the pocket. `from` is then the same as `to`. */
+  drop?: PieceKind;
 }
 
 export interface BookMove extends Move {
@@ -90,6 +106,13 @@ export interface State {
   claimable: DrawClaim[];
   checkers: string[];
   chess960: boolean;
+  variant: Variant;
+  /** In Crazyhouse. */
+  pockets?: Record<Color, Pocket>;
+  /** In Crazyhouse, the squares of the pieces that once were pawns. */
+  promoted?: string[];
+  /** In Three-check. */
+  checks_left?: Record<Color, number>;
   /** The letter of the piece on each occupied square, in upper case for White. */
   board: Partial<Record<string, string>>;
   white: string;

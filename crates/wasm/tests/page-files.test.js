@@ -58,6 +58,8 @@ onPage("each bad game is listed", "phone", async (page, { load, text, games, pic
   assert.deepEqual(await games(), ["1. A – ?, *", "2. B – ?, *"]);
   await picture("bad-games");
 
+  await load(`${gameOf("C")}\n[Variant "Atomic"]\n${gameOf("D")}`);
+  assert.match(await text("bad-games"), /^Game 2, D – \?: this page plays only standard chess/);
   await load(gameOf("C"));
   assert.deepEqual([await text("bad-pgn"), await text("bad-games")], ["", ""]);
   await load(" ");

@@ -75,7 +75,7 @@ fn a_timeout_is_drawn_only_if_the_other_side_cannot_win_by_the_variant() {
         (RacingKings, bare, Some(White)),
         (Antichess, bare, Some(White)),
         (ThreeCheck, bare, None),
-        (Atomic, bare, None),
+        (Atomic, "8/4k3/8/8/8/8/q7/4K3 b", None),
         (ThreeCheck, wall, None),
         (Crazyhouse, "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3[Q] b", Some(White)),
         (Horde, "4k3/8/8/8/8/8/8/Q7 b", None),

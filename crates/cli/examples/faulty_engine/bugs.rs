@@ -2,7 +2,7 @@
 
 use std::{process::Command, time::Duration};
 
-use bitply_core::{Move, PieceKind, Position, Reason};
+use bitply_core::{Move, PieceKind, Position, Reason, Variant};
 
 use crate::Engine;
 
@@ -73,6 +73,9 @@ impl Engine {
         moves.retain(|mv| {
             !(self.has("no-underpromotion") && mv.promotion() == Some(PieceKind::BISHOP))
         });
+        if self.has("no-knight-drops") {
+            moves.retain(|mv| !mv.is_drop() || mv.piece().kind() != PieceKind::KNIGHT);
+        }
         if self.has("leftover") && self.requests > 3 {
             moves.pop();
         }
@@ -98,7 +101,9 @@ impl Engine {
     }
 
     pub fn read_board(&self, fen: &str, moves: &str) -> Board {
-        let start = Board { position: fen.parse().unwrap(), stale_rights: Vec::new() };
+        let variant = if self.has("crazyhouse") { Variant::Crazyhouse } else { Variant::Chess };
+        let start =
+            Board { position: variant.read_fen(fen, false).unwrap(), stale_rights: Vec::new() };
         moves
             .split_whitespace()
             .fold(start, |board, text| self.make(&board, board.position.parse_move(text).unwrap()))

@@ -49,6 +49,9 @@ impl Engine {
                 self.report(board.clone(), depth.parse().unwrap(), false);
             } else {
                 match line.as_str() {
+                    "uci" if self.has("crazyhouse") => {
+                        println!("option name UCI_Variant type combo var crazyhouse\nuciok")
+                    }
                     "uci" => println!("uciok"),
                     "isready" => println!("readyok"),
                     "quit" => return,

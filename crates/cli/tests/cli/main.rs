@@ -17,3 +17,4 @@ mod show;
 mod suite;
 mod tables;
 mod uci;
+mod variants;

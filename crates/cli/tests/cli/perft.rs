@@ -22,7 +22,7 @@ fn json_has_the_fixed_names() {
     assert!(object["seconds"].take().is_f64());
     assert_eq!(object["divide"].take()["g1f3"], "20");
     let expected = json!({
-        "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "chess960": false, "depth": 2,
+        "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "chess960": false, "variant": "chess", "depth": 2,
         "nodes": "400", "seconds": null, "backend": "scalar", "method": "fast", "threads": 3, "hash_mib": 2,
         "divide": null,
     });

@@ -20,7 +20,7 @@ fn the_state_lets_a_gui_animate_each_move() {
     assert_eq!(legal[0], json!({ "uci": "c6b5", "san": "Kb5", "from": "c6", "to": "b5" }));
     let expected = json!({
         "fen": "Q7/8/2kP4/8/8/8/8/5RK1 b - - 0 4", "turn": "black", "status": "check", "winner": null,
-        "claimable": [], "checkers": ["a8"], "chess960": false,
+        "claimable": [], "checkers": ["a8"], "chess960": false, "variant": "chess",
         "board": { "f1": "R", "g1": "K", "d6": "P", "a8": "Q", "c6": "k" },
         "white": "White", "black": "Black", "can_redo": false, "legal": null, "history": null,
     });

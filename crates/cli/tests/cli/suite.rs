@@ -20,7 +20,7 @@ fn a_wrong_count_gives_status_1() {
     let run =
         bitply_with_input(&words("suite - --json --max-depth 2"), &format!("\n{KINGS},3,10,54"));
     let failure = json!({
-        "file": "-", "line": 2, "fen": KINGS, "chess960": false, "depth": 2, "expected": "10", "actual": "9",
+        "file": "-", "line": 2, "fen": KINGS, "chess960": false, "variant": "chess", "depth": 2, "expected": "10", "actual": "9",
     });
     let expected = json!({ "positions": 1, "checked": 2, "skipped": 1, "failed": 1, "failures": [failure], "errors": [] });
     assert_eq!((run.status, run.json()), (1, expected));

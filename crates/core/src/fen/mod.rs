@@ -13,4 +13,4 @@ pub use error::FenError;
 pub(crate) use error::MAX_BYTES as MAX_FEN_BYTES;
 pub use line::{LineError, LineMoves, read_line};
 pub use pasted::{NAMED_POSITIONS, read_position};
-pub use write::Fen;
+pub use write::{Fen, LONGEST_FEN};

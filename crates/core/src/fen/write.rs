@@ -8,8 +8,9 @@ use crate::{
     Variant,
 };
 
-/// The longest FEN is one of Crazyhouse, with 62 promoted pieces and both clocks at their limits.
-const MAX_LENGTH: usize = 176;
+/// No FEN that we write is longer. In Crazyhouse the board and the pockets take up to 135 characters,
+/// the next three fields 11, and the clocks 21.
+pub const LONGEST_FEN: usize = 167;
 
 /// A position's FEN, to be displayed. See [`Position::fen`].
 pub struct Fen<'a, S = Standard> {
@@ -66,7 +67,7 @@ impl<S: PieceSet> Fen<'_, S> {
 impl<S: PieceSet> fmt::Display for Fen<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.position;
-        let mut text = ArrayString::<MAX_LENGTH>::new();
+        let mut text = ArrayString::<LONGEST_FEN>::new();
         write_board(&mut text, |square| position.piece_at(square), position.promoted())?;
         if position.variant() == Variant::Crazyhouse {
             write_pockets(&mut text, |piece| position.in_pocket(piece))?;

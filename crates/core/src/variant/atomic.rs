@@ -101,7 +101,9 @@ impl Rules for Atomic {
         moves.add_set(MoveSet::of_piece(&position.board.mailbox, king, steps));
         for rook in position.castling_rooks() & position.by_color(us) {
             let (path, mv) = (CastlingPath::new(king, rook), Move::castling(us, king, rook));
-            if !path.clear.meets(!empty) && !path.walk.meets(danger) && is_safe(mv) {
+            // `danger` will not do for the target, which the rook may shield once it has moved.
+            let crossed = (path.walk - mv.to()) | king;
+            if !path.clear.meets(!empty) && !crossed.meets(danger) && is_safe(mv) {
                 moves.add_move(mv);
             }
         }

@@ -30,7 +30,8 @@ pub fn tricky_positions(variant: Variant, chess960: bool) -> Result<Vec<Position
         .map(|fen| variant.read_position(fen, chess960))
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Error::new("bad_fen", error.to_string()))?;
-    positions.retain(|position| position.is_chess960() == chess960);
+    positions
+        .retain(|position| position.is_chess960() == chess960 && position.variant_end().is_none());
     Ok(positions)
 }
 

@@ -5,6 +5,8 @@ pub(crate) mod gpu_error;
 
 use std::fmt;
 
+use crate::PerftError;
+use bitply_core::Variant;
 use bitply_kernel::entry::{self, Kernel};
 
 /// The instructions that the counting kernel runs on. All give the same counts.
@@ -47,6 +49,20 @@ impl Backend {
     /// The back end that is used unless another is chosen.
     pub fn best() -> Backend {
         Backend::available().next().unwrap_or(Backend::Scalar)
+    }
+
+    /// Refuses a variant on the GPU. A caller asks this before it opens a card or starts a journal.
+    ///
+    /// # Errors
+    /// The back end cannot count the variant.
+    #[doc(hidden)]
+    pub fn check_variant(self, variant: Variant) -> Result<(), PerftError> {
+        let is_refused = self == Backend::Gpu && variant != Variant::Chess;
+        if is_refused {
+            Err(PerftError::OnlyChess("the gpu back end counts", variant))
+        } else {
+            Ok(())
+        }
     }
 
     /// The name in flags and JSON, such as `avx512`.

@@ -41,10 +41,9 @@ impl Counter {
     }
 
     pub(super) fn run(&self, kind: Kind, work: &Work, sink: Sink) -> Result<(), PerftError> {
-        let variant = work.roots.iter().find(|root| root.variant() != Variant::Chess);
-        if let Some(root) = variant.filter(|_| self.gpu.is_some()) {
-            return Err(PerftError::OnlyChess("the gpu back end counts", root.variant()));
-        }
+        let variant =
+            work.roots.iter().map(Position::variant).find(|&variant| variant != Variant::Chess);
+        self.backend().check_variant(variant.unwrap_or_default())?;
         match &self.gpu {
             Some(gpu) if kind == Kind::Nodes => return gpu.count_all(work, sink),
             _ => self.refuse_gpu("count statistics")?,

@@ -49,6 +49,7 @@ def _arguments() -> argparse.Namespace:
     add("depth", type=_number, help="the length of the sequences, in half-moves")
     add("--fen", help="a FEN, or a name such as kiwipete (default: startpos)")
     add("--chess960", action="store_true", help="read the FEN as Chess960")
+    add("--variant", metavar="NAME", help="the rules, such as atomic (default: chess)")
     add("--scheduler", metavar="ADDRESS", help="default: a local cluster on every core")
     add("--checkpoint", metavar="FILE", help="journal finished work, and resume from it")
     add("--hash", type=_number, metavar="MIB", help="each worker's cache; 0 turns it off")
@@ -102,7 +103,7 @@ def _count(args: argparse.Namespace) -> str:
     # A failure is reported once, by us.
     logging.disable(logging.CRITICAL)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
-    position = Position(args.fen, chess960=args.chess960)
+    position = Position(args.fen, chess960=args.chess960, variant=args.variant)
     progress = _Progress(args.progress)
     try:
         nodes = perft(
@@ -123,6 +124,7 @@ def _count(args: argparse.Namespace) -> str:
             {
                 "fen": position.fen(),
                 "chess960": position.is_chess960(),
+                "variant": position.variant,
                 "depth": args.depth,
                 "nodes": str(nodes),
                 "seconds": seconds,

@@ -21,6 +21,7 @@ class Job:
     """One whole count, of which each task does some units."""
 
     fen: str
+    variant: str
     depth: int
     unit_depth: int
     hash_mib: int | None
@@ -72,8 +73,9 @@ def _counter(worker: Worker, job: Job, seat: int) -> Counter:
 def _new_counter(worker: Worker, job: Job, seat: int) -> Counter:
     def counter(card: int | None = None, most_mib: int | None = None) -> Counter:
         threads = worker.state.nthreads
+        root = job.fen, True, job.variant
         return Counter(
-            job.depth, job.fen, True, threads, job.hash_mib, job.backend, card, job.seed, most_mib
+            job.depth, *root, threads, job.hash_mib, job.backend, card, job.seed, most_mib
         )
 
     if job.backend == "gpu":

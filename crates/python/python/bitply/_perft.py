@@ -25,6 +25,7 @@ def perft(
     fen: Position | str | None = None,
     *,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
     backend: str = "auto",
@@ -33,10 +34,13 @@ def perft(
 ) -> int:
     """The number of sequences of `depth` legal moves from a FEN, a name or a `Position`.
 
+    `variant` names the rules of a FEN, such as `"atomic"`. A `Position` has its own.
     By default it uses every core, and a cache that suits the work, whose keys `seed` chooses.
     `backend="gpu"` counts on the best graphics card, or on the `adapter` of that number or name.
     """
-    return _warned(Counter(depth, fen, chess960, threads, hash_mib, backend, adapter, seed)).count()
+    return _warned(
+        Counter(depth, fen, chess960, variant, threads, hash_mib, backend, adapter, seed)
+    ).count()
 
 
 @overload
@@ -46,6 +50,7 @@ def divide(
     *,
     stats: Literal[False] = False,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
     backend: str = "auto",
@@ -59,6 +64,7 @@ def divide(
     *,
     stats: Literal[True],
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
     backend: str = "auto",
@@ -71,6 +77,7 @@ def divide(
     *,
     stats: bool = False,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
     backend: str = "auto",
@@ -81,7 +88,9 @@ def divide(
 
     With `stats`, each move has its `nodes`, `captures` and the other figures of the last ply.
     """
-    counter = _warned(Counter(depth, fen, chess960, threads, hash_mib, backend, adapter, seed))
+    counter = _warned(
+        Counter(depth, fen, chess960, variant, threads, hash_mib, backend, adapter, seed)
+    )
     rows = {move: dict(figures) for move, figures in counter.divide(stats)}
     return rows if stats else {move: figures["nodes"] for move, figures in rows.items()}
 
@@ -92,6 +101,7 @@ def perft_each(
     *,
     stats: bool = False,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
     backend: str = "auto",
@@ -102,7 +112,9 @@ def perft_each(
 
     With `stats`, each row also has `captures` and the other figures of its last ply.
     """
-    counter = _warned(Counter(depth, fen, chess960, threads, hash_mib, backend, adapter, seed))
+    counter = _warned(
+        Counter(depth, fen, chess960, variant, threads, hash_mib, backend, adapter, seed)
+    )
     rows = enumerate(counter.each_depth(stats), start=1)
     return [{"depth": number, **dict(figures)} for number, figures in rows]
 
@@ -112,11 +124,14 @@ def unique_positions(
     fen: Position | str | None = None,
     *,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     hash_mib: int | None = None,
 ) -> list[int]:
     """The exact number of distinct positions at each ply from 1, found within `hash_mib`."""
-    return Counter(depth, fen, chess960, threads, hash_mib, "auto", None, 0).unique_positions()
+    return Counter(
+        depth, fen, chess960, variant, threads, hash_mib, "auto", None, 0
+    ).unique_positions()
 
 
 def estimate(
@@ -125,9 +140,10 @@ def estimate(
     *,
     samples: int = 100_000,
     chess960: bool = False,
+    variant: str | None = None,
     threads: int | None = None,
     seed: int = 0,
 ) -> Estimate:
     """An unbiased estimate of `perft`, from random lines of play that `seed` chooses."""
-    counter = Counter(depth, fen, chess960, threads, 0, "auto", None, seed)
+    counter = Counter(depth, fen, chess960, variant, threads, 0, "auto", None, seed)
     return Estimate(*counter.estimate(samples))

@@ -15,7 +15,7 @@ from . import _dask_worker
 from ._dask_tasks import Tasks
 from ._dask_worker import Job
 from ._errors import PerftError
-from ._native import Journal, Position, card_count
+from ._native import Journal, Position, card_count, check_count
 
 __all__ = ["perft"]
 
@@ -25,6 +25,7 @@ def perft(
     fen: Position | str | None = None,
     *,
     chess960: bool = False,
+    variant: str | None = None,
     scheduler: Client | str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     hash_mib: int | None = None,
@@ -42,10 +43,7 @@ def perft(
     With `backend="gpu"` the workers of each machine take a graphics card each, and the local
     cluster has a worker for each card.
     """
-    if isinstance(fen, Position):
-        chess960 = chess960 or fen.is_chess960()
-        fen = fen.fen()
-    root = Position(fen, chess960=chess960)
+    root = check_count(fen, chess960, variant, backend)
     with ExitStack() as stack:
         if checkpoint is None:
             checkpoint = os.path.join(stack.enter_context(tempfile.TemporaryDirectory()), "journal")
@@ -59,7 +57,9 @@ def perft(
         report = progress or (lambda finished, units: None)
         report(finished, units)
         if pending:
-            job = Job(root.fen(), depth, journal.unit_depth(), hash_mib, backend, seed)
+            job = Job(
+                root.fen(), root.variant, depth, journal.unit_depth(), hash_mib, backend, seed
+            )
             client = stack.enter_context(_connect(scheduler, backend))
             tasks = stack.enter_context(closing(Tasks(client, job, pending)))
             while finished < units:

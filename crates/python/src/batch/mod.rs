@@ -4,6 +4,7 @@ mod env;
 mod rows;
 
 use bitply_batch::{Action, History, Layout};
+use bitply_core::PieceKind;
 pub use env::Env;
 use pyo3::{
     prelude::*,
@@ -12,12 +13,14 @@ use pyo3::{
 pub use rows::RowReader;
 
 use crate::{
+    convert::only_chess,
     errors,
     game::Game,
     moves::Move,
     position::{self, Position},
 };
 
+const BATCH: &str = "bitply.batch";
 pub const MOVE_SLOTS: usize = Layout::Absolute.actions();
 
 /// Memory that `numpy.asarray` takes over without a copy. The array keeps this object alive.
@@ -74,10 +77,11 @@ fn read_all<T>(
 }
 
 fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
-    match item.cast::<Game>() {
-        Ok(game) => Ok(game.try_borrow()?.0.position().clone()),
-        Err(_) => position::resolve(Some(item), false),
-    }
+    let position = match item.cast::<Game>() {
+        Ok(game) => game.try_borrow()?.0.position().clone(),
+        Err(_) => position::resolve(Some(item), false, None)?,
+    };
+    only_chess(BATCH, &position).map(|()| position)
 }
 
 /// A `Game` has a past, and so has a `Position` on which moves were made.
@@ -89,8 +93,9 @@ fn read_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<History> {
         let stack = &position.try_borrow()?.inner;
         (stack.start(), stack.moves().collect())
     } else {
-        (position::resolve(Some(item), chess960)?, Vec::new())
+        (position::resolve(Some(item), chess960, None)?, Vec::new())
     };
+    only_chess(BATCH, &start)?;
     let mut history = History::new(start.or_chess960(chess960));
     moves.into_iter().for_each(|mv| history.push(mv));
     Ok(history)
@@ -135,6 +140,12 @@ pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
     if mv.is_null() {
         return Err(errors::other("bad_argument", "a null move has no index"));
     }
+    if mv.inner.is_drop() || mv.inner.promotion() == Some(PieceKind::KING) {
+        let message = format!(
+            "{BATCH} holds only standard chess, so a drop or a promotion to a king has no index"
+        );
+        return Err(errors::other("unsupported_variant", message));
+    }
     let action = Action {
         mover: mv.inner.piece().color(),
         from: mv.inner.from(),
@@ -148,6 +159,7 @@ pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
 #[pyfunction]
 #[pyo3(signature = (position, index, *, layout="absolute"))]
 pub fn move_at(position: PyRef<Position>, index: i64, layout: &str) -> PyResult<Option<Move>> {
+    only_chess(BATCH, &position.inner)?;
     let found = read_layout(layout)?.move_at(&position.inner, index);
     Ok(found.map(|mv| Move::new(mv, &position.inner)))
 }

@@ -57,9 +57,13 @@ pub fn fill_tags(tags: &Bound<PyDict>, record: &bitply_pgn::Record) -> PyResult<
 #[pymethods]
 impl Record {
     #[new]
-    #[pyo3(signature = (start=None, *, chess960=false))]
-    fn new(start: Option<&Bound<PyAny>>, chess960: bool) -> PyResult<Record> {
-        Ok(bitply_pgn::Record::new(position::resolve(start, chess960)?).into())
+    #[pyo3(signature = (start=None, *, chess960=false, variant=None))]
+    fn new(
+        start: Option<&Bound<PyAny>>,
+        chess960: bool,
+        variant: Option<&str>,
+    ) -> PyResult<Record> {
+        Ok(bitply_pgn::Record::new(position::resolve(start, chess960, variant)?).into())
     }
 
     /// A game's players, moves and result, and all that it kept of a record that it came from.
@@ -98,6 +102,12 @@ impl Record {
     fn root(this: Bound<Record>) -> PyResult<Node> {
         let id = this.try_borrow()?.inner.root().id();
         Ok(Node { record: this.unbind(), id })
+    }
+
+    /// The rules that its `Variant` tag names, such as `"chess"` or `"atomic"`.
+    #[getter]
+    fn variant(&self) -> &'static str {
+        self.inner.variant().name()
     }
 
     /// `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.

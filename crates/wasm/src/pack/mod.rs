@@ -7,7 +7,7 @@
 mod course;
 mod record;
 
-use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square};
+use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square, Variant};
 
 const AS_PACKED: &str = "only what was packed is unpacked";
 /// A number takes six bits to a character, the lowest first. This bit says that more follow.
@@ -43,11 +43,8 @@ impl Packer {
         self.0.push_str(text);
     }
 
-    /// Castling is king-takes-rook, and a null move stays on its square.
     pub fn played(&mut self, mv: Move) {
-        let to = mv.castling_rook().map_or(mv.to(), |(rook, _)| rook);
-        let promotion = mv.promotion().map_or(0, |kind| kind.index());
-        self.count(mv.from().index() | to.index() << 6 | promotion << 12);
+        self.number(mv.code().into());
     }
 
     /// A FEN would not do, as it cannot hold every faulty castling right.
@@ -61,6 +58,14 @@ impl Packer {
         self.number(setup.halfmove_clock().into());
         self.number(setup.fullmove_number().into());
         self.flag(setup.is_chess960());
+        self.count(setup.variant() as usize);
+        self.number(setup.promoted().bits());
+        for color in Color::ALL {
+            self.number(setup.checks_left(color).into());
+            for kind in PieceKind::STANDARD {
+                self.number(setup.in_pocket(kind.of(color)).into());
+            }
+        }
     }
 
     pub fn position(&mut self, position: &Position) {
@@ -100,12 +105,9 @@ impl<'a> Unpacker<'a> {
     }
 
     pub fn played(&mut self, position: &Position) -> Move {
-        let code = self.count();
-        let [from, to] = [code, code >> 6].map(|bits| Square::ALL[bits % 64]);
-        let promotion = (code >> 12 > 0).then(|| PieceKind::STANDARD[code >> 12]);
-        match from == to {
-            true => position.parse_move("0000"),
-            false => position.find_move(from, to, promotion),
+        match self.number() as u16 {
+            0 => position.null_move(),
+            code => position.decode_move(code),
         }
         .expect(AS_PACKED)
     }
@@ -123,7 +125,15 @@ impl<'a> Unpacker<'a> {
             .set_skipped_square(Square::from_index(self.count()))
             .set_halfmove_clock(self.number() as u32)
             .set_fullmove_number(self.number() as u32)
-            .set_chess960(self.flag());
+            .set_chess960(self.flag())
+            .set_variant(Variant::ALL[self.count()])
+            .set_promoted(Bitboard::from_bits(self.number()));
+        for color in Color::ALL {
+            setup.set_checks_left(color, self.number() as u8);
+            for kind in PieceKind::STANDARD {
+                setup.set_in_pocket(kind.of(color), self.number() as u8);
+            }
+        }
         setup
     }
 

@@ -127,7 +127,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         return Err(Failure::new("unsupported_on_gpu", refusal));
     }
     let position = args.position.position()?;
-    args.tuning.check_variant(position.variant())?;
+    args.tuning.backend.check_variant(position.variant())?;
     if args.unique && position.variant() != Variant::Chess {
         return Err(PerftError::OnlyChess("--unique counts", position.variant()).into());
     }

@@ -108,7 +108,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<Verdict, Failure> {
-    args.tuning.check_variant(args.rules.variant)?;
+    args.tuning.backend.check_variant(args.rules.variant)?;
     if let Some(depth) = args.generate {
         return generate::run(args, depth, as_json, out);
     }
