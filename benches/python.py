@@ -3,11 +3,13 @@
 Run it where `bitply[dask]`, `chess` and `rust-chess` are installed, with the path of `bitply`.
 """
 
+import io
 import json
 import statistics
 import subprocess
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,9 +17,30 @@ from typing import Any
 
 import bitply
 import chess
+import chess.pgn
 import rust_chess
 
 WORK = [("start", "startpos", 4), ("Kiwipete", "kiwipete", 3)]
+GAME = """1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8
+10. d4 Nbd7 11. Nbd2 Bb7 12. Bc2 Re8 13. Nf1 Bf8 14. Ng3 g6 15. Nf1 Bg7 16. Ng3 Bf8 *"""
+# Each query, and python-chess's. The names are set in `queries`.
+QUERIES = [
+    ('position.bitboard("pawn", "white")', "board.pieces_mask(chess.PAWN, chess.WHITE)"),
+    ('position.pieces("knight", "white")', "board.pieces(chess.KNIGHT, chess.WHITE)"),
+    ('position.king("white")', "board.king(chess.WHITE)"),
+    ('position.attacks("d1")', "board.attacks(chess.D1)"),
+    ('bitply.between("a1", "e5")', "chess.SquareSet.between(chess.A1, chess.E5)"),
+    ("position.mirror()", "board.mirror()"),
+    ("position.history", "board.move_stack"),
+    ("position.is_repetition()", "board.is_repetition()"),
+    ("position.is_legal(move)", "board.is_legal(line[0])"),
+    ("position.san_line(moves)", "board.variation_san(line)"),
+    ("game.fen()", "board.fen()"),
+    ("game.result", "board.result()"),
+    ("node.position()", "last.board()"),
+    ("root.mainline()", "list(pgn.mainline())"),
+    ("root.end()", "pgn.end()"),
+]
 
 
 def with_bitply(position: bitply.Position, depth: int) -> int:
@@ -68,6 +91,24 @@ def command(*words: str) -> int:
     return int(json.loads(output.stdout)["nodes"])
 
 
+def queries() -> None:
+    record, pgn = next(bitply.read_pgn(io.StringIO(GAME))), chess.pgn.read_game(io.StringIO(GAME))
+    assert pgn
+    after, board = record.to_game(), pgn.end().board()
+    moves = [after.play(text) for text in ["a4", "c5", "d5", "c4"]]
+    names = {"bitply": bitply, "position": record.end(), "game": record.to_game(), "moves": moves}
+    names |= {"move": moves[0], "root": record.root, "node": record.root.end()}
+    names |= {"chess": chess, "board": board, "pgn": pgn, "last": pgn.end()}
+    names["line"] = [chess.Move.from_uci(move.uci) for move in moves]
+    print("\n| Nanoseconds, at ply 32 | bitply | python-chess | ratio |\n|---|--:|--:|--:|")
+    for pair in QUERIES:
+        timers = [timeit.Timer(code, globals=names) for code in pair]
+        calls = [max(1, int(2 / timer.timeit(100))) for timer in timers]
+        rounds = [[t.timeit(n) / n for t, n in zip(timers, calls, strict=True)] for _ in range(9)]
+        ours, theirs = (statistics.median(times) * 1e9 for times in zip(*rounds, strict=True))
+        print(f"| `{pair[0]}` | {ours:.0f} | {theirs:.0f} | **{theirs / ours:.1f}x** |")
+
+
 def main() -> None:
     print("| Nanoseconds a move | bitply | python-chess | rust-chess |\n|---|--:|--:|--:|")
     for title, name, depth in WORK:
@@ -80,6 +121,7 @@ def main() -> None:
         leaves, (ours, *peers) = race(entrants, 9)
         cells = " | ".join(f"{peer * 1e9 / leaves:.0f} (**{peer / ours:.1f}x**)" for peer in peers)
         print(f"| {title} {depth} | {ours * 1e9 / leaves:.0f} | {cells} |")
+    queries()
 
     if len(sys.argv) > 1:
         dask = str(Path(sys.executable).with_name("bitply-dask"))

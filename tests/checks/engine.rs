@@ -239,13 +239,52 @@ fn is_mated(position: &Position, moves: u32) -> bool {
 }
 
 #[test]
+fn repetitions_by_key_are_those_that_a_game_counts() {
+    let mut repeated = 0;
+    for (seed, start) in varied_positions(21, 300).into_iter().enumerate() {
+        let (mut game, mut keys) = (bitply_game::Game::from_position(start), Vec::new());
+        for ply in 0..60 {
+            // Few choices, so that pieces often go back.
+            let moves = game.legal_moves();
+            let Some(&mv) = moves.iter().rev().nth((seed + ply / 4) % 2) else { break };
+            keys.push(game.position().key());
+            game.play(mv).unwrap();
+            assert_eq!(game.position().repetitions(&keys) + 1, game.occurrences() as usize);
+            repeated += usize::from(game.occurrences() > 2);
+        }
+    }
+    assert!(repeated > 10, "{repeated}");
+}
+
+#[test]
+fn a_mirrored_position_has_the_mirrored_moves() {
+    for position in varied_positions(22, 3_000) {
+        let mirrored = position.mirror().unwrap();
+        let squares = |position: &Position| {
+            let relative = |mv: &bitply_core::Move| [mv.from(), mv.to()].map(|square| square.relative_to(position.turn()).index());
+            let mut squares: Vec<_> = position.legal_moves().iter().map(relative).collect();
+            squares.sort();
+            squares
+        };
+        assert_eq!(squares(&mirrored), squares(&position), "{position:?}");
+        assert_eq!(mirrored.mirror().unwrap(), position);
+    }
+}
+
+#[test]
+fn the_example_searcher_saves_a_lost_game_by_perpetual_check() {
+    let position = Position::from_fen("6k1/6p1/8/7Q/8/1r6/rq4PP/7K w").unwrap();
+    assert_eq!(search::search(&position, &[], 6).1, 0);
+}
+
+#[test]
 fn the_example_searcher_finds_mates_in_three() {
     let mut sampler = bitply_tests::Sampler::new(15);
     let puzzles = std::iter::repeat_with(|| sampler.thick_position()).filter(|position| {
         position.occupied().len() <= 10 && !mates(position, 2) && mates(position, 3)
     });
     for puzzle in puzzles.take(20) {
-        let (best, score) = search::search(&puzzle, 5);
+        let (best, score) = search::search(&puzzle, &[], 5);
         assert_eq!(score, search::MATE - 5, "{puzzle:?}");
         assert!(is_mated(&puzzle.after(best.unwrap()), 2), "{best:?} in {puzzle:?}");
     }

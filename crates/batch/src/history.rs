@@ -56,9 +56,11 @@ impl History {
         }
     }
 
-    /// The position on the board.
-    pub fn position(&self) -> &Position {
-        &self.position
+    /// The game after some legal moves.
+    pub fn replay(start: Position, moves: Vec<Move>) -> History {
+        let mut history = History::new(start);
+        moves.into_iter().for_each(|mv| history.push(mv));
+        history
     }
 
     /// Makes a legal move.

@@ -149,7 +149,7 @@ fn write_absolute_planes(position: &Position, row: &mut [u8]) {
     row.fill(0);
     for square in position.occupied() {
         if let Some(piece) = position.piece_at(square) {
-            row[(piece.color().index() * 6 + piece.kind().index()) * 64 + square.index()] = 1;
+            row[piece.index() * 64 + square.index()] = 1;
         }
     }
 }

@@ -9,7 +9,7 @@ mod pgn;
 mod workers;
 
 pub use array::Array;
-pub use env::{Env, EnvOptions, Transition};
+pub use env::{Env, EnvOptions, Episode, Slot, Transition};
 pub use history::History;
 pub use layout::{Action, Layout};
 pub use pgn::{BadGame, Cause, Field, Filter, PgnOptions, RowReader, Step};

@@ -1,4 +1,4 @@
-//! An alpha-beta searcher with quiescence and a table, which counts material only:
+//! An alpha-beta searcher with quiescence, a table and repetition, which counts material only:
 //! `cargo run --release -p bitply-core --example search -- "FEN"`.
 
 use std::cmp::Ordering;
@@ -33,14 +33,16 @@ struct Searcher {
     /// White's lead, kept up from what each move lifts and places.
     material: i32,
     table: Vec<Option<Entry>>,
+    /// The keys of the positions before this one, in the game and then in the search.
+    keys: Vec<u64>,
 }
 
-/// The best move, and its score for the side to move.
-pub fn search(position: &Position, depth: u32) -> (Option<Move>, i32) {
+/// The best move, and its score for the side to move. `keys` are those of the game's earlier positions.
+pub fn search(position: &Position, keys: &[u64], depth: u32) -> (Option<Move>, i32) {
     let material =
         Color::ALL.into_iter().flat_map(|color| position.pieces(color)).map(signed).sum();
-    let mut searcher =
-        Searcher { position: position.clone(), material, table: vec![None; TABLE_SIZE] };
+    let table = vec![None; TABLE_SIZE];
+    let mut searcher = Searcher { position: position.clone(), material, table, keys: keys.into() };
     (1..=depth).map(|depth| searcher.alpha_beta(depth, -MATE, MATE)).last().unwrap_or((None, 0))
 }
 
@@ -97,11 +99,17 @@ impl Searcher {
     fn score_of(&mut self, mv: Move, depth: u32, alpha: i32, beta: i32) -> i32 {
         let delay = |score: i32| if score.abs() > MATE / 2 { score.signum() } else { 0 };
         let change = mv.placed().map(signed).sum::<i32>() - mv.lifted().map(signed).sum::<i32>();
+        self.keys.push(self.position.key());
         let undo = self.position.make(mv);
         self.material += change;
-        let score = -self.alpha_beta(depth, -beta - delay(beta), -alpha - delay(alpha)).1;
+        // A side that can repeat once can repeat twice, so the first repetition scores as a draw.
+        let score = match self.position.repetitions(&self.keys) {
+            0 => -self.alpha_beta(depth, -beta - delay(beta), -alpha - delay(alpha)).1,
+            _ => 0,
+        };
         self.material -= change;
         self.position.unmake(undo);
+        self.keys.pop();
         score - delay(score)
     }
 }
@@ -109,7 +117,7 @@ impl Searcher {
 fn main() -> Result<(), FenError> {
     let fen = std::env::args().nth(1);
     let position = Position::from_fen(fen.as_deref().unwrap_or("r5rk/5p1p/5R2/4B3/8/8/7P/7K w"))?;
-    match search(&position, 5) {
+    match search(&position, &[], 5) {
         (Some(mv), score) if score > MATE / 2 => {
             println!("{}, mate in {}", position.san(mv), (MATE - score + 1) / 2)
         }

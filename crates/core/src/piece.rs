@@ -125,6 +125,19 @@ impl Piece {
         if self.code() & 1 == 0 { Color::White } else { Color::Black }
     }
 
+    /// The place in `PNBRQKpnbrqk`, from 0 to 11, for indexing tables. Fairy pieces follow, up to 51.
+    ///
+    /// ```
+    /// use bitply_core::{Color, PieceKind};
+    ///
+    /// assert_eq!(PieceKind::KNIGHT.of(Color::Black).index(), 7);
+    /// ```
+    #[inline]
+    pub const fn index(self) -> usize {
+        let (kind, color) = (self.kind().index(), self.color() as usize);
+        if self.kind().is_standard() { 6 * color + kind } else { 2 * kind + color }
+    }
+
     /// Six bits, the kind above the colour. The mailbox and moves use 0 for no piece.
     #[inline]
     pub(crate) const fn code(self) -> u8 {

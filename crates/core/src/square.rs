@@ -95,6 +95,19 @@ impl Square {
         self.row() + 1
     }
 
+    /// The square as one side sees the board: unchanged for White, and with the ranks flipped for
+    /// Black. With it, one piece-square table serves both sides.
+    ///
+    /// ```
+    /// use bitply_core::{Color, Square};
+    ///
+    /// assert_eq!(Square::G8.relative_to(Color::Black), Square::G1);
+    /// ```
+    #[inline]
+    pub const fn relative_to(self, color: crate::Color) -> Square {
+        Square::wrapping(self as u32 ^ (56 * color as u32))
+    }
+
     /// The square that many rows up and columns to the right, if it is on the board.
     pub const fn offset(self, rows: i8, columns: i8) -> Option<Square> {
         let row = self.row().wrapping_add_signed(rows);

@@ -22,7 +22,7 @@ enum Event {
 
 /// A refereed game. It refuses illegal moves, and any move once it is over.
 pub struct Game<S = Standard> {
-    timeline: Timeline<S>,
+    pub(crate) timeline: Timeline<S>,
     pub(crate) decision: Option<Decision>,
     /// The next one to redo is last.
     undone: Vec<Event>,
@@ -130,6 +130,16 @@ impl<S: PieceSet> Game<S> {
         match self.decision {
             Some(decision) => decision.winner,
             None => Verdict::of(self.position()).winner(),
+        }
+    }
+
+    /// The result as PGN writes it: `1-0`, `0-1`, `1/2-1/2`, or `*` while the game goes on.
+    pub fn result(&self) -> &'static str {
+        match self.winner() {
+            Some(Color::White) => "1-0",
+            Some(Color::Black) => "0-1",
+            None if self.status().is_over() => "1/2-1/2",
+            None => "*",
         }
     }
 

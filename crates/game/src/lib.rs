@@ -31,10 +31,11 @@ mod saved;
 pub mod stack;
 mod status;
 mod timeline;
+mod trail;
 mod verdict;
 
 pub use error::GameError;
 pub use game::Game;
 pub use status::{DrawClaim, Status};
 #[doc(hidden)]
-pub use verdict::{Verdict, reversible_plies};
+pub use verdict::Verdict;

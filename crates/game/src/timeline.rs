@@ -2,13 +2,15 @@
 
 use std::collections::{HashMap, hash_map::Entry};
 
-use bitply_core::{IgnoringClocks, Move, PieceSet, Position, Undo};
+use bitply_core::{IgnoringClocks, Move, PieceSet, Position};
+
+use crate::trail::Trail;
 
 pub(crate) struct Timeline<S> {
     pub(crate) start: Position<S>,
     pub(crate) position: Position<S>,
     pub(crate) moves: Vec<Move>,
-    undos: Vec<Undo>,
+    pub(crate) trail: Trail,
     /// Whole positions are compared, so keys cannot collide.
     occurrences: HashMap<IgnoringClocks<S>, u32>,
 }
@@ -20,19 +22,19 @@ impl<S: PieceSet> Timeline<S> {
             position: start.clone(),
             start,
             moves: Vec::new(),
-            undos: Vec::new(),
+            trail: Trail::default(),
             occurrences,
         }
     }
 
     pub(crate) fn push(&mut self, mv: Move) {
-        self.undos.push(self.position.make(mv));
+        self.trail = self.trail.then(self.position.make(mv));
         self.moves.push(mv);
         *self.occurrences.entry(self.current()).or_default() += 1;
     }
 
     pub(crate) fn pop(&mut self) -> Option<Move> {
-        let undo = self.undos.pop()?;
+        let undo = self.trail.pop()?;
         if let Entry::Occupied(mut count) = self.occurrences.entry(self.current()) {
             *count.get_mut() -= 1;
             if *count.get() == 0 {

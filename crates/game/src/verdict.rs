@@ -1,7 +1,7 @@
 //! How the laws end a game. A [`Game`](crate::Game), a PGN record and a batch of games each count
 //! repetitions in their own way, and all ask here what the count means.
 
-use bitply_core::{Color, PieceSet, Position, Variant};
+use bitply_core::{Color, PieceSet, Position};
 
 use crate::{DrawClaim, Status};
 
@@ -43,7 +43,7 @@ impl<'a, S: PieceSet> Verdict<'a, S> {
             status if status.is_over() => status,
             _ if self.position.is_insufficient_material() => Status::InsufficientMaterial,
             _ if self.has_quiet_moves(75) => Status::SeventyFiveMoves,
-            _ if reversible_plies(self.position) >= SHORTEST_FIVEFOLD && occurrences() >= 5 => {
+            _ if self.position.reversible_plies() >= SHORTEST_FIVEFOLD && occurrences() >= 5 => {
                 Status::FivefoldRepetition
             }
             status => status,
@@ -68,10 +68,4 @@ impl<'a, S: PieceSet> Verdict<'a, S> {
     fn has_quiet_moves(&self, moves: u32) -> bool {
         self.position.halfmove_clock() >= 2 * moves && self.position.variant().has_fifty_move_rule()
     }
-}
-
-/// How many half-moves ago a position could have stood before. In Crazyhouse captured pieces come
-/// back, so there is no limit.
-pub fn reversible_plies<S: PieceSet>(position: &Position<S>) -> u32 {
-    if position.variant() == Variant::Crazyhouse { u32::MAX } else { position.halfmove_clock() }
 }

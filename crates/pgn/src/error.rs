@@ -60,6 +60,8 @@ pub(crate) enum Fault {
     TooLarge,
     #[error("the root has no move, so it cannot be removed")]
     RootRemoved,
+    #[error("only the first move of a variation can have a starting comment; set the comment of the node before")]
+    NoPlaceForComment,
     #[error("cannot be read: {0}")]
     Read(io::Error),
 }
@@ -141,7 +143,7 @@ impl PgnError {
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",
             Fault::Fen(_) => "bad_fen",
             Fault::Variant(_) | Fault::TwoVariants(..) => "unsupported_variant",
-            Fault::UnclosedComment => "bad_comment",
+            Fault::UnclosedComment | Fault::NoPlaceForComment => "bad_comment",
             Fault::UnclosedVariation
             | Fault::VariationWithoutMove
             | Fault::NoVariationToClose

@@ -6,6 +6,7 @@ use bitply_game::{Game, GameError, Status, Verdict};
 use crate::{
     Element, GameResult, Record,
     record::{Movetext, ending::result_on_board},
+    result::Score,
 };
 
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
@@ -38,11 +39,7 @@ impl Record {
         if self.start() != game.start() {
             return Record::from_game(game);
         }
-        let result = match game.winner() {
-            Some(winner) => GameResult::Won(winner),
-            None if game.status().is_over() => GameResult::Drawn,
-            None => GameResult::Unknown,
-        };
+        let result = Score::read(game.result()).map(Score::result).unwrap_or_default();
         let is_timeout = game.status() == Status::Timeout;
         let mut record = Record::untagged(game.start().clone());
         record.tags = self.tags.clone();

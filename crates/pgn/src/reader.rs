@@ -108,6 +108,12 @@ impl<R: Read> Reader<R> {
         self.game_line
     }
 
+    /// The latest game's place in the input, from 1. Bad and unwanted games count too.
+    #[doc(hidden)]
+    pub fn game_number(&self) -> u64 {
+        self.games
+    }
+
     /// Lifts the limit on a game's size, for text that a record wrote.
     #[doc(hidden)]
     #[must_use]

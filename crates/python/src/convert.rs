@@ -1,7 +1,7 @@
 //! Arguments that Python gives as text, and small results.
 
-use bitply_core::{Bitboard, Color, Position, Square, Variant};
-use pyo3::{prelude::*, types::PyTuple};
+use bitply_core::{Bitboard, Color, PieceKind, Position, Square, Variant};
+use pyo3::{prelude::*, sync::PyOnceLock, types::{PyList, PyString, PyTuple}};
 
 use crate::errors;
 
@@ -47,10 +47,32 @@ pub fn square(name: &str) -> PyResult<Square> {
     })
 }
 
-pub fn squares(set: Bitboard) -> Vec<String> {
-    set.into_iter().map(|square| square.to_string()).collect()
+/// Each name is made once, so a list of squares allocates no strings.
+#[inline]
+pub fn square_name<'py>(py: Python<'py>, square: Square) -> &'py Bound<'py, PyString> {
+    static NAMES: PyOnceLock<[Py<PyString>; 64]> = PyOnceLock::new();
+    let intern = |square: Square| PyString::intern(py, &square.to_string()).unbind();
+    NAMES.get_or_init(py, || Square::ALL.map(intern))[square.index()].bind(py)
 }
 
+pub fn squares(py: Python<'_>, set: Bitboard) -> PyResult<Bound<'_, PyList>> {
+    PyList::new(py, set.into_iter().map(|square| square_name(py, square)))
+}
+
+#[inline]
+pub fn kind(name: &str) -> PyResult<PieceKind> {
+    Ok(match name {
+        "pawn" => PieceKind::PAWN,
+        "knight" => PieceKind::KNIGHT,
+        "bishop" => PieceKind::BISHOP,
+        "rook" => PieceKind::ROOK,
+        "queen" => PieceKind::QUEEN,
+        "king" => PieceKind::KING,
+        _ => return Err(errors::other("bad_argument", format!("{name:?} is not a kind such as 'knight'"))),
+    })
+}
+
+#[inline]
 pub fn color(name: &str) -> PyResult<Color> {
     let found = Color::ALL.into_iter().find(|color| color.name() == name);
     found.ok_or_else(|| {

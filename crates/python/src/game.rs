@@ -1,5 +1,5 @@
 use bitply_core::Color;
-use bitply_game::DrawClaim;
+use bitply_game::{DrawClaim, stack::MoveStack};
 use bitply_pgn::RecordedGame;
 use pyo3::prelude::*;
 
@@ -86,9 +86,20 @@ impl Game {
         self.0.history().iter().map(|&mv| self.wrap(mv)).collect()
     }
 
-    /// A copy of the position on the board.
+    /// A copy of the position on the board, with the moves that led to it.
     fn position(&self) -> Position {
-        self.0.position().clone().into()
+        MoveStack::from(&*self.0).into()
+    }
+
+    /// The position on the board, as `Position.fen` writes it.
+    fn fen(&self) -> String {
+        self.0.position().fen().to_string()
+    }
+
+    /// `"1-0"`, `"0-1"`, `"1/2-1/2"`, or `"*"` while the game goes on.
+    #[getter]
+    fn result(&self) -> &'static str {
+        self.0.result()
     }
 
     /// A copy of the position before the first move.

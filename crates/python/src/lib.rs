@@ -36,7 +36,7 @@ mod _native {
         moves::Move,
         perft::{Counter, card_count, check_count},
         pgn::{Node, PgnReader, Record, read_pgn},
-        position::Position,
+        position::{Position, between},
         setup::Setup,
     };
 }

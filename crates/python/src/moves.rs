@@ -1,4 +1,4 @@
-use bitply_core::{CastlingNotation, Piece, Position, Square};
+use bitply_core::{CastlingNotation, MoveError, Piece, Position, Square};
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 
 use crate::{
@@ -29,7 +29,13 @@ impl Move {
     /// The legal move that a `Move` or a text means in a position.
     #[inline]
     pub fn resolve(value: &Bound<PyAny>, position: &Position) -> PyResult<bitply_core::Move> {
-        let found = match value.cast_exact::<Move>().map(Bound::get) {
+        Move::find(value, position)?.map_err(errors::refused)
+    }
+
+    /// As `resolve`, but only a wrong type raises.
+    #[inline]
+    pub fn find(value: &Bound<PyAny>, position: &Position) -> PyResult<Result<bitply_core::Move, MoveError>> {
+        Ok(match value.cast_exact::<Move>().map(Bound::get) {
             Ok(mv) if mv.is_null() => position.parse_move("0000"),
             Ok(mv) if mv.inner.is_drop() => {
                 position.find_drop(mv.inner.piece().kind(), mv.inner.to())
@@ -44,8 +50,7 @@ impl Move {
                     )));
                 }
             },
-        };
-        found.map_err(errors::refused)
+        })
     }
 
     /// King-takes-rook is the one form of castling that is never another move.

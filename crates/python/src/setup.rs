@@ -88,8 +88,8 @@ impl Setup {
 
     /// The squares of the rooks that may still castle. Assign to change them.
     #[getter]
-    fn castling_rooks(&self) -> Vec<String> {
-        convert::squares(self.0.castling_rooks())
+    fn castling_rooks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyList>> {
+        convert::squares(py, self.0.castling_rooks())
     }
 
     #[setter]
@@ -183,7 +183,7 @@ impl Setup {
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
         let state =
-            |version| -> Pickled { (version, self.fen(), self.castling_rooks(), self.chess960()) };
+            |version| -> Pickled { (version, self.fen(), self.0.castling_rooks().into_iter().map(|rook| rook.to_string()).collect(), self.chess960()) };
         Ok((
             py.get_type::<Setup>().getattr("_restore")?,
             convert::pickled(py, self.0.variant(), state)?,

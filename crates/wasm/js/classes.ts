@@ -3,6 +3,7 @@
 import * as bound from "./bitply.js";
 import { type Handle, Slot, guarded } from "./memory.js";
 import { attach, stateOf } from "./ownership.js";
+import { Queries } from "./queries.js";
 
 /** No member takes more than two arguments. */
 type Member = (this: unknown, first?: unknown, second?: unknown) => unknown;
@@ -24,9 +25,12 @@ export function adopt<T>(value: T): T {
 
 const onSlot = (member: Member): Member =>
   function (first, second) {
-    return stateOf<Slot<Handle>>(this as object).use((handle) =>
-      adopt(member.call(handle, first, second)),
-    );
+    const slot = stateOf<Slot<Handle>>(this as object);
+    try {
+      return slot.use((handle) => adopt(member.call(handle, first, second)));
+    } finally {
+      slot.answers = undefined;
+    }
   };
 
 const onClass =
@@ -71,6 +75,7 @@ export type Book = bound.Book;
 export const Book = managed("Book", bound.Book);
 export type Game = bound.Game;
 export const Game = managed("Game", bound.Game);
+copyMembers(Queries.prototype, Game.prototype, (query) => query);
 export type Position = bound.Position;
 export const Position = managed("Position", bound.Position);
 export type Setup = bound.Setup;

@@ -73,6 +73,8 @@ export const readers = new Pool(2 << 20);
 /** One object, live or packed. Make it inside `guarded`. */
 export class Slot<H extends Handle> {
   lastUse = ++clock;
+  /** Answers about the object that need no call into WebAssembly. A change clears them. */
+  answers: unknown = undefined;
   private packed: unknown;
   private end: "freed" | "lost" | undefined;
 
@@ -116,7 +118,7 @@ export class Slot<H extends Handle> {
   }
 
   free(): void {
-    [this.packed, this.end] = [undefined, "freed"];
+    [this.packed, this.answers, this.end] = [undefined, undefined, "freed"];
     this.release()?.free();
   }
 

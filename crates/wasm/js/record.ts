@@ -78,6 +78,17 @@ export class GameNode {
     return tree.slot.use((handle) => [...handle.children(number)].map((child) => tree.node(child)));
   }
 
+  /** The nodes after this one on its own line: its first child, that node's first child, and so on. */
+  mainline(): GameNode[] {
+    const { tree, number } = placeOf(this);
+    return tree.slot.use((handle) => [...handle.mainline(number)].map((later) => tree.node(later)));
+  }
+
+  /** The last node of `mainline()`, or this node if it has no child. */
+  end(): GameNode {
+    return placeOf(this).tree.node(onNode(this, (handle, number) => handle.end(number)));
+  }
+
   /** The move that led here. The root has none. */
   get move(): Move | null {
     return onNode(this, (handle, number) => handle.played(number));
@@ -92,9 +103,13 @@ export class GameNode {
     onNode(this, (handle, number) => handle.set_comment(number, text));
   }
 
-  /** The comment before the first move of a variation. */
+  /** The comment before the first move of a variation. No other node can be given one. */
   get startingComment(): string {
     return onNode(this, (handle, number) => handle.starting_comment(number));
+  }
+
+  set startingComment(text: string) {
+    onNode(this, (handle, number) => handle.set_starting_comment(number, text));
   }
 
   /** The numeric annotation glyphs: 1 for `!`, 2 for `?` and so on. Assign to change them. */
@@ -111,9 +126,17 @@ export class GameNode {
     return onNode(this, (handle, number) => handle.clock(number)) ?? null;
   }
 
+  set clock(seconds: number | null) {
+    onNode(this, (handle, number) => handle.set_clock(number, seconds));
+  }
+
   /** An engine's view, from `[%eval 0.17]` or `[%eval #-3]` in the comment. */
   get evaluation(): Evaluation | null {
     return onNode(this, (handle, number) => handle.evaluation(number));
+  }
+
+  set evaluation(evaluation: Evaluation | null) {
+    onNode(this, (handle, number) => handle.set_evaluation(number, evaluation));
   }
 
   /** A copy of the position after the move. */
@@ -124,7 +147,19 @@ export class GameNode {
   /** The child after a move. If there is none yet, it is added last. */
   add(move: MoveInput): GameNode {
     const { tree, number } = placeOf(this);
-    return tree.node(tree.edit((handle) => handle.add(number, move)));
+    return tree.node(tree.edit((handle) => handle.add(number, move, true)));
+  }
+
+  /** Adds a new last child, even if another child has the same move. */
+  addVariation(move: MoveInput): GameNode {
+    const { tree, number } = placeOf(this);
+    return tree.node(tree.edit((handle) => handle.add(number, move, false)));
+  }
+
+  /** Makes this node the first of its parent's children. Unlike `promote`, it moves no earlier node. */
+  promoteToMain(): void {
+    const { tree, number } = placeOf(this);
+    tree.edit((handle) => handle.promote_to_main(number));
   }
 
   /** Makes the variation that holds this node the first at the place where it branches off. */

@@ -92,12 +92,16 @@ pub fn move_object(position: &Position, mv: Move) -> Outcome<JsValue> {
     js_sys::JSON::parse(&serde_json::to_string(&MoveObject::new(position, mv)).unwrap_or_default())
 }
 
+/// Where a user drops the piece: the second square of the move's UCI text.
+pub fn widget_target(position: &Position, mv: Move) -> Square {
+    mv.castling_rook().filter(|_| position.is_chess960()).map_or(mv.to(), |(rook, _)| rook)
+}
+
 /// Each square that has a move, with the second squares of their UCI text. A drop has no origin.
 pub fn dests(position: &Position, moves: &[Move]) -> JsValue {
     let mut targets = [Bitboard::EMPTY; 64];
     for mv in moves.iter().filter(|mv| !mv.is_drop()) {
-        let rook = mv.castling_rook().filter(|_| position.is_chess960());
-        targets[mv.from().index()] |= rook.map_or(mv.to(), |(from, _)| from);
+        targets[mv.from().index()] |= widget_target(position, *mv);
     }
     let dests = Map::new();
     for (from, targets) in
@@ -121,6 +125,10 @@ pub fn find_move(position: &Position, value: &JsValue) -> Outcome<Move> {
     }
     let from = square(&option(value, "from")?)?;
     let to = square(&option(value, "to")?)?;
+    // In a move object of ours, a drop has the same square twice.
+    if from == to && let Some(san) = option(value, "san")?.as_string() {
+        return position.parse_move(&san).map_err(refused);
+    }
     match position.find_move(from, to, None) {
         Err(refusal) if refusal.reason() == Reason::PromotionRequired => {
             let promotion =
@@ -148,7 +156,7 @@ pub fn squares(set: Bitboard) -> Vec<String> {
 }
 
 pub fn color(value: &JsValue) -> Outcome<Color> {
-    let found = Color::ALL.into_iter().find(|color| *value == color.name());
+    let found = Color::ALL.into_iter().find(|color| *value == color.name() || *value == color.name()[..1]);
     found.ok_or_else(|| bad_argument("a side", "\"white\" or \"black\""))
 }
 

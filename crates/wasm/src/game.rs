@@ -17,7 +17,7 @@ const MATE_SEARCH_BYTES: usize = 2 << 20;
 /// A refereed game. Each change returns the new state. A refusal throws, and changes nothing.
 #[wasm_bindgen]
 pub struct Game {
-    inner: RecordedGame,
+    pub(crate) inner: RecordedGame,
     automatic_draws: bool,
     /// An estimate of the bytes of the record that the game was loaded from.
     source_size: usize,
@@ -96,7 +96,7 @@ impl Game {
     pub fn play(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
-        #[wasm_bindgen(unchecked_optional_param_type = "Color")] player: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Side")] player: JsValue,
     ) -> Outcome<JsValue> {
         let player = convert::given(&player).map_or(Ok(self.inner.turn()), convert::color)?;
         let text = convert::text(&text, "a move")?;
@@ -144,7 +144,7 @@ impl Game {
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn resign(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Color")] player: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Side")] player: JsValue,
     ) -> Outcome<JsValue> {
         self.changing()?.resign(convert::color(&player)?).map_err(refused_by_game)?;
         self.written_state()
@@ -161,7 +161,7 @@ impl Game {
     #[wasm_bindgen(js_name = timeOut, unchecked_return_type = "State")]
     pub fn time_out(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Color")] player: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Side")] player: JsValue,
     ) -> Outcome<JsValue> {
         memory::require(self.size() + MATE_SEARCH_BYTES)?;
         self.inner.time_out(convert::color(&player)?).map_err(refused_by_game)?;

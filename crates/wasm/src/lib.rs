@@ -7,6 +7,7 @@ mod memory;
 mod numbers;
 mod pack;
 mod position;
+mod queries;
 mod reader;
 mod record;
 mod setup;

@@ -29,7 +29,7 @@ impl Position {
     }
 
     fn depth(&self) -> usize {
-        self.inner.moves().size_hint().0
+        self.inner.pushed()
     }
 
     fn texts(&self, moves: &[Move]) -> Vec<JsValue> {
@@ -86,7 +86,7 @@ impl Position {
     #[wasm_bindgen(unchecked_return_type = "Pocket")]
     pub fn pocket(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Color")] side: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Side")] side: JsValue,
     ) -> Outcome<JsValue> {
         let (color, pocket) = (convert::color(&side)?, js_sys::Object::new().into());
         for kind in PieceKind::STANDARD.into_iter().filter(|&kind| kind != PieceKind::KING) {
@@ -99,7 +99,7 @@ impl Position {
     #[wasm_bindgen(js_name = checksLeft)]
     pub fn checks_left(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Color")] side: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Side")] side: JsValue,
     ) -> Outcome<Option<u8>> {
         Ok(self.inner.checks_left(convert::color(&side)?))
     }
@@ -206,17 +206,18 @@ impl Position {
     }
 
     /// The squares of one side's pieces that attack a square, pinned or not.
+    #[wasm_bindgen(unchecked_return_type = "Square[]")]
     pub fn attackers(
         &self,
         #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Color")] by: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Side")] by: JsValue,
     ) -> Outcome<Vec<String>> {
         Ok(convert::squares(self.inner.attackers(convert::square(&square)?, convert::color(&by)?)))
     }
 
     /// The board as an SVG picture.
     pub fn svg(&self) -> String {
-        self.inner.svg(self.inner.moves().next_back()).to_string()
+        self.inner.svg(self.inner.last_move()).to_string()
     }
 
     /// An independent copy, with the same moves to take back.
@@ -233,7 +234,7 @@ impl Position {
     pub fn pack(&self) -> String {
         let mut out = Packer::default();
         out.position(&self.inner.start());
-        self.inner.moves().for_each(|mv| out.played(mv));
+        self.inner.moves().into_iter().for_each(|mv| out.played(mv));
         out.finish()
     }
 

@@ -1,7 +1,9 @@
 //! What `js/record.ts` builds `GameRecord` on. A node is a number here, so that it needs no freeing.
 
+use std::time::Duration;
+
 use bitply_game::json::MoveObject;
-use bitply_pgn::{Element, Evaluation, Node, NodeMut, Record};
+use bitply_pgn::{Element, Evaluation, Node, NodeMut, PgnError, Record};
 use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 
@@ -15,7 +17,7 @@ use crate::{
 };
 
 /// About what a move takes once it is a node with a number.
-const NODE_BYTES: usize = 400;
+const NODE_BYTES: usize = 480;
 
 #[wasm_bindgen]
 pub struct RecordHandle {
@@ -50,6 +52,10 @@ pub fn tags_size(record: &Record) -> usize {
     record.tags().map(|(name, value)| name.len() + value.len()).sum()
 }
 
+fn comments_size(node: Node<'_>) -> usize {
+    node.comment().len() + node.starting_comment().len()
+}
+
 fn removed() -> JsValue {
     convert::error("removed_node", "the node was removed from its record")
 }
@@ -63,6 +69,14 @@ impl RecordHandle {
     fn node_mut(&mut self, number: f64) -> Outcome<NodeMut<'_>> {
         memory::require(self.size())?;
         self.numbers.id(number).and_then(|id| self.record.node_mut(id)).ok_or_else(removed)
+    }
+
+    /// Changes a node's comments, and keeps the estimate of the size true.
+    fn edit_comments(&mut self, number: f64, edit: &dyn Fn(&mut NodeMut<'_>) -> Result<(), PgnError>) -> Outcome<()> {
+        let before = comments_size(self.node(number)?);
+        edit(&mut self.node_mut(number)?).map_err(refused_by_pgn)?;
+        self.movetext_size = self.movetext_size.saturating_sub(before) + comments_size(self.node(number)?);
+        Ok(())
     }
 
     /// A text, once there is surely memory for it in the record.
@@ -168,6 +182,17 @@ impl RecordHandle {
         Ok(children.into_iter().map(|id| self.numbers.of(id)).collect())
     }
 
+    pub fn mainline(&mut self, node: f64) -> Outcome<Vec<f64>> {
+        memory::require(self.size())?;
+        let line: Vec<_> = self.node(node)?.mainline().map(|later| later.id()).collect();
+        Ok(line.into_iter().map(|id| self.numbers.of(id)).collect())
+    }
+
+    pub fn end(&mut self, node: f64) -> Outcome<f64> {
+        let end = self.node(node)?.end().id();
+        Ok(self.numbers.of(end))
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Move | null")]
     pub fn played(&self, node: f64) -> Outcome<JsValue> {
         let node = self.node(node)?;
@@ -185,11 +210,39 @@ impl RecordHandle {
 
     pub fn set_comment(&mut self, node: f64, text: JsValue) -> Outcome<()> {
         let text = self.text_to_keep(&text, "a comment")?;
-        let before = self.node(node)?.comment().len();
-        self.node_mut(node)?.set_comment(&text).map_err(refused_by_pgn)?;
-        self.movetext_size =
-            self.movetext_size.saturating_sub(before) + self.node(node)?.comment().len();
-        Ok(())
+        self.edit_comments(node, &|node| node.set_comment(&text))
+    }
+
+    pub fn set_starting_comment(&mut self, node: f64, text: JsValue) -> Outcome<()> {
+        let text = self.text_to_keep(&text, "a comment")?;
+        self.edit_comments(node, &|node| node.set_starting_comment(&text))
+    }
+
+    pub fn set_clock(&mut self, node: f64, seconds: JsValue) -> Outcome<()> {
+        let read = |seconds: &JsValue| {
+            let left = seconds.as_f64().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            left.ok_or_else(|| bad_argument("a clock", "a number of seconds from 0"))
+        };
+        let left = convert::given(&seconds).map(read).transpose()?;
+        self.edit_comments(node, &|node| node.set_clock(left))
+    }
+
+    pub fn set_evaluation(&mut self, node: f64, evaluation: JsValue) -> Outcome<()> {
+        let refusal = || bad_argument("an evaluation", "{ centipawns } or { mate }, with a whole number");
+        let field = |key| {
+            let read = |value: &JsValue| {
+                let number = value.as_f64().filter(|&number| f64::from(number as i32) == number);
+                number.map(|number| number as i32).ok_or_else(refusal)
+            };
+            convert::given(&convert::option(&evaluation, key).map_err(|_| refusal())?).map(read).transpose()
+        };
+        let evaluation = match (field("centipawns")?, field("mate")?) {
+            (Some(score), None) => Some(Evaluation::Centipawns(score)),
+            (None, Some(moves)) => Some(Evaluation::Mate(moves)),
+            _ if convert::given(&evaluation).is_none() => None,
+            _ => return Err(refusal()),
+        };
+        self.edit_comments(node, &|node| node.set_evaluation(evaluation))
     }
 
     pub fn starting_comment(&self, node: f64) -> Outcome<String> {
@@ -225,12 +278,20 @@ impl RecordHandle {
         Ok(object)
     }
 
-    pub fn add(&mut self, node: f64, given: JsValue) -> Outcome<f64> {
+    /// With `reuses`, a child that has the move already is returned.
+    pub fn add(&mut self, node: f64, given: JsValue, reuses: bool) -> Outcome<f64> {
         let mv = convert::find_move(self.node(node)?.position(), &given)?;
-        let is_new = self.node(node)?.children().all(|child| child.played() != Some(mv));
-        let child = self.node_mut(node)?.add_move(mv).map_err(refused_by_pgn)?.as_node().id();
-        self.movetext_size += usize::from(is_new) * NODE_BYTES;
+        let children = self.node(node)?.children().len();
+        let parent = self.node_mut(node)?;
+        let child = if reuses { parent.add_move(mv) } else { parent.add_variation(mv) };
+        let child = child.map_err(refused_by_pgn)?.as_node().id();
+        self.movetext_size += (self.node(node)?.children().len() - children) * NODE_BYTES;
         Ok(self.numbers.of(child))
+    }
+
+    pub fn promote_to_main(&mut self, node: f64) -> Outcome<()> {
+        self.node_mut(node)?.promote_to_main();
+        Ok(())
     }
 
     pub fn promote(&mut self, node: f64) -> Outcome<()> {
@@ -242,7 +303,7 @@ impl RecordHandle {
     pub fn remove(&mut self, node: f64) -> Outcome<Vec<f64>> {
         memory::require(self.size())?;
         let size =
-            |node: Node<'_>| NODE_BYTES + node.comment().len() + node.starting_comment().len();
+            |node: Node<'_>| NODE_BYTES + comments_size(node);
         let doomed: Vec<_> =
             subtree(self.node(node)?).map(|node| (node.id(), size(node))).collect();
         self.node_mut(node)?.remove().map_err(refused_by_pgn)?;

@@ -82,7 +82,7 @@ impl Setup {
     }
 
     /// The squares of the rooks that may still castle. Assign to change them.
-    #[wasm_bindgen(getter = castlingRooks, unchecked_return_type = "readonly string[]")]
+    #[wasm_bindgen(getter = castlingRooks, unchecked_return_type = "readonly Square[]")]
     pub fn castling_rooks(&self) -> Vec<String> {
         convert::squares(self.0.castling_rooks())
     }
@@ -101,7 +101,7 @@ impl Setup {
     }
 
     /// The square that a pawn has just skipped with a double push.
-    #[wasm_bindgen(getter = enPassant, unchecked_return_type = "string | undefined")]
+    #[wasm_bindgen(getter = enPassant, unchecked_return_type = "Square | undefined")]
     pub fn en_passant(&self) -> Option<String> {
         self.0.skipped_square().map(|square| square.to_string())
     }

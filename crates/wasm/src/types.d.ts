@@ -1,4 +1,6 @@
 export type Color = "white" | "black";
+/** A colour as an argument, which may also be spelled as `game.turn()` gives it. */
+export type Side = Color | "w" | "b";
 export type PieceKind = "pawn" | "knight" | "bishop" | "rook" | "queen" | "king";
 export type DrawClaim = "threefold_repetition" | "fifty_moves";
 export type Status =
@@ -34,9 +36,9 @@ export interface BitplyError extends Error {
   /** A stable name, such as `path_blocked`. */
   code: string;
   /** The square that a refused move starts from, where that is known. */
-  origin?: string;
+  origin?: Square;
   /** The square of the piece in the way, or of the attacker. */
-  culprit?: string;
+  culprit?: Square;
   /** The line of a bad game in its PGN. */
   line?: number;
   /** The place of a bad game among the games of its PGN, from 1. */
@@ -69,13 +71,13 @@ export type MoveInput = string | { from: string; to: string; promotion?: string 
 export interface Move {
   uci: string;
   san: string;
-  from: string;
-  to: string;
+  from: Square;
+  to: Square;
   captured?: PieceKind;
-  captured_on?: string;
+  captured_on?: Square;
   promotion?: PieceKind;
-  rook_from?: string;
-  rook_to?: string;
+  rook_from?: Square;
+  rook_to?: Square;
   /** The piece that comes from the pocket. `from` is then the same as `to`. */
   drop?: PieceKind;
 }
@@ -94,7 +96,7 @@ export interface Evaluation {
 export interface Fault {
   code: string;
   message: string;
-  square?: string;
+  square?: Square;
 }
 
 /** All that a page needs to draw a game. `bitply serve` sends the same object. */
@@ -104,13 +106,13 @@ export interface State {
   status: Status;
   winner: Color | null;
   claimable: DrawClaim[];
-  checkers: string[];
+  checkers: Square[];
   chess960: boolean;
   variant: Variant;
   /** In Crazyhouse. */
   pockets?: Record<Color, Pocket>;
   /** In Crazyhouse, the squares of the pieces that once were pawns. */
-  promoted?: string[];
+  promoted?: Square[];
   /** In Three-check. */
   checks_left?: Record<Color, number>;
   /** The letter of the piece on each occupied square, in upper case for White. */
@@ -120,4 +122,68 @@ export interface State {
   can_redo: boolean;
   legal: Move[];
   history: Move[];
+}
+
+export type PieceLetter = "p" | "n" | "b" | "r" | "q" | "k";
+
+/** A piece, as chess.js gives it. */
+export interface BoardPiece {
+  square: Square;
+  type: PieceLetter;
+  color: "w" | "b";
+}
+
+export interface MovesOptions {
+  /** Only the moves from this square. */
+  square?: string;
+  /** Only the moves of this kind of piece. */
+  piece?: PieceLetter;
+  /** Give objects, and not SAN. */
+  verbose?: boolean;
+}
+
+/** A legal move, as chess.js's `moves({ verbose: true })` gives it. `game.move` takes it. */
+export interface ListedMove {
+  color: "w" | "b";
+  from: Square;
+  /** For castling in Chess960, the rook's square. For a drop, the same as `from`. */
+  to: Square;
+  piece: PieceLetter;
+  captured?: PieceLetter;
+  promotion?: PieceLetter;
+  flags: string;
+  san: string;
+  /** The UCI text. */
+  lan: string;
+  /** The FEN before the move. */
+  before: string;
+  /** The FEN after the move. */
+  after: string;
+  /** As in chess.js, this is false for en passant. */
+  isCapture(): boolean;
+  isPromotion(): boolean;
+  isEnPassant(): boolean;
+  isKingsideCastle(): boolean;
+  isQueensideCastle(): boolean;
+  isBigPawn(): boolean;
+}
+
+/** These have chess.js's names and shapes. Unlike `state()`, none gets slower as the game goes on. */
+export interface Game {
+  /** X-FEN, with an en passant square only where the capture is legal. */
+  fen(): string;
+  /** The side to move. */
+  turn(): "w" | "b";
+  /** The piece on a square. */
+  get(square: string): Readonly<Omit<BoardPiece, "square">> | undefined;
+  /** The eight ranks from the eighth down, each from file a. */
+  board(): (BoardPiece | null)[][];
+  /** Whether the game has ended, or a draw can be claimed. In that case moves are still accepted. */
+  isGameOver(): boolean;
+  /** Whether the game is drawn, or a draw can be claimed. */
+  isDraw(): boolean;
+  /** The legal moves, in no promised order. There are none once the game has ended. */
+  moves(options: MovesOptions & { verbose: true }): ListedMove[];
+  moves(options?: MovesOptions & { verbose?: false }): string[];
+  moves(options?: MovesOptions): string[] | ListedMove[];
 }

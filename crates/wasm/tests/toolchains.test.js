@@ -1,7 +1,7 @@
 // The packed archive in each toolchain, with no plugin and no configuration.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 
 import { buildSync } from "esbuild";
@@ -58,6 +58,23 @@ test("TypeScript, strict, to each kind of module", () => {
     );
     assert.equal(node(output), "e4 400\n");
   }
+});
+
+test("chessground's types take our squares", () => {
+  const config = JSON.stringify(resolve("node_modules/chessground/dist/config.js"));
+  write(
+    "widget.mts",
+    `import type { Config } from ${config}; import { Game } from "bitply";
+    const game = new Game();
+    const { from, to } = game.move("e4");
+    const listed = game.moves({ verbose: true }).map((move) => ({ orig: move.from, dest: move.to }));
+    export const config: Config = {
+      lastMove: [from, to], selected: game.state().checkers[0], fen: game.fen(),
+      movable: { dests: game.dests() }, drawable: { autoShapes: listed },
+    };`,
+  );
+  const flags = ["--strict", "--noEmit", "--target", "es2020", "--module", "nodenext"];
+  assert.equal(tool("typescript/bin/tsc", ...flags, "widget.mts"), "");
 });
 
 test("Vite, built and in its dev server, in a page and a worker", async () => {

@@ -1,7 +1,7 @@
 //! What a row can hold.
 
 use bitply_core::Color;
-use bitply_pgn::GameResult;
+use bitply_pgn::{Evaluation, GameResult};
 
 use super::{PgnOptions, games::Game};
 use crate::{
@@ -19,6 +19,7 @@ pub enum Field {
     Result,
     Ratings,
     Clocks,
+    Evaluation,
     Ply,
     Game,
     Packed,
@@ -26,13 +27,14 @@ pub enum Field {
 
 impl Field {
     /// Each under its key in a batch.
-    pub const ALL: [(&str, Field); 9] = [
+    pub const ALL: [(&str, Field); 10] = [
         ("planes", Field::Planes),
         ("move", Field::Move),
         ("mask", Field::Mask),
         ("result", Field::Result),
         ("ratings", Field::Ratings),
         ("clocks", Field::Clocks),
+        ("evaluation", Field::Evaluation),
         ("ply", Field::Ply),
         ("game", Field::Game),
         ("packed", Field::Packed),
@@ -45,7 +47,7 @@ impl Field {
             Field::Move | Field::Game => Column::new("i8", &[]),
             Field::Result => Column::new("f4", &[]),
             Field::Ratings => Column::new("i4", &[2]),
-            Field::Clocks => Column::new("f4", &[2]),
+            Field::Clocks | Field::Evaluation => Column::new("f4", &[2]),
             Field::Ply => Column::new("i4", &[]),
             Field::Packed => Column::new("u1", &[32]),
         }
@@ -65,6 +67,7 @@ impl Field {
                 row,
                 [game.clocks[ply], ply.checked_sub(1).map_or(f32::NAN, |last| game.clocks[last])],
             ),
+            Field::Evaluation => put(row, for_side(game.evaluations[ply], mover)),
             Field::Ply => put(row, ply as i32),
             Field::Game => put(row, game.number),
             Field::Packed => put(row, position.pack().expect("that was checked in parsing")),
@@ -83,6 +86,16 @@ fn score(result: GameResult, side: Color) -> f32 {
         GameResult::Won(_) => -1.0,
         GameResult::Drawn => 0.0,
         GameResult::Unknown => f32::NAN,
+    }
+}
+
+/// The centipawns and the moves to mate, of which at most one is a number.
+fn for_side(evaluation: Option<Evaluation>, side: Color) -> [f32; 2] {
+    let signed = |score: i32| if side == Color::White { score as f32 } else { 0.0 - score as f32 };
+    match evaluation {
+        Some(Evaluation::Centipawns(score)) => [signed(score), f32::NAN],
+        Some(Evaluation::Mate(moves)) => [f32::NAN, signed(moves)],
+        _ => [f32::NAN; 2],
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, io::Read};
 
 use bitply_core::{Move, Position, Variant};
-use bitply_pgn::{GameResult, PgnError, Reader, Record};
+use bitply_pgn::{Evaluation, GameResult, PgnError, Reader, Record};
 use bitply_text::Input;
 
 use super::{Field, chunks::Chunks};
@@ -30,6 +30,8 @@ pub struct PgnOptions {
     pub threads: Option<usize>,
     /// Whether the caller goes on after a bad game.
     pub skips_bad_games: bool,
+    /// The index and the count: only games whose number leaves that remainder are read.
+    pub shard: (u64, u64),
     pub pieces: Option<String>,
     pub strict: bool,
     pub lenient: bool,
@@ -55,6 +57,8 @@ pub(super) struct Game {
     pub(super) ratings: [i32; 2],
     /// The seconds after each move, if they are wanted.
     pub(super) clocks: Vec<f32>,
+    /// Of the position before each move, if they are wanted.
+    pub(super) evaluations: Vec<Option<Evaluation>>,
 }
 
 /// A game that gives no rows.
@@ -65,6 +69,8 @@ pub struct BadGame {
     pub line: u64,
     /// What is wrong.
     pub cause: Cause,
+    /// As far as they were read.
+    pub tags: Vec<(String, String)>,
 }
 
 /// Why a game gives no rows.
@@ -99,23 +105,23 @@ impl Parsed {
         options: &PgnOptions,
         is_wanted: Filter,
     ) -> bool {
-        let Some(outcome) = reader.next_if(&mut |tags| is_wanted(tags)) else { return false };
+        let (index, count) = options.shard;
+        // With several shards the text is read in one piece, so the reader knows each game's number.
+        let is_ours = reader.game_number() % count == index;
+        let Some(outcome) = reader.next_if(&mut |tags| is_ours && is_wanted(tags)) else { return false };
         let number = self.count;
         let line = reader.game_line();
         let game = match outcome.transpose() {
-            Some(Ok(record)) => {
-                Some(Game::new(&record, number, options).map_err(|cause| BadGame {
-                    number,
-                    line,
-                    cause,
-                }))
-            }
-            Some(Err(error)) => Some(Err(BadGame {
+            Some(Ok(record)) => Some(Game::new(&record, number, options).map_err(|cause| {
+                BadGame { number, line, cause, tags: owned(record.distinct_tags()) }
+            })),
+            Some(Err(error)) if is_ours || error.io_error().is_some() => Some(Err(BadGame {
                 number,
                 line: error.line().unwrap_or(line),
+                tags: owned(error.tags()),
                 cause: Cause::Unreadable(error),
             })),
-            None => None,
+            _ => None,
         };
         self.rows += game.iter().flatten().map(|game| game.moves.len()).sum::<usize>();
         self.games
@@ -165,8 +171,16 @@ impl Game {
                 .into_iter()
                 .map(|clock| clock.map_or(f32::NAN, |left| left.as_secs_f32()))
                 .collect(),
+            evaluations: match wants(Field::Evaluation) {
+                true => record.main_line_evaluations(),
+                false => Vec::new(),
+            },
         })
     }
+}
+
+fn owned<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(String, String)> {
+    tags.map(|(name, value)| (name.into(), value.into())).collect()
 }
 
 fn can_pack_all(mut position: Position, moves: &[Move]) -> bool {

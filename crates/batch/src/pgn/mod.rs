@@ -56,10 +56,16 @@ impl RowReader {
                 format!("batch_size must be from 1 to {MOST_ROWS}, not {}", options.batch_size);
             return Err(Error::Argument(message));
         }
+        let (index, shards) = options.shard;
+        if index >= shards {
+            return Err(Error::Argument(format!(
+                "shard must be (index, count) with the index below the count, not ({index}, {shards})"
+            )));
+        }
         let workers = Workers::new(options.threads)?;
         Ok(RowReader {
             columns: options.fields.iter().map(|field| field.column(options.layout)).collect(),
-            games: Games::new(input, options, workers.threads() > 1)?,
+            games: Games::new(input, options, workers.threads() > 1 && shards == 1)?,
             workers,
             parsed: VecDeque::new(),
             taken: VecDeque::new(),

@@ -5,7 +5,9 @@ mod code;
 mod exchange;
 mod ignoring_clocks;
 mod keys;
+mod mirror;
 mod polyglot_numbers;
+mod repetition;
 
 pub use book::{Book, BookError};
 pub use ignoring_clocks::IgnoringClocks;

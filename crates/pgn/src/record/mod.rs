@@ -10,6 +10,7 @@ mod tree;
 use std::{fmt, iter};
 
 use bitply_core::{Move, Position, Variant};
+use bitply_game::stack::MoveStack;
 use bitply_text::excerpt;
 use moves::Moves;
 pub use movetext::Element;
@@ -129,6 +130,12 @@ impl Record {
     /// The position after the last move of the main line.
     pub fn end(&self) -> &Position {
         self.moves.end()
+    }
+
+    /// [`Record::end`], with the main line that led to it.
+    #[doc(hidden)]
+    pub fn end_with_history(&self) -> MoveStack {
+        self.moves.end_with_history(&self.start)
     }
 
     /// The moves that were played, without variations.

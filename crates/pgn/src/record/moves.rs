@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use bitply_core::{Move, Position};
-use bitply_game::reversible_plies;
+use bitply_game::stack::MoveStack;
 use either::Either;
 
 use super::{Element, Movetext, tree::Tree};
@@ -33,6 +33,14 @@ impl Moves {
         }
     }
 
+    pub(super) fn end_with_history(&self, start: &Position) -> MoveStack {
+        let tree = match self {
+            Moves::List { view, .. } => view.get(),
+            Moves::Tree(tree) => Some(tree),
+        };
+        tree.map_or_else(|| MoveStack::replay(start.clone(), self.main_line()), |tree| tree.end().with_history())
+    }
+
     pub(super) fn main_line(&self) -> impl Iterator<Item = Move> {
         match self {
             Moves::List { movetext, .. } => Either::Left(movetext.main_line()),
@@ -60,7 +68,7 @@ impl Moves {
         let end = self.end();
         if let Moves::Tree(tree) = self {
             let line = std::iter::successors(Some(tree.end()), |node| node.parent());
-            let reversible = line.take((reversible_plies(end) as usize).saturating_add(1));
+            let reversible = line.take((end.reversible_plies() as usize).saturating_add(1));
             return reversible.filter(|node| node.position().repeats(end)).count();
         }
         let mut position = start.clone();

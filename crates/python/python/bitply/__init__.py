@@ -1,16 +1,23 @@
 """Fast, exact chess rules, PGN and perft.
 
-`bitply.batch` makes NumPy arrays for machine learning, and `bitply.dask` counts on a cluster.
+`bitply.engine` asks a UCI engine, `bitply.batch` makes NumPy arrays for machine learning, and
+`bitply.dask` counts on a cluster.
 """
 
-from ._errors import BitplyError, FenError, MoveError, PerftError, PgnError
-from ._native import Book, Game, Move, Node, Position, Record, Setup, __version__, read_pgn
+from . import engine
+from ._errors import BitplyError, EngineError, FenError, MoveError, PerftError, PgnError
+from ._native import Book, Game, Move, Node, Position, Record, Setup, __version__, between, read_pgn
 from ._perft import Estimate, divide, estimate, perft, perft_each, unique_positions
 from ._records import Evaluation, Fault
 
+SQUARES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+"""The names of the squares by number, which is also their bit in a bitboard."""
+
 __all__ = [
+    "SQUARES",
     "BitplyError",
     "Book",
+    "EngineError",
     "Estimate",
     "Evaluation",
     "Fault",
@@ -25,7 +32,9 @@ __all__ = [
     "Record",
     "Setup",
     "__version__",
+    "between",
     "divide",
+    "engine",
     "estimate",
     "perft",
     "perft_each",

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._errors import BitplyError
 from ._native import Game, Position
 
 Layout = Literal["absolute", "alphazero"]
+_PICKLE_VERSION = 1
 
 
 def _integers(name: str, values: ArrayLike) -> bytes:
@@ -28,7 +30,7 @@ class Env:
     or a `Game` are its history, for repetitions and AlphaZero's planes. `reset` deals the starts
     out in turn, and a finished game draws one at random, as `seed` chooses. Without any, games
     begin from the usual start, or with `chess960` from a random one of those. Without a `seed`,
-    each forked process draws its own.
+    each process that gets the `Env` by a fork or a pickle draws its own.
 
     A game is drawn `max_plies` after its start, and at a threefold repetition or 50 moves; without
     `claim_draws`, only at a fivefold repetition or 75 moves.
@@ -107,6 +109,14 @@ class Env:
         """
         return self._games.endings()
 
+    def final_observations(self) -> NDArray[Any]:
+        """The planes of the last position of each game that ended in the last step.
+
+        There is one row for each true value of `done`, in order. So the value target of a game that
+        `max_plies` cut off is `values[done] = network(env.final_observations())`.
+        """
+        return np.asarray(self._games.final_planes())
+
     def positions(self) -> list[Position]:
         """A copy of each game's position."""
         return self._games.positions()
@@ -129,6 +139,16 @@ class Env:
 
     def __deepcopy__(self, memo: object) -> "Env":
         return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return _PICKLE_VERSION, self._inner.state(), self._seeder, self._is_used
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            message = f"the pickle has version {state[0]}, but this release knows only version 1"
+            raise BitplyError(message, "bad_version")
+        _, games, self._seeder, self._is_used = state
+        self._inner = _native.Env.from_state(*games)
 
     def _chosen(self, indices: ArrayLike | None) -> bytes:
         return _integers("indices", np.arange(len(self)) if indices is None else indices)

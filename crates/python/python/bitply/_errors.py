@@ -1,5 +1,6 @@
 """The exceptions that the native module raises."""
 
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -34,14 +35,31 @@ class MoveError(BitplyError):
 
 
 class PgnError(BitplyError):
-    """A bad game of PGN, at `line` of its file. `batch.read_pgn` also gives its `game` number."""
+    """A bad game of PGN, or a change that a record refused.
+
+    A bad game has its `line` in the file, its `game_number` from 1, and the `tags` that were read
+    before the fault. `batch.read_pgn` also sets `game`, which counts from 0 as its rows do.
+    """
 
     game: int | None = None
 
-    def __init__(self, message: str, code: str, line: int | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        code: str,
+        line: int | None = None,
+        game_number: int | None = None,
+        tags: Iterable[tuple[str, str]] = (),
+    ) -> None:
         super().__init__(message, code)
         self.line = line
+        self.game_number = game_number
+        self.tags = dict(tags)
 
 
 class PerftError(BitplyError):
     """A count that is past a limit, or whose journal or cluster failed."""
+
+
+class EngineError(BitplyError):
+    """A UCI engine that could not start, died, hung, or said something impossible."""

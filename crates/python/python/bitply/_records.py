@@ -14,8 +14,8 @@ _REQUIRED: Any = object()
 class Evaluation(NamedTuple):
     """An engine's view: one of the two is set. Positive numbers favour White."""
 
-    centipawns: int | None
-    mate: int | None
+    centipawns: int | None = None
+    mate: int | None = None
 
 
 class Fault(NamedTuple):

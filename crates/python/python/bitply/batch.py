@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 _Positions = Iterable[Game | Position | str]
-_Extra = Literal["mask", "result", "ratings", "clocks", "ply", "game", "packed"]
+_Extra = Literal["mask", "result", "ratings", "clocks", "evaluation", "ply", "game", "packed"]
 
 
 @overload
@@ -66,6 +66,7 @@ def read_pgn(
     batch_size: int = 4096,
     extras: Iterable[_Extra] = (),
     layout: Layout = "absolute",
+    shard: tuple[int, int] = (0, 1),
     where: Callable[[dict[str, str]], object] | None = None,
     on_error: Callable[[PgnError], Any] | None = None,
     pieces: str | None = None,
@@ -79,12 +80,15 @@ def read_pgn(
     given each game's tags, on any thread and in any order, and says whether to read its moves. A
     bad game raises `PgnError`, or is handed to `on_error` and skipped. The other arguments are those
     of `bitply.read_pgn`.
+
+    `shard=(index, count)` reads every `count`-th game, beginning with game `index` from 0. Give
+    each worker of a data loader its own index, and together they read each game once.
     """
     if isinstance(extras, str):
         raise TypeError("expected the names of extras; put a single one in a list")
     keys = list(dict.fromkeys(["planes", "move", *extras]))
     batches = _native.RowReader(
-        path, keys, layout, batch_size, threads, where, on_error, pieces, encoding, strict, lenient
+        path, keys, layout, batch_size, threads, shard, where, on_error, pieces, encoding, strict, lenient
     )
 
     def named(arrays: list[_native.Memory]) -> dict[str, NDArray[Any]]:

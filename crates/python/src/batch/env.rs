@@ -1,11 +1,11 @@
-use bitply_batch::EnvOptions;
+use bitply_batch::{EnvOptions, Episode};
 use pyo3::prelude::*;
 
-use super::{Memory, read_all, read_history, read_layout};
+use super::{Memory, read_all, read_with_history, read_layout};
 use crate::{convert::whole, errors, position::Position};
 
 #[pyclass(module = "bitply._native")]
-pub struct Env(bitply_batch::Env);
+pub struct Env(pub(super) bitply_batch::Env);
 
 #[pymethods]
 impl Env {
@@ -24,7 +24,7 @@ impl Env {
     ) -> PyResult<Env> {
         let options = EnvOptions {
             layout: read_layout(layout)?,
-            starts: read_all(starts, |start| read_history(start, chess960))?,
+            starts: read_all(starts, |start| read_with_history(start, chess960).map(Episode::new))?,
             max_plies: max_plies.map(|plies| whole("max_plies", plies)).transpose()?,
             claim_draws,
             seed: whole("seed", seed)?,
@@ -55,12 +55,16 @@ impl Env {
         Ok(py.detach(|| self.0.step(&actions)).map_err(errors::batch)?.map(Memory::from))
     }
 
-    fn endings(&self) -> Vec<Option<&'static str>> {
+    fn endings(&self) -> Vec<Option<&str>> {
         self.0.endings().collect()
     }
 
     fn positions(&self) -> Vec<Position> {
-        self.0.positions().cloned().map(Position::from).collect()
+        self.0.slots().iter().map(|slot| slot.game.position().clone().into()).collect()
+    }
+
+    fn final_planes(&self, py: Python) -> PyResult<Memory> {
+        py.detach(|| self.0.final_planes()).map(Memory::from).map_err(errors::batch)
     }
 
     fn copy(&self, indices: &[u8]) -> PyResult<Env> {

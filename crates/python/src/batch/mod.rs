@@ -1,10 +1,12 @@
 //! The native half of `bitply.batch`.
 
 mod env;
+mod env_pickle;
 mod rows;
 
 use bitply_batch::{Action, History, Layout};
 use bitply_core::PieceKind;
+use bitply_game::stack::MoveStack;
 pub use env::Env;
 use pyo3::{
     prelude::*,
@@ -84,21 +86,17 @@ fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
     only_chess(BATCH, &position).map(|()| position)
 }
 
-/// A `Game` has a past, and so has a `Position` on which moves were made.
-fn read_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<History> {
-    let (start, moves) = if let Ok(game) = item.cast::<Game>() {
-        let game = &game.try_borrow()?.0;
-        (game.start().clone(), game.history().to_vec())
+/// A `Game` has a past, and so has a `Position` that moves led to.
+fn read_with_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<MoveStack> {
+    let stack = if let Ok(game) = item.cast::<Game>() {
+        MoveStack::from(&*game.try_borrow()?.0)
     } else if let Ok(position) = item.cast::<Position>() {
-        let stack = &position.try_borrow()?.inner;
-        (stack.start(), stack.moves().collect())
+        position.try_borrow()?.inner.clone()
     } else {
-        (position::resolve(Some(item), chess960, None)?, Vec::new())
+        position::resolve(Some(item), chess960, None)?.into()
     };
-    only_chess(BATCH, &start)?;
-    let mut history = History::new(start.or_chess960(chess960));
-    moves.into_iter().for_each(|mv| history.push(mv));
-    Ok(history)
+    only_chess(BATCH, &stack)?;
+    Ok(if chess960 { MoveStack::replay(stack.start().or_chess960(true), stack.moves()) } else { stack })
 }
 
 #[pyfunction]
@@ -110,8 +108,8 @@ pub fn planes(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
             py.detach(|| Layout::Absolute.planes(positions.into_iter().map(History::new)))
         }
         layout => {
-            let games = read_all(positions, |item| read_history(item, false))?;
-            py.detach(|| layout.planes(games.into_iter()))
+            let games = read_all(positions, |item| read_with_history(item, false))?;
+            py.detach(|| layout.planes(games.iter().map(|game| History::replay(game.start(), game.moves()))))
         }
     };
     planes.map(Memory::from).map_err(errors::batch)

@@ -1,13 +1,13 @@
 use std::sync::OnceLock;
 
 use bitply_batch::{BadGame, Cause, Field, PgnOptions, Step};
-use pyo3::{prelude::*, types::PyDict};
+use pyo3::prelude::*;
 
 use super::{Memory, read_layout};
 use crate::{
     convert::whole,
     errors,
-    pgn::{fill_tags, source},
+    pgn::{is_chosen, source},
 };
 
 #[pyclass(module = "bitply._native")]
@@ -35,10 +35,12 @@ fn exception(py: Python, bad: BadGame) -> PyResult<PyErr> {
         }
         Cause::Unreadable(error) => errors::pgn(py, error),
         Cause::Unfit(code, words) => {
-            errors::class::PgnError::new_err((format!("line {line}: {words}"), code, line))
+            errors::class::PgnError::new_err((format!("line {line}: {words}"), code, line, bad.number + 1, bad.tags))
         }
     };
     error.value(py).setattr("game", bad.number)?;
+    // A thread's reader counts only the games of its own part of the file.
+    error.value(py).setattr("game_number", bad.number + 1)?;
     Ok(error)
 }
 
@@ -51,13 +53,8 @@ fn step(
     let raised = OnceLock::new();
     let ask = |record: &bitply_pgn::Record| {
         let Some(is_wanted) = is_wanted else { return true };
-        let answer = |py: Python| {
-            let tags = PyDict::new(py);
-            fill_tags(&tags, record)?;
-            is_wanted.bind(py).call1((tags,))?.is_truthy()
-        };
         raised.get().is_none()
-            && Python::attach(answer).map_err(|error| raised.set(error)).unwrap_or(false)
+            && Python::attach(|py| is_chosen(is_wanted.bind(py), record)).map_err(|error| raised.set(error)).unwrap_or(false)
     };
     let step = py.detach(|| rows.step(&ask));
     raised.into_inner().map_or(step.map_err(errors::batch), Err)
@@ -73,6 +70,7 @@ impl RowReader {
         layout: &str,
         batch_size: i64,
         threads: Option<i64>,
+        shard: (i64, i64),
         is_wanted: Option<Py<PyAny>>,
         on_error: Option<Py<PyAny>>,
         pieces: Option<String>,
@@ -88,6 +86,7 @@ impl RowReader {
             batch_size: whole("batch_size", batch_size)?,
             threads: threads.map(|threads| whole("threads", threads)).transpose()?,
             skips_bad_games: on_error.is_some(),
+            shard: (whole("a shard's index", shard.0)?, whole("the count of shards", shard.1)?),
             pieces,
             strict,
             lenient,

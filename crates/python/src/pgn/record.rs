@@ -19,17 +19,27 @@ use crate::{
 #[pyclass(module = "bitply")]
 pub struct Record {
     pub(crate) inner: bitply_pgn::Record,
+    /// The game's place in the file that it was read from, from 1. Bad and skipped games count too.
+    #[pyo3(get)]
+    game_number: Option<u64>,
     /// The `Tags` that Python still holds, so that all who ask share one.
     tags: Option<Py<PyWeakrefReference>>,
 }
 
+/// The version, the PGN and the game's number.
+type Pickled = (u32, String, Option<u64>);
+
 impl From<bitply_pgn::Record> for Record {
     fn from(inner: bitply_pgn::Record) -> Record {
-        Record { inner, tags: None }
+        Record::numbered(inner, None)
     }
 }
 
 impl Record {
+    pub(super) fn numbered(inner: bitply_pgn::Record, game_number: Option<u64>) -> Record {
+        Record { inner, game_number, tags: None }
+    }
+
     fn held_tags<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyAny>> {
         self.tags.as_ref()?.bind(py).upgrade()
     }
@@ -165,9 +175,9 @@ impl Record {
         self.inner.start().clone().into()
     }
 
-    /// The position after the main line.
+    /// The position after the main line, with the moves that led to it.
     fn end(&self) -> Position {
-        self.inner.end().clone().into()
+        self.inner.end_with_history().into()
     }
 
     /// The main line as a refereed game, which refuses null moves. It also refuses moves after a
@@ -194,17 +204,18 @@ impl Record {
         format!("<Record {white:?} - {black:?} {}>", self.inner.result())
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
-        Ok((py.get_type::<Record>().getattr("_restore")?, (PICKLE_VERSION, self.inner.to_string())))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
+        Ok((py.get_type::<Record>().getattr("_restore")?, (PICKLE_VERSION, self.inner.to_string(), self.game_number)))
     }
 
     #[staticmethod]
-    fn _restore(py: Python, version: u32, text: &str) -> PyResult<Record> {
+    #[pyo3(signature = (version, text, game_number=None))]
+    fn _restore(py: Python, version: u32, text: &str, game_number: Option<u64>) -> PyResult<Record> {
         convert::check_pickle(version)?;
         let game = Reader::new(text.as_bytes())
             .trusting()
             .next()
             .ok_or_else(|| errors::other("bad_argument", "the pickle is damaged"))?;
-        game.map(Record::from).map_err(|error| errors::pgn(py, error))
+        game.map(|game| Record::numbered(game, game_number)).map_err(|error| errors::pgn(py, error))
     }
 }

@@ -18,11 +18,19 @@ impl Tree {
     /// Makes the variation that holds a node the first where it branches off.
     pub(super) fn promote(&mut self, mut id: NodeId) {
         while let Some((parent, _)) = self.entry(id).origin.filter(|_| !self.entry(id).is_main) {
-            let siblings = &self.entry(parent).children;
-            if let Some(index @ 1..) = siblings.iter().position(|&sibling| sibling == id) {
-                return self.replace_first(parent, |children| children[..=index].rotate_right(1));
+            if self.first_child(parent) != Some(id) {
+                return self.make_first(id);
             }
             id = parent;
+        }
+    }
+
+    /// Makes a node the first of its parent's children.
+    pub(super) fn make_first(&mut self, id: NodeId) {
+        let Some((parent, _)) = self.entry(id).origin else { return };
+        let siblings = &self.entry(parent).children;
+        if let Some(index @ 1..) = siblings.iter().position(|&sibling| sibling == id) {
+            self.replace_first(parent, |children| children[..=index].rotate_right(1));
         }
     }
 

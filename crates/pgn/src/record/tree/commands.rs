@@ -1,6 +1,6 @@
 //! The commands that Lichess and others write in comments, such as `[%clk 0:03:00]`.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 /// An engine's view of a position. Positive numbers favour White.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,11 +12,56 @@ pub enum Evaluation {
     Mate(i32),
 }
 
+/// Where the first command with this opening stands, from its `[` to its `]`.
+fn find(comment: &str, opening: &str) -> Option<Range<usize>> {
+    let mut commands = comment.match_indices('[').map(|(start, _)| (start, &comment[start + 1..]));
+    let (start, rest) = commands.find(|(_, rest)| {
+        rest.strip_prefix(opening).is_some_and(|rest| rest.starts_with(char::is_whitespace))
+    })?;
+    let close = rest.find(['[', ']']).filter(|&end| rest[end..].starts_with(']'))?;
+    Some(start..start + close + 2)
+}
+
 fn operand<'a>(comment: &'a str, opening: &str) -> Option<&'a str> {
-    let mut commands =
-        comment.split('[').skip(1).filter_map(|command| command.strip_prefix(opening));
-    let rest = commands.find(|rest| rest.starts_with(char::is_whitespace))?;
-    Some(rest.split_once(']')?.0.trim())
+    let place = find(comment, opening)?;
+    Some(comment[place.start + 1 + opening.len()..place.end - 1].trim())
+}
+
+/// The comment with one such command in place of all that it had, or else with none.
+fn with_command(comment: &str, opening: &str, operand: Option<String>) -> String {
+    let mut command = operand.map(|operand| format!("[{opening} {operand}]"));
+    let (mut pieces, mut rest) = (Vec::new(), comment);
+    while let Some(place) = find(rest, opening) {
+        pieces.push(rest[..place.start].trim().to_owned());
+        pieces.extend(command.take());
+        rest = &rest[place.end..];
+    }
+    // A new command stands first, as Lichess writes it.
+    pieces.extend(command);
+    pieces.push(rest.trim().to_owned());
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.join(" ")
+}
+
+pub(super) fn with_clock(comment: &str, left: Option<Duration>) -> String {
+    let text = |left: Duration| {
+        let milliseconds = (left.as_micros() + 500) / 1000;
+        let seconds = milliseconds / 1000;
+        let whole = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        whole + format!(".{:03}", milliseconds % 1000).trim_end_matches('0').trim_end_matches('.')
+    };
+    with_command(comment, "%clk", left.map(text))
+}
+
+pub(super) fn with_evaluation(comment: &str, evaluation: Option<Evaluation>) -> String {
+    let text = |evaluation| match evaluation {
+        Evaluation::Mate(moves) => format!("#{moves}"),
+        Evaluation::Centipawns(score) => {
+            let size = score.unsigned_abs();
+            format!("{}{}.{:02}", if score < 0 { "-" } else { "" }, size / 100, size % 100)
+        }
+    };
+    with_command(comment, "%eval", evaluation.map(text))
 }
 
 /// A number with no sign or exponent, in thousandths. Further decimals are cut off.
@@ -35,15 +80,26 @@ impl crate::Record {
     /// gives it. No tree is built.
     #[doc(hidden)]
     pub fn main_line_clocks(&self) -> Vec<Option<Duration>> {
-        let mut clocks = Vec::new();
+        self.main_line_commands(clock).split_off(1)
+    }
+
+    /// For each position of the main line, the start included, its
+    /// [evaluation](crate::Node::evaluation). No tree is built.
+    #[doc(hidden)]
+    pub fn main_line_evaluations(&self) -> Vec<Option<Evaluation>> {
+        self.main_line_commands(evaluation)
+    }
+
+    fn main_line_commands<T>(&self, read: fn(&str) -> Option<T>) -> Vec<Option<T>> {
+        let mut values = vec![None];
         for (depth, element) in self.elements_with_depth() {
-            match (depth, element, clocks.last_mut()) {
-                (0, crate::Element::Move(_), _) => clocks.push(None),
-                (0, crate::Element::Comment(text), Some(latest @ None)) => *latest = clock(text),
+            match (depth, element, values.last_mut()) {
+                (0, crate::Element::Move(_), _) => values.push(None),
+                (0, crate::Element::Comment(text), Some(latest @ None)) => *latest = read(text),
                 _ => {}
             }
         }
-        clocks
+        values
     }
 }
 
@@ -61,6 +117,7 @@ pub(super) fn evaluation(comment: &str) -> Option<Evaluation> {
         return moves.parse().ok().map(Evaluation::Mate);
     }
     let size = thousandths(score.strip_prefix(['+', '-']).unwrap_or(score))?;
-    let centipawns = i32::try_from(size.checked_add(5)? / 10).ok()?;
-    Some(Evaluation::Centipawns(if score.starts_with('-') { -centipawns } else { centipawns }))
+    let centipawns = i64::try_from(size.checked_add(5)? / 10).ok()?;
+    let signed = if score.starts_with('-') { -centipawns } else { centipawns };
+    signed.try_into().ok().map(Evaluation::Centipawns)
 }

@@ -1,11 +1,11 @@
 //! Changing a node.
 
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use bitply_core::{Move, MoveError};
 use bitply_text::excerpt;
 
-use super::{Node, NodeId};
+use super::{Evaluation, Node, NodeId, commands};
 use crate::{PgnError, Record, error::Fault, record::check_size};
 
 /// A [`Node`] that can be edited. The record's moves and text follow at once.
@@ -38,19 +38,27 @@ impl<'a> NodeMut<'a> {
     ///
     /// # Errors
     /// The move is not legal here.
-    pub fn add_move(mut self, mv: Move) -> Result<NodeMut<'a>, PgnError> {
+    pub fn add_move(self, mv: Move) -> Result<NodeMut<'a>, PgnError> {
+        let existing = self.as_node().children().find(|child| child.played() == Some(mv));
+        match existing.map(|child| child.id) {
+            Some(id) => Ok(NodeMut { id, ..self }),
+            None => self.add_variation(mv),
+        }
+    }
+
+    /// Adds a new last child, even if another child has the same move. So an engine's line stays a
+    /// variation of its own when it begins with the move that was played.
+    ///
+    /// # Errors
+    /// The move is not legal here.
+    pub fn add_variation(self, mv: Move) -> Result<NodeMut<'a>, PgnError> {
         let position = self.as_node().position();
         position
             .clone()
             .play(mv)
             .map_err(|refusal| refused(position.uci(mv).to_string(), refusal))?;
-        let existing = self.as_node().children().find(|child| child.played() == Some(mv));
-        let parent = self.id;
-        self.id = match existing.map(|child| child.id) {
-            Some(child) => child,
-            None => self.record.edit_tree(|tree| tree.add_child(parent, mv)),
-        };
-        Ok(self)
+        let id = self.record.edit_tree(|tree| tree.add_child(self.id, mv));
+        Ok(NodeMut { id, ..self })
     }
 
     /// Replaces the whole [comment](Node::comment). Any text stays text when the record is written.
@@ -63,6 +71,39 @@ impl<'a> NodeMut<'a> {
             self.record.edit_tree(|tree| tree.notes_mut(self.id).set_comment(text));
         }
         Ok(())
+    }
+
+    /// Replaces the [comment before the move](Node::starting_comment).
+    ///
+    /// # Errors
+    /// The node is the root or a first child. In PGN, a comment before such a move belongs to the
+    /// move before. Or the text is longer than 2 GiB.
+    pub fn set_starting_comment(&mut self, text: &str) -> Result<(), PgnError> {
+        check_size(text.len()).map_err(Fault::unplaced)?;
+        if text.trim() == self.as_node().starting_comment() {
+            return Ok(());
+        }
+        if !self.as_node().starts_variation() {
+            return Err(Fault::NoPlaceForComment.unplaced());
+        }
+        self.record.edit_tree(|tree| tree.notes_mut(self.id).set_starting_comment(text));
+        Ok(())
+    }
+
+    /// Writes or removes the [clock](Node::clock), to the millisecond. The rest of the comment stays.
+    ///
+    /// # Errors
+    /// The comment would be longer than 2 GiB.
+    pub fn set_clock(&mut self, left: Option<Duration>) -> Result<(), PgnError> {
+        self.set_comment(&commands::with_clock(self.as_node().comment(), left))
+    }
+
+    /// Writes or removes the [evaluation](Node::evaluation). The rest of the comment stays.
+    ///
+    /// # Errors
+    /// The comment would be longer than 2 GiB.
+    pub fn set_evaluation(&mut self, evaluation: Option<Evaluation>) -> Result<(), PgnError> {
+        self.set_comment(&commands::with_evaluation(self.as_node().comment(), evaluation))
     }
 
     /// Replaces the [glyphs](Node::nags).
@@ -79,6 +120,12 @@ impl<'a> NodeMut<'a> {
     /// [starting comment](Node::starting_comment) joins its first move's own comment.
     pub fn promote(&mut self) {
         self.record.edit_tree(|tree| tree.promote(self.id));
+    }
+
+    /// Makes this node the first of its parent's children. Unlike [`NodeMut::promote`], it never
+    /// moves an earlier node. A starting comment joins the move's own comment.
+    pub fn promote_to_main(&mut self) {
+        self.record.edit_tree(|tree| tree.make_first(self.id));
     }
 
     /// Removes this node and all that follows it. If it was the first child, the next is

@@ -12,6 +12,7 @@ mod slots;
 use std::iter;
 
 use bitply_core::{Move, Position};
+use bitply_game::stack::Trail;
 pub use commands::Evaluation;
 pub use edit::NodeMut;
 pub use node::Node;
@@ -26,6 +27,8 @@ struct Entry {
     /// The parent, and the move from it.
     origin: Option<(NodeId, Move)>,
     position: Position,
+    /// The moves from the root.
+    trail: Trail,
     children: Vec<NodeId>,
     notes: Notes,
     /// Whether the node is on the game's main line.
@@ -40,15 +43,15 @@ pub(super) struct Tree {
 }
 
 impl Entry {
-    fn new(origin: Option<(NodeId, Move)>, position: Position, is_main: bool) -> Entry {
-        Entry { origin, position, children: Vec::new(), notes: Notes::plain(), is_main }
+    fn new(origin: Option<(NodeId, Move)>, position: Position, trail: Trail, is_main: bool) -> Entry {
+        Entry { origin, position, trail, children: Vec::new(), notes: Notes::plain(), is_main }
     }
 }
 
 impl Tree {
     fn new(start: Position) -> Tree {
         let mut nodes = Slots::new();
-        let end = nodes.insert(Entry::new(None, start, true));
+        let end = nodes.insert(Entry::new(None, start, Trail::default(), true));
         Tree { nodes, end }
     }
 
@@ -81,8 +84,9 @@ impl Tree {
     /// in the text.
     fn insert_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
         let is_main = parent == self.end;
-        let position = self.entry(parent).position.after(mv);
-        let child = self.nodes.insert(Entry::new(Some((parent, mv)), position, is_main));
+        let mut position = self.entry(parent).position.clone();
+        let trail = self.entry(parent).trail.then(position.make(mv));
+        let child = self.nodes.insert(Entry::new(Some((parent, mv)), position, trail, is_main));
         self.entry_mut(parent).children.push(child);
         if is_main {
             self.end = child;

@@ -1,8 +1,9 @@
 //! Reading a node.
 
-use std::{fmt, time::Duration};
+use std::{fmt, iter, time::Duration};
 
 use bitply_core::{Move, Position};
+use bitply_game::stack::MoveStack;
 
 use super::{Evaluation, NodeId, Tree, commands};
 
@@ -28,6 +29,31 @@ impl<'a> Node<'a> {
     pub fn children(&self) -> impl ExactSizeIterator<Item = Node<'a>> + use<'a> {
         let tree = self.tree;
         tree.entry(self.id).children.iter().map(move |&id| Node { tree, id })
+    }
+
+    /// The nodes after this one on its own line: its first child, that node's first child, and so on.
+    pub fn mainline(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        iter::successors(self.children().next(), |node| node.children().next())
+    }
+
+    /// The last node of [`Node::mainline`], or this node if it has no child.
+    pub fn end(&self) -> Node<'a> {
+        match self.tree.entry(self.id).is_main {
+            true => self.tree.end(),
+            false => self.mainline().last().unwrap_or(*self),
+        }
+    }
+
+    /// The position, with the moves that led to it. This takes the same time at any depth.
+    #[doc(hidden)]
+    pub fn with_history(&self) -> MoveStack {
+        MoveStack::new(self.position().clone(), self.tree.entry(self.id).trail.clone())
+    }
+
+    /// Whether the node's move begins a variation, and so can have a starting comment.
+    #[doc(hidden)]
+    pub fn starts_variation(&self) -> bool {
+        self.parent().is_some_and(|parent| self.tree.first_child(parent.id) != Some(self.id))
     }
 
     /// The move that led here. The root has none.

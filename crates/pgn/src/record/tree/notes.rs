@@ -105,6 +105,15 @@ impl Notes {
         parts.splice(place..place, comments);
     }
 
+    /// The new comment stands first.
+    pub(super) fn set_starting_comment(&mut self, text: &str) {
+        self.remove_parts(|part| matches!(part, Part::StartingComment(_)));
+        self.starting_comment = String::new();
+        let pieces = as_written_comments(text.trim());
+        let ranges = pieces.iter().map(|piece| append(&mut self.starting_comment, piece));
+        self.parts.to_mut().splice(..0, ranges.map(Part::StartingComment));
+    }
+
     /// The new glyphs stand right after the move.
     pub(super) fn set_nags(&mut self, nags: &[u8]) {
         self.remove_parts(|part| matches!(part, Part::Nag(_)));

@@ -1,14 +1,18 @@
-use bitply_core::{Color, PieceKind};
+mod moves;
+mod squares;
+
+use bitply_core::{Color, PackError, PieceKind};
 use bitply_game::stack::MoveStack;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
-    types::{PyDict, PyList, PyString, PyTuple},
+    types::{PyBytes, PyDict, PyList, PyMemoryView, PyString, PyTuple},
 };
+pub use squares::between;
 
-use crate::{convert, errors, moves::Move};
+use crate::{convert, errors};
 
-/// A playable position, from a FEN or a name such as `"kiwipete"`, and the moves made on it.
+/// A playable position, from a FEN or a name such as `"kiwipete"`, and the moves that led to it.
 /// `variant` names its rules, such as `"atomic"`.
 ///
 /// Wherever a move is asked for, SAN or UCI text will do. Draws by rule stop no move: see `Game`.
@@ -25,6 +29,17 @@ impl From<bitply_core::Position> for Position {
     fn from(inner: bitply_core::Position) -> Position {
         Position { inner: inner.into() }
     }
+}
+
+impl From<MoveStack> for Position {
+    fn from(inner: MoveStack) -> Position {
+        Position { inner }
+    }
+}
+
+fn refused_packing(error: PackError) -> PyErr {
+    let is_variant = matches!(error, PackError::Variant(_));
+    errors::other(if is_variant { "unsupported_variant" } else { "bad_packed" }, error)
 }
 
 /// A `Position`, a FEN, or `None` for the start position. A `Position` has its own variant.
@@ -76,6 +91,30 @@ impl Position {
         })
     }
 
+    /// The position in 32 bytes from `pack`, or in a row of `packed` from `batch.read_pgn`.
+    #[staticmethod]
+    #[pyo3(signature = (packed, /))]
+    fn unpack(packed: &Bound<PyAny>) -> PyResult<Position> {
+        let bytes = PyMemoryView::from(packed)?.call_method0("tobytes")?;
+        let bytes = bytes.cast::<PyBytes>()?.as_bytes();
+        let bytes = bytes.try_into().map_err(|_| {
+            errors::other("bad_packed", format!("a packed position has 32 bytes, not {}", bytes.len()))
+        })?;
+        bitply_core::Position::unpack(bytes).map(Position::from).map_err(refused_packing)
+    }
+
+    /// The position in 32 bytes, without its history. Every later release can `unpack` them.
+    fn pack(&self) -> PyResult<[u8; 32]> {
+        self.inner.pack().map_err(refused_packing)
+    }
+
+    /// A new position with the ranks flipped and the colours swapped. It has no history.
+    fn mirror(&self) -> PyResult<Position> {
+        self.inner.mirror().map(Position::from).map_err(|error| {
+            errors::other("unsupported_variant", format!("the mirrored position cannot be played: {error}"))
+        })
+    }
+
     /// X-FEN, with an en passant square only where the capture is legal.
     fn fen(&self) -> String {
         self.inner.fen().to_string()
@@ -95,8 +134,8 @@ impl Position {
 
     /// The squares of the rooks that may still castle.
     #[getter]
-    fn castling_rooks(&self) -> Vec<String> {
-        convert::squares(self.inner.castling_rooks())
+    fn castling_rooks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.inner.castling_rooks())
     }
 
     /// The half-moves since the last capture or pawn move.
@@ -147,79 +186,6 @@ impl Position {
         self.inner.winner().map(Color::name)
     }
 
-    /// The letter of the piece on a square, in upper case for White.
-    fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
-        Ok(self.inner.piece_at(convert::square(square)?).map(|piece| piece.letter()))
-    }
-
-    /// Each occupied square, with its piece's letter.
-    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let board = PyDict::new(py);
-        let mut pieces = Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color));
-        pieces
-            .try_for_each(|(piece, square)| board.set_item(square.to_string(), piece.letter()))?;
-        Ok(board)
-    }
-
-    /// All legal moves, in no promised order.
-    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.inner.legal_moves().iter().map(|&mv| Move::new(mv, &self.inner)))
-    }
-
-    /// The legal moves of the piece on one square.
-    fn legal_moves_from(&self, square: &str) -> PyResult<Vec<Move>> {
-        let moves = self.inner.legal_moves_from(convert::square(square)?);
-        Ok(moves.iter().map(|&mv| Move::new(mv, &self.inner)).collect())
-    }
-
-    /// The number of legal moves, found without listing them.
-    fn legal_move_count(&self) -> usize {
-        self.inner.legal_move_count()
-    }
-
-    /// The legal move that a text names. `MoveError` says why there is none.
-    #[pyo3(signature = (text, /))]
-    fn parse_move(&self, text: &str) -> PyResult<Move> {
-        Ok(Move::new(self.inner.parse_move(text).map_err(errors::refused)?, &self.inner))
-    }
-
-    /// A legal move in standard algebraic notation.
-    #[pyo3(signature = (mv, /))]
-    fn san(&self, mv: &Bound<PyAny>) -> PyResult<String> {
-        Ok(self.inner.san(Move::resolve(mv, &self.inner)?).to_string())
-    }
-
-    /// Makes a legal move, or passes with `"0000"`. A refusal raises `MoveError` and changes nothing.
-    #[pyo3(signature = (mv, /))]
-    fn make(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
-        let mv = Move::resolve(mv, &self.inner)?;
-        self.inner.push(mv);
-        Ok(())
-    }
-
-    /// Takes back the last move that was made.
-    fn unmake(&mut self) -> PyResult<()> {
-        self.inner.pop().map_err(errors::game)
-    }
-
-    /// The last move that was made.
-    #[getter]
-    fn last_move(&self) -> Option<Move> {
-        self.inner.moves().next_back().map(|mv| Move::new(mv, &self.inner))
-    }
-
-    /// A new position after a move, with no moves to take back.
-    #[pyo3(signature = (mv, /))]
-    fn after(&self, mv: &Bound<PyAny>) -> PyResult<Position> {
-        Ok(self.inner.after(Move::resolve(mv, &self.inner)?).into())
-    }
-
-    /// Whether a legal move gives check.
-    #[pyo3(signature = (mv, /))]
-    fn gives_check(&self, mv: &Bound<PyAny>) -> PyResult<bool> {
-        Ok(self.inner.gives_check(Move::resolve(mv, &self.inner)?))
-    }
-
     /// Whether the side to move is in check.
     fn is_check(&self) -> bool {
         self.inner.is_check()
@@ -240,21 +206,6 @@ impl Position {
         self.inner.is_insufficient_material()
     }
 
-    /// The squares of the pieces that give check.
-    fn checkers(&self) -> Vec<String> {
-        convert::squares(self.inner.checkers())
-    }
-
-    /// The squares of one side's pieces that attack a square, pinned or not.
-    fn attackers(&self, square: &str, by: &str) -> PyResult<Vec<String>> {
-        Ok(convert::squares(self.inner.attackers(convert::square(square)?, convert::color(by)?)))
-    }
-
-    /// The squares of one side's pieces that shield their king.
-    fn pinned(&self, color: &str) -> PyResult<Vec<String>> {
-        Ok(convert::squares(self.inner.pinned(convert::color(color)?)))
-    }
-
     /// The key of Polyglot opening books, which is the same in every release.
     fn polyglot_key(&self) -> PyResult<u64> {
         convert::only_chess("a Polyglot key", &self.inner)?;
@@ -263,7 +214,7 @@ impl Position {
 
     /// The board as an SVG picture.
     fn svg(&self) -> String {
-        self.inner.svg(self.inner.moves().next_back()).to_string()
+        self.inner.svg(self.inner.last_move()).to_string()
     }
 
     /// An independent copy, with the same moves to take back.
@@ -296,7 +247,7 @@ impl Position {
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
         let start = self.inner.start();
-        let moves = self.inner.moves().map(|mv| start.uci(mv).to_string()).collect();
+        let moves = self.inner.moves().into_iter().map(|mv| start.uci(mv).to_string()).collect();
         let state = |version| -> Pickled {
             (version, start.fen().with_skipped_square().to_string(), self.is_chess960(), moves)
         };

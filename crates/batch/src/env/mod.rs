@@ -1,13 +1,16 @@
 //! Many games that are played in step.
 
+mod slot;
+
 use std::sync::Arc;
 
 use bitply_core::{Move, Position};
 use bitply_game::Verdict;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+pub use slot::{Episode, Slot};
 
 use crate::{
-    Array, Error, History, Layout,
+    Array, Error, Layout,
     array::{Column, Rows},
     workers::Workers,
 };
@@ -15,14 +18,13 @@ use crate::{
 const MOST_GAMES: usize = 1 << 20;
 /// Fewer games than this take less time than waking a thread does.
 const GAMES_IN_PART: usize = 128;
-const CHESS960_STARTS: u16 = 960;
 
 /// How games start and end.
 pub struct EnvOptions {
     /// Of the observations and the actions.
     pub layout: Layout,
     /// If there are none, each game has a random start of Chess960.
-    pub starts: Vec<History>,
+    pub starts: Vec<Episode>,
     /// A game ends as a draw this many plies after its start. The start's own past does not count.
     pub max_plies: Option<usize>,
     /// Whether threefold repetition and 50 moves end a game, and not only fivefold and 75.
@@ -35,22 +37,15 @@ pub struct EnvOptions {
 
 impl EnvOptions {
     /// Why a game is over, by the name of its status or claim.
-    fn ending(&self, game: &History, plies: usize, moves: &[Move]) -> Option<&'static str> {
-        let verdict = Verdict::with_move_count(&game.position, moves.len());
-        let occurrences = game.occurrences as u32;
+    fn ending(&self, game: &Episode, moves: &[Move]) -> Option<&'static str> {
+        let verdict = Verdict::with_move_count(game.position(), moves.len());
+        let occurrences = game.history.occurrences as u32;
         let status = verdict.status(|| occurrences);
         match verdict.claims(occurrences).next() {
             _ if status.is_over() => Some(status.code()),
             Some(claim) if self.claim_draws => Some(claim.code()),
-            _ => self.max_plies.is_some_and(|most| plies >= most).then_some("max_plies"),
+            _ => self.max_plies.is_some_and(|most| game.moves.len() >= most).then_some("max_plies"),
         }
-    }
-
-    fn random_start(&self, random: &mut Xoshiro256PlusPlus) -> History {
-        let start = self.starts.choose(random).cloned();
-        let chess960 =
-            || Position::chess960(random.random_range(..CHESS960_STARTS)).map(History::new);
-        start.or_else(chess960).expect("the number is in range")
     }
 }
 
@@ -60,17 +55,6 @@ struct Shared {
     workers: Workers,
     planes: Column,
     masks: Column,
-}
-
-#[derive(Clone)]
-struct Slot {
-    game: History,
-    /// The moves that were made since the game was started here.
-    plies: usize,
-    /// Each game has its own, so that its starts do not depend on the threads.
-    random: Xoshiro256PlusPlus,
-    /// Why the game before this one ended, if it did so in the last step.
-    ending: Option<&'static str>,
 }
 
 /// The arrays of one step: planes, masks, rewards, and whether each game ended.
@@ -97,17 +81,12 @@ impl Env {
             return Err(Error::Argument("max_plies must be at least 1".into()));
         }
         for (index, start) in options.starts.iter().enumerate() {
-            if let Some(ending) = options.ending(start, 0, &start.position.legal_moves()) {
+            if let Some(ending) = options.ending(start, &start.position().legal_moves()) {
                 return Err(Error::Argument(format!("start {index} is a finished game: {ending}")));
             }
         }
         let seed = options.seed;
-        let unbegun = Slot {
-            game: History::new(Position::startpos()),
-            plies: 0,
-            random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            ending: None,
-        };
+        let unbegun = Slot { game: Episode::new(Position::startpos().into()), seed, ended: None };
         let slots = vec![unbegun; games];
         let shared = Shared {
             workers: Workers::new(options.threads)?,
@@ -125,7 +104,7 @@ impl Env {
     pub fn reseed(&mut self, seed: u64) {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         for slot in &mut self.slots {
-            slot.random = Xoshiro256PlusPlus::from_rng(&mut seeds);
+            slot.seed = seeds.random();
         }
     }
 
@@ -136,10 +115,9 @@ impl Env {
         for slot in &mut self.slots {
             slot.game = match starts.next() {
                 Some(start) => start.clone(),
-                None => options.random_start(&mut slot.random),
+                None => slot.random_start(options),
             };
-            slot.plies = 0;
-            slot.ending = None;
+            slot.ended = None;
         }
     }
 
@@ -176,13 +154,32 @@ impl Env {
     }
 
     /// For each game, why it ended in the last step, if it did.
-    pub fn endings(&self) -> impl ExactSizeIterator<Item = Option<&'static str>> {
-        self.slots.iter().map(|slot| slot.ending)
+    pub fn endings(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
+        self.slots.iter().map(|slot| slot.ended.as_deref().map(|(_, ending)| &**ending))
     }
 
-    /// Each game's position.
-    pub fn positions(&self) -> impl Iterator<Item = &Position> {
-        self.slots.iter().map(|slot| &slot.game.position)
+    /// The planes of the last position of each game that ended in the last step.
+    ///
+    /// # Errors
+    /// The memory is refused.
+    pub fn final_planes(&self) -> Result<Array, Error> {
+        let ended: Vec<_> = self.slots.iter().filter_map(|slot| slot.ended.as_deref()).collect();
+        self.shared.options.layout.planes(ended.into_iter().map(|(game, _)| game.history.clone()))
+    }
+
+    /// As they were given.
+    pub fn options(&self) -> &EnvOptions {
+        &self.shared.options
+    }
+
+    /// The state of each game.
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// The same, for putting a stored state back.
+    pub fn slots_mut(&mut self) -> &mut [Slot] {
+        &mut self.slots
     }
 
     /// An environment with copies of some games, their history and their random numbers included.
@@ -231,12 +228,12 @@ impl Env {
         let Shared { options, workers, .. } = &*self.shared;
         let parts = self.slots.chunks(GAMES_IN_PART).zip(actions.chunks(GAMES_IN_PART));
         let read =
-            |(slot, &action): (&Slot, _)| options.layout.move_at(&slot.game.position, action);
+            |(slot, &action): (&Slot, _)| options.layout.move_at(slot.game.position(), action);
         let moves: Vec<Vec<_>> =
             workers.map(parts, |(slots, actions)| slots.iter().zip(actions).map(read).collect());
         let moves = moves.concat();
         let Some(index) = moves.iter().position(Option::is_none) else { return Ok(moves) };
-        let fen = self.slots[index].game.position.fen().to_string();
+        let fen = self.slots[index].game.position().fen().to_string();
         Err(Error::IllegalAction { index, action: actions[index], fen })
     }
 
@@ -250,29 +247,9 @@ impl Env {
             for ((slot, &mv), (planes, mask)) in slots.iter_mut().zip(moves).zip(planes.zip(masks))
             {
                 slot.advance(mv, options, mask);
-                options.layout.write_planes(&slot.game, planes);
+                options.layout.write_planes(&slot.game.history, planes);
             }
         });
         Ok([planes, masks])
-    }
-}
-
-impl Slot {
-    /// Makes the move if there is one, starts again if that ends the game, and writes the mask.
-    fn advance(&mut self, mv: Option<Move>, options: &EnvOptions, mask: &mut [u8]) {
-        if let Some(mv) = mv {
-            self.game.push(mv);
-            self.plies += 1;
-        }
-        let mut moves = self.game.position.legal_moves();
-        if mv.is_some() {
-            self.ending = options.ending(&self.game, self.plies, &moves);
-            if self.ending.is_some() {
-                self.game = options.random_start(&mut self.random);
-                self.plies = 0;
-                moves = self.game.position.legal_moves();
-            }
-        }
-        options.layout.write_mask(&self.game.position, &moves, mask);
     }
 }

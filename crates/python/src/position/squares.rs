@@ -1,0 +1,87 @@
+//! What stands on the squares, and what it attacks.
+
+use bitply_core::{Bitboard, Color, attacks};
+use pyo3::{
+    prelude::*,
+    types::{PyDict, PyList, PyString},
+};
+
+use super::Position;
+use crate::convert;
+
+#[pymethods]
+impl Position {
+    /// The letter of the piece on a square, in upper case for White.
+    fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
+        Ok(self.inner.piece_at(convert::square(square)?).map(|piece| piece.letter()))
+    }
+
+    /// Each occupied square, with its piece's letter.
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let board = PyDict::new(py);
+        let mut pieces = Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color));
+        pieces
+            .try_for_each(|(piece, square)| board.set_item(convert::square_name(py, square), piece.letter()))?;
+        Ok(board)
+    }
+
+    /// The squares of the pieces of one kind, one colour, both or neither, as an integer.
+    /// Bit 0 is a1, bit 1 is b1 and bit 63 is h8, as in `bitply.SQUARES`.
+    #[pyo3(signature = (kind=None, color=None))]
+    fn bitboard(&self, kind: Option<&str>, color: Option<&str>) -> PyResult<u64> {
+        self.select(kind, color).map(Bitboard::bits)
+    }
+
+    /// The squares of one side's pieces of one kind, such as `"knight"`, from a1 to h8.
+    fn pieces<'py>(&self, py: Python<'py>, kind: &str, color: &str) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.select(Some(kind), Some(color))?)
+    }
+
+    /// The square of one side's king. In Horde, Antichess and Atomic there may be none.
+    fn king<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Option<&'py Bound<'py, PyString>>> {
+        let king = self.inner.find_king(convert::color(color)?);
+        Ok(king.map(|square| convert::square_name(py, square)))
+    }
+
+    /// The squares that the piece on a square attacks or defends, whether or not it is pinned.
+    fn attacks<'py>(&self, py: Python<'py>, square: &str) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.inner.attacks_from(convert::square(square)?))
+    }
+
+    /// The squares of the pieces that give check.
+    fn checkers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.inner.checkers())
+    }
+
+    /// The squares of one side's pieces that attack a square, pinned or not.
+    fn attackers<'py>(&self, py: Python<'py>, square: &str, by: &str) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.inner.attackers(convert::square(square)?, convert::color(by)?))
+    }
+
+    /// The squares of one side's pieces that shield their king.
+    fn pinned<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Bound<'py, PyList>> {
+        convert::squares(py, self.inner.pinned(convert::color(color)?))
+    }
+}
+
+impl Position {
+    #[inline]
+    fn select(&self, kind: Option<&str>, color: Option<&str>) -> PyResult<Bitboard> {
+        let mut squares = self.inner.occupied();
+        if let Some(kind) = kind {
+            squares &= self.inner.by_kind(convert::kind(kind)?);
+        }
+        if let Some(color) = color {
+            squares &= self.inner.by_color(convert::color(color)?);
+        }
+        Ok(squares)
+    }
+}
+
+/// The squares strictly between two others, from a1 to h8. There are none unless the two share a
+/// rank, a file or a diagonal.
+#[pyfunction]
+#[pyo3(signature = (first, second, /))]
+pub fn between<'py>(py: Python<'py>, first: &str, second: &str) -> PyResult<Bound<'py, PyList>> {
+    convert::squares(py, attacks::between(convert::square(first)?, convert::square(second)?))
+}

@@ -1,0 +1,140 @@
+// The calls that `Game` shares with chess.js, and the README's table of them.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { Chess, validateFen } from "chess.js";
+
+import { Game, Setup, readPgn } from "./installed.js";
+
+const TESTS = "isCapture isPromotion isEnPassant isKingsideCastle isQueensideCastle isBigPawn";
+
+/** The same value for the same thing in either library. */
+function plain(value) {
+  if (value instanceof Chess || value instanceof Game) return value.fen();
+  if (value?.isCapture) {
+    const fields = JSON.parse(JSON.stringify(value));
+    return { ...fields, tests: TESTS.split(" ").map((name) => value[name]()) };
+  }
+  if (typeof value === "string" && value.includes("[White ")) {
+    const [record] = readPgn(value);
+    return [record.tags.White, record.mainLine()];
+  }
+  return value;
+}
+
+const sorted = (list) => list.map(plain).sort((a, b) => ((a.san ?? a) < (b.san ?? b) ? -1 : 1));
+
+test("each row of the README's table does the same in both", () => {
+  const section = readFileSync("README.md", "utf8").split("## From chess.js")[1].split("\n## ")[0];
+  const rows = section.split("\n").filter((line) => line.startsWith("|"));
+  const codes = (cell) => [...cell.matchAll(/`(.*?)`/g)].map((found) => found[1]);
+  assert.ok(rows.length > 10);
+  for (const row of rows.slice(2)) {
+    const [theirs, ours] = row.split("|").slice(1, 3).map(codes);
+    assert.ok(theirs.length > 0 && theirs.length === ours.length, row);
+    for (const [movetext, san] of [
+      ["1. e4 e5 {Open} *", "Nf3"],
+      ["1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "e4"],
+      ["1. f3 e5 2. g4 Qh4# 0-1", undefined],
+      ['[SetUp "1"]\n[FEN "7k/P7/8/8/8/8/7P/KR6 w - - 99 80"]\n\n80. Rb8+ *', "Kg7"],
+      ['[SetUp "1"]\n[FEN "7k/P7/8/8/8/8/7P/KR6 b - - 0 80"]\n\n80... Kg7 *', "a8=Q"],
+      ['[SetUp "1"]\n[FEN "k7/8/8/8/8/8/7P/KQ6 w - - 0 80"]\n\n80. Qb6 *', undefined],
+    ]) {
+      theirs.forEach((code, index) => {
+        if (!san && code.includes(".move(")) return;
+        const pgn = `[White "Ann"]\n${movetext.startsWith("[") ? "" : "\n"}${movetext}`;
+        const [chess, [record]] = [new Chess(), readPgn(pgn)];
+        chess.loadPgn(pgn);
+        const { from, to } = san ? new Chess(chess.fen()).move(san) : {};
+        const names = { Chess, validateFen, Game, Setup, readPgn, chess, record, san, from, to };
+        Object.assign(names, { fen: chess.fen(), text: '[White "Ann"]\n\n1. d4 d5 *' });
+        Object.assign(names, { game: record.toGame(), setup: new Setup(chess.fen()) });
+        const run = (source) => new Function("names", `with (names) return ${source}`)(names);
+        const view = (value) => (/moves\(|attackers/.test(code) ? sorted(value) : plain(value));
+        const own = ours[index];
+        const results = [view(run(own)), view(run(code))];
+        if (!own.startsWith("game =")) assert.deepEqual(...results, `${own} after ${movetext}`);
+        assert.equal(names[own.startsWith("setup") ? "setup" : "game"].fen(), chess.fen(), own);
+        if (own.includes("comment")) assert.equal(record.root.end().comment, chess.getComment() ?? "");
+      });
+    }
+  }
+});
+
+test("the queries agree with chess.js through seeded random games", () => {
+  let seed = 5;
+  const flags = new Set();
+  for (const start of ["startpos", "kiwipete", "position4", "kiwipete", "position3", "position5"]) {
+    const game = new Game(start);
+    const peer = new Chess(game.fen());
+    for (let ply = 0; ; ply++) {
+      for (const query of ["fen", "turn", "board", "isGameOver", "isDraw"]) {
+        assert.deepEqual(game[query](), peer[query]());
+      }
+      if (peer.isGameOver()) break;
+      seed = (seed * 48271) % 2147483647;
+      const square = "abcdefgh"[seed % 8] + (1 + (ply % 8));
+      assert.deepEqual(game.get(square), peer.get(square));
+      for (const options of [{ square }, { piece: "pnbrqk"[ply % 6] }, { verbose: ply < 80 }]) {
+        assert.deepEqual(sorted(game.moves(options)), sorted(peer.moves(options)));
+      }
+      const moves = game.moves({ verbose: true });
+      if (ply < 80) moves.forEach((move) => flags.add(move.flags));
+      const move = moves[seed % moves.length];
+      assert.equal(game.move(move).san, peer.move(move).san);
+    }
+  }
+  for (const flag of ["n", "b", "c", "e", "k", "q", "np", "cp"]) assert.ok(flags.has(flag), flag);
+});
+
+test("the answers follow each change of the game", () => {
+  const game = new Game();
+  const answers = () => [game.turn(), game.get("e4")?.type, game.isGameOver(), game.isDraw()];
+  for (const [change, expected] of [
+    [() => {}, ["w", undefined, false, false]],
+    [() => game.play("e4", "w"), ["b", "p", false, false]],
+    [() => game.resign(game.turn()), ["b", "p", true, false]],
+    [() => [game.undo(), game.undo()], ["w", undefined, false, false]],
+    [() => [game.redo(), game.agreeDraw()], ["b", "p", true, true]],
+  ]) {
+    change();
+    assert.deepEqual(answers(), expected);
+  }
+  assert.deepEqual([game.get("e9"), game.get(null), game.moves({ square: "x" })], [undefined, undefined, []]);
+  game.free();
+  assert.throws(() => game.turn(), { code: "freed_object" });
+});
+
+test("a listed drop or Chess960 castling can be played", () => {
+  for (const game of [
+    new Game("4k3/8/8/8/8/8/8/4K3[N] w", { variant: "crazyhouse" }),
+    new Game("1k6/8/8/8/8/8/8/RK6 w Q", { chess960: true }),
+  ]) {
+    for (const move of game.moves({ verbose: true })) {
+      assert.deepEqual([game.move(move).uci, game.fen()], [move.lan, move.after]);
+      game.undo();
+    }
+  }
+});
+
+test("a tree is walked and annotated", () => {
+  const [record] = readPgn("1. e4 {Good} e5 2. Nf3 *");
+  const [first, , last] = record.root.mainline();
+  assert.equal(record.root.end(), last);
+  [first.clock, first.evaluation] = [61.5, { centipawns: -5 }];
+  const line = first.addVariation("e5");
+  line.startingComment = "Or";
+  line.addVariation("f4").promoteToMain();
+  const text = "1. e4 {[%eval -0.05] [%clk 0:01:01.5] Good} 1... e5 ({Or} 1... e5 2. f4) 2. Nf3 *";
+  assert.equal(String(record).trim().replace("\n", " "), text);
+  [first.clock, first.evaluation] = [null, null];
+  line.promoteToMain();
+  assert.deepEqual([first.comment, record.root.end().move.san], ["Good", "f4"]);
+  assert.throws(() => (first.startingComment = "No"), { code: "bad_comment" });
+  for (const bad of [{}, 5, { mate: 1.5 }, { mate: 1, centipawns: 1 }]) {
+    assert.throws(() => (first.evaluation = bad), { code: "bad_argument" });
+  }
+  assert.throws(() => (first.clock = -1), { code: "bad_argument" });
+});
