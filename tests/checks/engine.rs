@@ -261,7 +261,9 @@ fn a_mirrored_position_has_the_mirrored_moves() {
     for position in varied_positions(22, 3_000) {
         let mirrored = position.mirror().unwrap();
         let squares = |position: &Position| {
-            let relative = |mv: &bitply_core::Move| [mv.from(), mv.to()].map(|square| square.relative_to(position.turn()).index());
+            let relative = |mv: &bitply_core::Move| {
+                [mv.from(), mv.to()].map(|square| square.relative_to(position.turn()).index())
+            };
             let mut squares: Vec<_> = position.legal_moves().iter().map(relative).collect();
             squares.sort();
             squares

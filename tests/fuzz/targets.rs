@@ -239,6 +239,7 @@ fn journal(input: &[u8]) {
 fn divide(input: &[u8]) {
     let mut divide = Divide::new(input.len() as u32 % 4);
     String::from_utf8_lossy(input).lines().for_each(|line| divide.take_in_after_prompt(line));
+    let divide = divide.with_learned_layout(400);
     assert!(divide.moves().all(|(line, _)| line.nodes <= divide.sum()));
     assert!(divide.total().is_none() || divide.has_counts());
 }

@@ -48,6 +48,12 @@ pub struct ErrorFields<'a> {
     pub file: Option<&'a str>,
 }
 
+impl<'a> ErrorFields<'a> {
+    pub fn new(code: &'a str, message: &'a str) -> ErrorFields<'a> {
+        ErrorFields { code, message, line: None, file: None }
+    }
+}
+
 /// What stops a command.
 pub enum Failure {
     Refused {
@@ -81,7 +87,7 @@ impl Failure {
 
     pub fn report(self, as_json: bool) -> ExitCode {
         let Failure::Refused { code, message } = self else { return ExitCode::SUCCESS };
-        let error = ErrorFields { code, message: &message, line: None, file: None };
+        let error = ErrorFields::new(code, &message);
         if !as_json || json_line(&mut io::stdout(), &ErrorObject { error }).is_err() {
             // If this fails too, there is nowhere left to say so.
             let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(&message));

@@ -111,3 +111,11 @@ pub fn printable(text: &str) -> String {
     };
     text.chars().map(escaped).collect()
 }
+
+/// As [`printable`], for a command line. Line breaks and tabs are kept, so that it can be pasted.
+pub fn pasteable(command: &str) -> String {
+    let lines = command
+        .split('\n')
+        .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t"));
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -8,7 +8,7 @@ use crate::failure::Failure;
 
 pub const CHESS960_HINT: &str = " (pass --chess960)";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Position")]
 pub struct PositionArgs {
     /// A FEN, an EPD line, a FEN tag, a UCI position command, 960:NUMBER, or a name: startpos,
@@ -28,7 +28,7 @@ pub struct PositionArgs {
     pub rules: VariantArg,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct VariantArg {
     /// The rules: chess, crazyhouse, atomic, antichess, horde, 3check, kingofthehill or racingkings
     #[arg(long, value_name = "NAME", default_value = "chess")]
@@ -38,6 +38,11 @@ pub struct VariantArg {
 impl PositionArgs {
     pub fn is_given(&self) -> bool {
         self.fen.is_some() || self.moves.is_some()
+    }
+
+    /// Whether the user wrote this very word in `--moves`.
+    pub fn has_move_text(&self, text: &str) -> bool {
+        self.moves.as_deref().is_some_and(|moves| moves.split_whitespace().any(|word| word == text))
     }
 
     pub fn is_chess960(&self) -> bool {

@@ -17,13 +17,24 @@ const BAR_STEPS: u64 = 10_000;
 
 /// Runs a count, and shows its progress once it has taken a second.
 pub fn watch<T>(label: &str, plain_lines: bool, count: impl FnOnce(&Progress) -> T) -> T {
+    watch_resumed(label, plain_lines, 0.0, count)
+}
+
+/// As [`watch`], for a count of which an earlier run did the fraction `resumed`.
+pub fn watch_resumed<T>(
+    label: &str,
+    plain_lines: bool,
+    resumed: f64,
+    count: impl FnOnce(&Progress) -> T,
+) -> T {
     let progress = Progress::new();
     if !plain_lines && !io::stderr().is_terminal() {
         return count(&progress);
     }
     let (finished, finish) = mpsc::channel::<()>();
     thread::scope(|scope| {
-        let watcher = Watcher { label, progress: &progress, finish, started: Instant::now() };
+        let watcher =
+            Watcher { label, progress: &progress, resumed, finish, started: Instant::now() };
         // If no thread can be had, the count still can: it only goes unwatched.
         let _ = thread::Builder::new()
             .spawn_scoped(scope, move || if plain_lines { watcher.log() } else { watcher.draw() });
@@ -35,6 +46,7 @@ pub fn watch<T>(label: &str, plain_lines: bool, count: impl FnOnce(&Progress) ->
 struct Watcher<'a> {
     label: &'a str,
     progress: &'a Progress,
+    resumed: f64,
     finish: mpsc::Receiver<()>,
     started: Instant,
 }
@@ -56,7 +68,7 @@ impl Watcher<'_> {
             .with_style(style.expect("the template is valid"))
             .with_prefix(self.label.to_owned());
         loop {
-            bar.set_position((self.progress.fraction() * BAR_STEPS as f64) as u64);
+            bar.set_position((self.whole_fraction() * BAR_STEPS as f64) as u64);
             bar.set_message(self.state());
             if !self.runs_after(Duration::from_millis(200)) {
                 return bar.finish_and_clear();
@@ -68,13 +80,19 @@ impl Watcher<'_> {
         self.finish.recv_timeout(wait) == Err(RecvTimeoutError::Timeout)
     }
 
+    /// The part of the whole count that is done, by this run and by earlier ones.
+    fn whole_fraction(&self) -> f64 {
+        self.resumed + (1.0 - self.resumed) * self.progress.fraction()
+    }
+
     fn state(&self) -> String {
+        // The time remaining follows from this run's own pace.
         let done = self.progress.fraction();
         let elapsed = self.started.elapsed().as_secs_f64();
         let remaining = match done {
             0.0 => "time remaining unknown".into(),
             _ => format!("about {} remaining", duration(elapsed * (1.0 - done) / done)),
         };
-        format!("{:.1}% after {}, {remaining}", 100.0 * done, duration(elapsed))
+        format!("{:.1}% after {}, {remaining}", 100.0 * self.whole_fraction(), duration(elapsed))
     }
 }

@@ -1,17 +1,19 @@
 //! The work behind `bitply debug`. This crate is internal to bitply, and any release may change it.
 //!
-//! A [`Subject`] is someone else's move generator, which answers a [`Query`] with a [`Divide`]. A
-//! [`Hunter`] compares those answers with ours, and follows a difference down to a [`Finding`].
+//! An [`Engine`] is someone else's move generator, which answers a [`Query`] with a [`Divide`]. A
+//! [`FaultFinder`] compares those answers with ours, and follows a difference down to a [`Finding`].
 
 // The only caller is the command, so an item has a comment only where its name is not enough.
 #![allow(missing_docs, clippy::missing_errors_doc)]
 
-mod hunt;
-mod subject;
+mod engine;
+mod finder;
+mod positions;
 
 use bitply_perft::PerftError;
-pub use hunt::{Evidence, Finding, Hunter, Kind, tricky_positions};
-pub use subject::{Divide, Manners, Query, Subject, Trouble, USUAL_PERFT_COMMAND, sent_fen};
+pub use engine::{Divide, Engine, EngineError, Query, Settings, sent_fen};
+pub use finder::{Evidence, FaultFinder, Finding, Kind};
+pub use positions::{random_positions, tricky_positions};
 
 /// Why a program could not be judged.
 #[derive(Debug)]

@@ -60,7 +60,9 @@ pub(crate) enum Fault {
     TooLarge,
     #[error("the root has no move, so it cannot be removed")]
     RootRemoved,
-    #[error("only the first move of a variation can have a starting comment; set the comment of the node before")]
+    #[error(
+        "only the first move of a variation can have a starting comment; set the comment of the node before"
+    )]
     NoPlaceForComment,
     #[error("cannot be read: {0}")]
     Read(io::Error),

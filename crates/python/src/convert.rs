@@ -1,7 +1,11 @@
 //! Arguments that Python gives as text, and small results.
 
 use bitply_core::{Bitboard, Color, PieceKind, Position, Square, Variant};
-use pyo3::{prelude::*, sync::PyOnceLock, types::{PyList, PyString, PyTuple}};
+use pyo3::{
+    prelude::*,
+    sync::PyOnceLock,
+    types::{PyList, PyString, PyTuple},
+};
 
 use crate::errors;
 
@@ -68,7 +72,12 @@ pub fn kind(name: &str) -> PyResult<PieceKind> {
         "rook" => PieceKind::ROOK,
         "queen" => PieceKind::QUEEN,
         "king" => PieceKind::KING,
-        _ => return Err(errors::other("bad_argument", format!("{name:?} is not a kind such as 'knight'"))),
+        _ => {
+            return Err(errors::other(
+                "bad_argument",
+                format!("{name:?} is not a kind such as 'knight'"),
+            ));
+        }
     })
 }
 

@@ -62,8 +62,15 @@ pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
             } else {
                 ""
             };
-            let tags: Vec<_> = error.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-            class::PgnError::new_err((format!("{error}{hint}"), error.code(), error.line(), error.game_number(), tags))
+            let tags: Vec<_> =
+                error.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+            class::PgnError::new_err((
+                format!("{error}{hint}"),
+                error.code(),
+                error.line(),
+                error.game_number(),
+                tags,
+            ))
         }
         Some(failure) => match failure.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>()) {
             Some(raised) => raised.clone_ref(py),

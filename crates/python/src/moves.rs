@@ -34,7 +34,10 @@ impl Move {
 
     /// As `resolve`, but only a wrong type raises.
     #[inline]
-    pub fn find(value: &Bound<PyAny>, position: &Position) -> PyResult<Result<bitply_core::Move, MoveError>> {
+    pub fn find(
+        value: &Bound<PyAny>,
+        position: &Position,
+    ) -> PyResult<Result<bitply_core::Move, MoveError>> {
         Ok(match value.cast_exact::<Move>().map(Bound::get) {
             Ok(mv) if mv.is_null() => position.parse_move("0000"),
             Ok(mv) if mv.inner.is_drop() => {

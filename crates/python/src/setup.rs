@@ -182,8 +182,14 @@ impl Setup {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
-        let state =
-            |version| -> Pickled { (version, self.fen(), self.0.castling_rooks().into_iter().map(|rook| rook.to_string()).collect(), self.chess960()) };
+        let state = |version| -> Pickled {
+            (
+                version,
+                self.fen(),
+                self.0.castling_rooks().into_iter().map(|rook| rook.to_string()).collect(),
+                self.chess960(),
+            )
+        };
         Ok((
             py.get_type::<Setup>().getattr("_restore")?,
             convert::pickled(py, self.0.variant(), state)?,

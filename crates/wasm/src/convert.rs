@@ -126,7 +126,9 @@ pub fn find_move(position: &Position, value: &JsValue) -> Outcome<Move> {
     let from = square(&option(value, "from")?)?;
     let to = square(&option(value, "to")?)?;
     // In a move object of ours, a drop has the same square twice.
-    if from == to && let Some(san) = option(value, "san")?.as_string() {
+    if from == to
+        && let Some(san) = option(value, "san")?.as_string()
+    {
         return position.parse_move(&san).map_err(refused);
     }
     match position.find_move(from, to, None) {
@@ -156,7 +158,8 @@ pub fn squares(set: Bitboard) -> Vec<String> {
 }
 
 pub fn color(value: &JsValue) -> Outcome<Color> {
-    let found = Color::ALL.into_iter().find(|color| *value == color.name() || *value == color.name()[..1]);
+    let found =
+        Color::ALL.into_iter().find(|color| *value == color.name() || *value == color.name()[..1]);
     found.ok_or_else(|| bad_argument("a side", "\"white\" or \"black\""))
 }
 

@@ -24,7 +24,9 @@ impl Game {
     #[wasm_bindgen(js_name = __row, skip_typescript)]
     pub fn row(&self, row: u8) -> u32 {
         let piece = |column| self.inner.position().piece_at(Square::from_row_column(row, column)?);
-        (0..8).map(|column| piece(column).map_or(0, |piece| piece.index() as u32 + 1) << (4 * column)).sum()
+        (0..8)
+            .map(|column| piece(column).map_or(0, |piece| piece.index() as u32 + 1) << (4 * column))
+            .sum()
     }
 
     /// 0 if the game goes on, 1 if it is won, and 2 if it is drawn or a draw can be claimed.
@@ -43,7 +45,7 @@ impl Game {
         let position = self.inner.position();
         let is_wanted = |mv: &&Move| {
             from.is_none_or(|from| mv.from() as u8 == from && !mv.is_drop())
-                && kind.is_none_or(|kind| mv.piece().kind().index() == kind.into())
+                && kind.is_none_or(|kind| mv.piece().kind().index() == usize::from(kind))
         };
         let mut lines = String::with_capacity(256);
         for &mv in self.inner.legal_moves().iter().filter(is_wanted) {
@@ -59,7 +61,8 @@ impl Game {
 
 /// The UCI text, both squares, the three kinds, chess.js's flags and the FEN after the move.
 fn write_details(line: &mut String, position: &Position, mv: Move) {
-    let letter = |kind: Option<PieceKind>| kind.map(|kind| kind.of(Color::Black).letter()).into_iter();
+    let letter =
+        |kind: Option<PieceKind>| kind.map(|kind| kind.of(Color::Black).letter()).into_iter();
     // Writing to a string cannot fail.
     let _ = write!(line, ",{},{},{}", position.uci(mv), mv.from(), widget_target(position, mv));
     for kind in [Some(mv.piece().kind()), mv.captured().map(Piece::kind), mv.promotion()] {
@@ -68,7 +71,12 @@ fn write_details(line: &mut String, position: &Position, mv: Move) {
     let after = position.after(mv);
     let is_en_passant = mv.captured_on().is_some_and(|square| square != mv.to());
     let flags = [
-        ('n', mv.captured().is_none() && mv.castling_side().is_none() && after.skipped_square().is_none()),
+        (
+            'n',
+            mv.captured().is_none()
+                && mv.castling_side().is_none()
+                && after.skipped_square().is_none(),
+        ),
         ('c', mv.captured().is_some() && !is_en_passant),
         ('b', after.skipped_square().is_some()),
         ('e', is_en_passant),

@@ -72,10 +72,15 @@ impl RecordHandle {
     }
 
     /// Changes a node's comments, and keeps the estimate of the size true.
-    fn edit_comments(&mut self, number: f64, edit: &dyn Fn(&mut NodeMut<'_>) -> Result<(), PgnError>) -> Outcome<()> {
+    fn edit_comments(
+        &mut self,
+        number: f64,
+        edit: &dyn Fn(&mut NodeMut<'_>) -> Result<(), PgnError>,
+    ) -> Outcome<()> {
         let before = comments_size(self.node(number)?);
         edit(&mut self.node_mut(number)?).map_err(refused_by_pgn)?;
-        self.movetext_size = self.movetext_size.saturating_sub(before) + comments_size(self.node(number)?);
+        self.movetext_size =
+            self.movetext_size.saturating_sub(before) + comments_size(self.node(number)?);
         Ok(())
     }
 
@@ -220,7 +225,8 @@ impl RecordHandle {
 
     pub fn set_clock(&mut self, node: f64, seconds: JsValue) -> Outcome<()> {
         let read = |seconds: &JsValue| {
-            let left = seconds.as_f64().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            let left =
+                seconds.as_f64().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
             left.ok_or_else(|| bad_argument("a clock", "a number of seconds from 0"))
         };
         let left = convert::given(&seconds).map(read).transpose()?;
@@ -228,13 +234,16 @@ impl RecordHandle {
     }
 
     pub fn set_evaluation(&mut self, node: f64, evaluation: JsValue) -> Outcome<()> {
-        let refusal = || bad_argument("an evaluation", "{ centipawns } or { mate }, with a whole number");
+        let refusal =
+            || bad_argument("an evaluation", "{ centipawns } or { mate }, with a whole number");
         let field = |key| {
             let read = |value: &JsValue| {
                 let number = value.as_f64().filter(|&number| f64::from(number as i32) == number);
                 number.map(|number| number as i32).ok_or_else(refusal)
             };
-            convert::given(&convert::option(&evaluation, key).map_err(|_| refusal())?).map(read).transpose()
+            convert::given(&convert::option(&evaluation, key).map_err(|_| refusal())?)
+                .map(read)
+                .transpose()
         };
         let evaluation = match (field("centipawns")?, field("mate")?) {
             (Some(score), None) => Some(Evaluation::Centipawns(score)),
@@ -285,7 +294,8 @@ impl RecordHandle {
         let parent = self.node_mut(node)?;
         let child = if reuses { parent.add_move(mv) } else { parent.add_variation(mv) };
         let child = child.map_err(refused_by_pgn)?.as_node().id();
-        self.movetext_size += (self.node(node)?.children().len() - children) * NODE_BYTES;
+        let added = self.node(node)?.children().len() - children;
+        self.movetext_size += added * NODE_BYTES;
         Ok(self.numbers.of(child))
     }
 
@@ -302,8 +312,7 @@ impl RecordHandle {
     /// Returns the numbers that no longer name a node.
     pub fn remove(&mut self, node: f64) -> Outcome<Vec<f64>> {
         memory::require(self.size())?;
-        let size =
-            |node: Node<'_>| NODE_BYTES + comments_size(node);
+        let size = |node: Node<'_>| NODE_BYTES + comments_size(node);
         let doomed: Vec<_> =
             subtree(self.node(node)?).map(|node| (node.id(), size(node))).collect();
         self.node_mut(node)?.remove().map_err(refused_by_pgn)?;

@@ -108,7 +108,9 @@ impl Parsed {
         let (index, count) = options.shard;
         // With several shards the text is read in one piece, so the reader knows each game's number.
         let is_ours = reader.game_number() % count == index;
-        let Some(outcome) = reader.next_if(&mut |tags| is_ours && is_wanted(tags)) else { return false };
+        let Some(outcome) = reader.next_if(&mut |tags| is_ours && is_wanted(tags)) else {
+            return false;
+        };
         let number = self.count;
         let line = reader.game_line();
         let game = match outcome.transpose() {

@@ -58,6 +58,11 @@ impl Engine {
             let moves = moves.filter(|&mv| pinned.contains(mv.from()) && !position.is_legal(mv));
             extra.extend(moves.map(|mv| position.uci(mv).to_string()));
         }
+        if self.has("no-legality") {
+            let moves = position.pseudo_legal_moves(position.turn()).into_iter();
+            let moves = moves.filter(|&mv| !position.is_legal(mv));
+            extra.extend(moves.map(|mv| position.uci(mv).to_string()));
+        }
         for (text, path) in &board.stale_rights {
             let is_clear =
                 path.iter().all(|name| position.piece_at(name.parse().unwrap()).is_none());
@@ -73,6 +78,9 @@ impl Engine {
         moves.retain(|mv| {
             !(self.has("no-underpromotion") && mv.promotion() == Some(PieceKind::BISHOP))
         });
+        if self.has("only-queens") {
+            moves.retain(|mv| mv.promotion().is_none_or(|kind| kind == PieceKind::QUEEN));
+        }
         if self.has("no-knight-drops") {
             moves.retain(|mv| !mv.is_drop() || mv.piece().kind() != PieceKind::KNIGHT);
         }
@@ -102,8 +110,14 @@ impl Engine {
 
     pub fn read_board(&self, fen: &str, moves: &str) -> Board {
         let variant = if self.has("crazyhouse") { Variant::Crazyhouse } else { Variant::Chess };
-        let start =
-            Board { position: variant.read_fen(fen, false).unwrap(), stale_rights: Vec::new() };
+        let mut setup = variant.read_position(fen, false).unwrap().to_setup();
+        if self.has("fen-drops-en-passant") {
+            setup.set_skipped_square(None);
+        }
+        if self.has("fen-drops-castling") && fen != "startpos" {
+            setup.set_castling_rooks(Default::default());
+        }
+        let start = Board { position: setup.to_position().unwrap(), stale_rights: Vec::new() };
         moves
             .split_whitespace()
             .fold(start, |board, text| self.make(&board, board.position.parse_move(text).unwrap()))

@@ -10,8 +10,6 @@ use std::{
     time::Duration,
 };
 
-use bitply_core::Position;
-
 struct Engine {
     quirks: Vec<String>,
     requests: u32,
@@ -24,35 +22,50 @@ impl Engine {
 
     fn converse(&mut self) {
         let is_console = self.has("console");
-        let position = if is_console { "setboard " } else { "position fen " };
+        let position = if is_console { "setboard " } else { "position " };
         let perft = match is_console {
             true => "perft ",
             false if self.has("loud") => "divide ",
+            false if self.has("searches") || self.has("takes-fen") => "perft ",
+            false if self.has("perft-depth") => "perft depth ",
+            false if self.has("no-perft") => "count ",
             false => "go perft ",
         };
-        let mut board = self.read_board(&Position::startpos().fen().to_string(), "");
+        let mut board = self.read_board("startpos", "");
         println!("Faulty Engine 1.0");
         for line in io::stdin().lock().lines().map_while(Result::ok) {
             if is_console {
-                assert!(line != "uci" && line != "isready");
+                assert!(line != "uci" && line != "isready" || self.has("patient"));
                 print!("Faulty: ");
                 io::stdout().flush().unwrap();
             }
             if let Some(rest) = line.strip_prefix(position) {
                 let (fen, moves) = rest.split_once(" moves ").unwrap_or((rest, ""));
                 if !self.has("ignores-fen") {
+                    let fen = fen.trim_start_matches("fen ");
                     board =
                         self.read_board(fen, if self.has("ignores-moves") { "" } else { moves });
                 }
-            } else if let Some(depth) = line.strip_prefix(perft) {
+            } else if let Some(rest) = line.strip_prefix(perft) {
+                assert!(self.has("ucinewgame") || is_console);
                 self.requests += 1;
-                self.report(board.clone(), depth.parse().unwrap(), false);
+                let (depth, fen) = rest.split_once(' ').unwrap_or((rest, "kiwipete"));
+                let counted =
+                    if self.has("takes-fen") { self.read_board(fen, "") } else { board.clone() };
+                self.report(counted, depth.parse().unwrap(), false);
+            } else if let Some(quirk) = line.strip_prefix("setoption name Quirk value ") {
+                self.quirks.push(quirk.into());
+            } else if line.starts_with("go ") && self.has("searches") {
+                // A search that prints nothing, reads nothing and never ends.
+                std::thread::sleep(Duration::from_secs(60));
             } else {
                 match line.as_str() {
+                    "uci" | "isready" if is_console => println!("Unknown command: {line}"),
                     "uci" if self.has("crazyhouse") => {
                         println!("option name UCI_Variant type combo var crazyhouse\nuciok")
                     }
-                    "uci" => println!("uciok"),
+                    "uci" => println!("option name Quirk type string default none\nuciok"),
+                    "ucinewgame" => self.quirks.push(line),
                     "isready" => println!("readyok"),
                     "quit" => return,
                     _ => println!("Unknown command"),

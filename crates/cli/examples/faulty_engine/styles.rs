@@ -50,6 +50,8 @@ impl Engine {
                 " "
             } else if self.has("loud") {
                 " - "
+            } else if self.has("wordy") {
+                " leads to this many leaves: "
             } else {
                 ": "
             };
@@ -57,6 +59,9 @@ impl Engine {
             for (text, nodes) in self.divide(&mut board, depth) {
                 lines.push(format!("{text}{separator}{nodes}{chatter}"));
             }
+        }
+        if self.has("notes") {
+            lines.push("Table hits: 1".into());
         }
         if self.has("stderr") {
             lines.drain(..).for_each(|line| eprintln!("{line}"));
@@ -69,6 +74,8 @@ impl Engine {
             lines.extend(
                 rows.map(|(depth, nodes)| format!("info depth {depth} nodes {nodes} time 1")),
             );
+        } else if self.has("sum") {
+            lines.push(format!("Sum = {total}\nThreads used: 1"));
         } else if is_bulk || !self.has("no-total") {
             let label = if as_script { "" } else { "Nodes searched: " };
             let place = if self.has("total-first") { 0 } else { lines.len() };

@@ -1,6 +1,6 @@
 //! `debug` and `suite --engine`, against a real child process with planted bugs.
 
-use std::path::Path;
+use std::{path::Path, process::Command};
 
 use bitply_core::Position;
 use serde_json::Value;
@@ -23,6 +23,21 @@ pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
     object[key].as_str().unwrap_or_else(|| panic!("no {key} in {object}"))
 }
 
+/// Pastes a finding's "Reproduce" line into a shell, and expects the same finding.
+pub fn check_reproduces(found: &Value) {
+    let line = format!("{} --json", text(found, "reproduce"));
+    #[cfg(unix)]
+    let output = Command::new("sh").args(["-c", &line]).output();
+    #[cfg(windows)]
+    let output = std::os::windows::process::CommandExt::raw_arg(
+        &mut Command::new("cmd"),
+        format!("/c \"{line}\""),
+    )
+    .output();
+    let again: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert!(["kind", "fen", "move"].iter().all(|&key| again[key] == found[key]), "{line}: {again}");
+}
+
 #[test]
 fn each_planted_bug_is_located_and_its_line_reproduces_it() {
     for (bug, kind, reason) in [
@@ -32,6 +47,9 @@ fn each_planted_bug_is_located_and_its_line_reproduces_it() {
         ("no-underpromotion", "missing_move", "promotes to a bishop"),
         ("duplicate", "duplicate_move", "listed twice"),
         ("bad-unmake", "unmake", "look at the unmake"),
+        ("fen-drops-en-passant", "fen", "FEN reader takes the en passant square"),
+        ("only-queens,bare-promotions", "missing_move", "promotes to a"),
+        ("no-legality", "illegal_move", "may not test whether a move leaves the king in check"),
     ] {
         for mode in ["--engine", "--script"] {
             let (status, found) = debug(mode, bug, &[]);
@@ -51,11 +69,7 @@ fn each_planted_bug_is_located_and_its_line_reproduces_it() {
                 !["illegal_move", "state"].contains(&kind)
             );
 
-            let line = shlex::split(text(&found, "reproduce")).unwrap();
-            let again =
-                bitply(&line[1..].iter().map(String::as_str).chain(["--json"]).collect::<Vec<_>>())
-                    .json();
-            assert!(["kind", "fen", "move"].iter().all(|&key| again[key] == found[key]), "{again}");
+            check_reproduces(&found);
         }
     }
 }
@@ -74,7 +88,7 @@ fn a_deep_difference_is_followed_down_and_keeps_its_en_passant_square() {
     assert!(
         run.out.starts_with("Make fault: ")
             && run.out.contains("   a  b  c")
-            && run.out.contains("\nReproduce bitply debug "),
+            && run.out.contains(" debug --engine "),
         "{}",
         run.out
     );
@@ -82,13 +96,9 @@ fn a_deep_difference_is_followed_down_and_keeps_its_en_passant_square() {
 
 #[test]
 fn a_right_engine_agrees_however_it_spells() {
-    for (style, command) in [
-        ("none", "go perft {depth}"),
-        ("loud", "divide {depth}"),
-        ("takes-rook,no-total", "go perft {depth}"),
-    ] {
-        let (status, found) =
-            debug("--engine", style, &["--depth", "2", "--perft-command", command]);
+    for style in ["none", "loud", "takes-rook,no-total"] {
+        let (status, found) = debug("--engine", style, &["--depth", "2"]);
+        assert!(found["nodes_per_second"].as_u64() > Some(0), "{found}");
         assert!(
             status == 0 && found["agree"] == true && found["checked"].as_u64() > Some(60),
             "{style}: {found}"
@@ -113,10 +123,6 @@ fn a_broken_program_gets_a_report_with_the_position() {
             assert!(message.contains(cause) && message.contains("rnbq1k1r/pp1Pbppp"), "{message}");
         }
     }
-    assert!(
-        text(&debug("--engine", "loud", &[]).1["error"], "message")
-            .contains("pass --perft-command")
-    );
     assert_eq!(debug("--engine", "wrong-total", &[]).1["error"]["code"], "engine_nonsense");
     assert_eq!(
         bitply(&words("debug --json --engine ./no-such-engine")).json()["error"]["code"],
@@ -127,7 +133,7 @@ fn a_broken_program_gets_a_report_with_the_position() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_process_is_left_behind_by_a_timeout_or_ctrl_c() {
-    use std::{fs, process::Command};
+    use std::fs;
 
     for (timeout, status) in [("2", 2), ("60", 130)] {
         let folder = tempfile::tempdir().unwrap();
@@ -168,4 +174,100 @@ fn suite_checks_an_engine_and_points_to_debug() {
 
     let run = check("crash");
     assert!(run.status == 2 && run.json()["errors"][0]["line"] == 2, "{}", run.out);
+}
+
+#[test]
+fn the_fen_reader_and_the_position_command_get_their_own_blame() {
+    for (quirks, kind, reason) in [
+        ("fen-drops-castling", "fen", "FEN reader takes the castling rights"),
+        ("fen-drops-castling,total", "fen", "FEN reader takes the castling rights"),
+        ("fen-drops-en-passant,total", "fen", "moves d7d5"),
+        ("ignores-moves", "position_moves", "cannot play one"),
+    ] {
+        let (status, found) = debug("--engine", quirks, &["--depth", "2"]);
+        assert!(status == 1 && found["kind"] == kind, "{quirks}: {found}");
+        assert!(text(&found, "reason").contains(reason), "{found}");
+        check_reproduces(&found);
+    }
+    assert_eq!(debug("--engine", "ignores-moves", &["--fen", "kiwipete", "--depth", "2"]).0, 0);
+}
+
+#[test]
+fn the_plainest_rule_is_reported_first() {
+    let (_, found) = debug("--engine", "no-legality", &[]);
+    assert_eq!(found["extra"], serde_json::json!(["e1d1", "e1d2"]));
+    let (_, found) = debug("--engine", "only-queens,bare-promotions", &[]);
+    assert!(
+        found["extra"] == serde_json::json!([]) && found["missing"].as_array().unwrap().len() == 3
+    );
+}
+
+#[test]
+fn an_inferred_move_comes_with_both_counts() {
+    let (_, found) = debug("--engine", "pinned-en-passant,total", &[]);
+    assert!(
+        found["inferred"] == true && found["actual"] == "7" && found["expected"] == "6",
+        "{found}"
+    );
+    assert!(text(&found, "reason").contains("counts 7 moves here, and there are 6"), "{found}");
+    assert_eq!(debug("--engine", "pinned-en-passant", &[]).1["inferred"], false);
+}
+
+#[test]
+fn all_gives_the_smallest_example_of_each_kind() {
+    let (status, found) = debug(
+        "--engine",
+        "no-underpromotion,castles-through-check,ignores-moves",
+        &["--all", "--depth", "2"],
+    );
+    let findings = found["findings"].as_array().unwrap();
+    let kinds: Vec<_> = findings.iter().map(|finding| text(finding, "kind")).collect();
+    assert_eq!((status, kinds), (1, vec!["missing_move", "illegal_move", "position_moves"]));
+    assert!(text(&findings[0], "fen").starts_with("8/1P6/8/8/8/7k/8/K7 "), "{found}");
+    findings.iter().for_each(check_reproduces);
+
+    let (status, found) = debug("--engine", "ignores-pins,crash", &["--all", "--depth", "1"]);
+    assert!(
+        status == 1 && found["kind"] == "illegal_move" && found["error"]["code"] == "engine_died",
+        "{found}"
+    );
+}
+
+#[test]
+fn random_positions_find_rare_bugs() {
+    for bug in ["pinned-en-passant", "castles-through-check", "kept-right"] {
+        assert_eq!(debug("--engine", bug, &["--random", "300", "--depth", "2"]).0, 1, "{bug}");
+    }
+    let (status, found) = debug("--engine", "none", &["--random", "20", "--seed", "7"]);
+    assert!(status == 0 && found["positions"] == 20, "{found}");
+}
+
+#[test]
+fn an_option_reaches_the_engine_and_stays_one_command() {
+    let (status, found) = debug("--engine", "none", &["--option", "Quirk=duplicate"]);
+    assert!(status == 1 && found["kind"] == "duplicate_move", "{found}");
+    check_reproduces(&found);
+    assert_eq!(
+        debug("--engine", "none", &["--option", "Quirk=x\nquit"]).1["error"]["code"],
+        "usage"
+    );
+    let run = bitply(&["debug", "--engine", &faulty("none"), "--option", "Hsah=1", "--depth", "1"]);
+    assert!(run.status == 0 && run.err.contains("option named \"Hsah\""), "{}", run.err);
+}
+
+#[test]
+fn suite_skips_chess960_and_reports_each_position_once() {
+    let promotion = "8/P7/8/8/8/8/8/K1k5 w - -";
+    let suite = format!(
+        "1r3kr1/8/8/8/8/8/8/1R3KR1 w GBgb - ;D1 24 ;D2 468\n{promotion} ;D2 33 ;D1 5 ;D3 222"
+    );
+    let check = |flags: &str| {
+        let engine = faulty("no-underpromotion");
+        bitply_with_input(&[words(flags), vec!["--engine", &engine]].concat(), &suite)
+    };
+    let report = check("suite - --json").json();
+    assert!(report["skipped_chess960"] == 1 && report["failed"] == 1, "{report}");
+    assert!(report["failures"][0]["depth"] == 1 && report["skipped"] == 4, "{report}");
+    assert!(check("suite -").out.contains("Skipped 1 Chess960 position:"));
+    assert_eq!(check("suite - --json --chess960").json()["skipped_chess960"], 0);
 }

@@ -4,12 +4,11 @@ use serde_json::{Value, json};
 
 use crate::{
     common::*,
-    debug::{faulty, text},
+    debug::{check_reproduces, faulty, text},
 };
 
-const CONSOLE: [&str; 4] =
-    ["--position-command", "setboard {fen}", "--perft-command", "perft {depth}"];
-const STYLES: [&str; 19] = [
+const CONSOLE: [&str; 2] = ["--position-command", "setboard {fen}"];
+const STYLES: [&str; 25] = [
     "san",
     "long",
     "colour",
@@ -21,7 +20,13 @@ const STYLES: [&str; 19] = [
     "total,log",
     "total-first",
     "info",
-    "ignores-moves",
+    "takes-fen,total",
+    "wordy",
+    "sum",
+    "sum,total",
+    "notes,no-total",
+    "console,sum,total",
+    "script,sum,total",
     "console",
     "console,total",
     "console,san,no-total",
@@ -56,7 +61,48 @@ fn a_right_engine_agrees_in_every_style() {
         let (status, found) = debug(style, &["--depth", "2"]);
         assert!(status == 0 && found["checked"].as_u64() > Some(60), "{style}: {found}");
     }
-    assert_eq!(debug("ignores-moves", &["--moves", "e4 d5", "--depth", "2"]).0, 0);
+    assert_eq!(debug("console", &["--moves", "e4 d5", "--depth", "2"]).0, 0);
+}
+
+#[test]
+fn the_perft_command_is_found() {
+    for (style, command) in [
+        ("none", "go perft {depth}"),
+        ("searches", "perft {depth}"),
+        ("perft-depth", "perft depth {depth}"),
+        ("loud", "divide {depth}"),
+        ("takes-fen,total", "perft {depth} {fen}"),
+    ] {
+        let (status, found) = debug(&format!("duplicate,{style}"), &[]);
+        assert!(status == 1 && found["perft_command"] == command, "{style}: {found}");
+        check_reproduces(&found);
+    }
+}
+
+#[test]
+fn a_failure_quotes_the_engine_and_names_one_flag() {
+    for (quirks, said, flag, other_flag) in [
+        (
+            "no-perft",
+            "\"divide 2\" it said \"Unknown command\"",
+            "--perft-command",
+            "--position-command",
+        ),
+        ("console,patient", "Unknown command: isready", "--position-command", "--perft-command"),
+        ("console", "died", "--position-command", "--perft-command"),
+    ] {
+        let run = bitply(&["debug", "--engine", &faulty(quirks)]);
+        assert!(run.status == 2 && run.err.contains(said), "{}", run.err);
+        assert!(run.err.contains(flag) && !run.err.contains(other_flag), "{}", run.err);
+    }
+}
+
+#[test]
+fn other_lines_do_not_hide_a_fault() {
+    for style in ["sum", "sum,total", "notes,no-total", "wordy"] {
+        let (status, found) = debug(&format!("no-underpromotion,{style}"), &[]);
+        assert!(status == 1 && found["move"] == "b7b8b", "{style}: {found}");
+    }
 }
 
 #[test]
@@ -98,7 +144,7 @@ fn wrong_moves_are_named_in_every_style() {
 #[ignore = "slow"]
 fn make_and_unmake_are_told_apart_only_where_a_request_can() {
     for style in STYLES {
-        let is_given_fens = style.contains("console") || style == "ignores-moves";
+        let is_given_fens = style.contains("console") || style.contains("takes-fen");
         for (bug, fen, kind) in [
             ("kept-right", "k7/1b6/8/8/8/8/8/4K2R b K", "state"),
             ("bad-unmake", "4k2r/8/8/8/8/8/8/K7 w k", "unmake"),
@@ -137,8 +183,6 @@ fn a_misunderstanding_is_never_a_verdict() {
         let message = text(&found["error"], "message");
         assert!(words.iter().all(|word| message.contains(word)), "{message}");
     }
-    let run = bitply(&["debug", "--engine", &faulty("console")]);
-    assert!(run.status == 2 && run.err.contains("--position-command"), "{}", run.err);
 }
 
 #[test]
@@ -165,8 +209,13 @@ fn a_generated_suite_reads_back() {
     let run = bitply_with_input(&words("suite - --generate 2"), positions);
     let lines: Vec<_> = run.out.lines().collect();
     assert!(run.status == 0 && lines[0].ends_with(" KQkq - 0 1 ;D1 20 ;D2 400"), "{}", run.err);
-    assert_eq!(lines[1], "7k/8/8/8/8/8/8/K7 w - - 3 1 ;D1 3 ;D2 9");
+    assert_eq!(lines[1], "7k/8/8/8/8/8/8/K7 w - - 3 1 ;D1 3 ;D2 9 ;id \"x\"");
     let as_json = bitply_with_input(&words("suite - --generate 2 --json"), positions);
+    let rows = as_json.json();
+    assert!(
+        rows[2]["id"] == "x" && rows[2]["chess960"] == false && rows[4]["chess960"] == true,
+        "{rows}"
+    );
     for suite in [&run.out, &as_json.out] {
         let checked = bitply_with_input(&words("suite - --json"), suite);
         assert!(checked.status == 0 && checked.json()["checked"] == 6, "{}", checked.out);

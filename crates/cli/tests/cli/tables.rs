@@ -17,7 +17,62 @@ fn rows_have_the_fixed_names() {
     assert_eq!(stats["divide_stats"]["e2e4"]["captures"], "6");
     assert_eq!(stats["divide"]["e2e4"], "600");
     let text = bitply(&words("perft 3 --each --unique")).out;
-    assert!(text.ends_with("3      8,902      5,362\n"), "{text}");
+    assert!(text.contains("\n3      8,902      5,362\n"), "{text}");
+}
+
+#[test]
+fn the_rows_before_an_overflow_are_kept() {
+    let flags = ["perft", "64", "--each", "--fen", "k7/8/8/8/8/8/8/K7 w"];
+    let run = bitply(&flags);
+    assert!(run.status == 2 && run.out.contains("\n40 "), "{}", run.out);
+    let object = bitply(&[&flags[..], &["--json"]].concat()).json();
+    assert!(
+        object["error"]["code"] == "overflow" && object["depths"][39]["depth"] == 40,
+        "{object}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_rows_before_ctrl_c_are_kept() {
+    use std::{io::Read, process::Command};
+
+    for flags in ["", "--json"] {
+        let mut child =
+            spawn(&words(&format!("perft 20 --each --threads 1 --hash 1 --progress {flags}")));
+        // The first progress line comes after a second, from a row that is still being counted.
+        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert!(out.contains(if flags.is_empty() { "8,902" } else { "\"8902\"" }), "{out}");
+    }
+}
+
+#[test]
+fn a_recheck_takes_the_count_from_the_journal() {
+    for count in ["3 --fen kiwipete --stats", "3 --fen 960:0", "4 --variant atomic --moves e4"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("journal");
+        let run = |flags: &str| {
+            bitply(
+                &[
+                    words(&format!("perft --json {flags} --checkpoint")),
+                    vec![path.to_str().unwrap()],
+                ]
+                .concat(),
+            )
+            .json()
+        };
+        let (counted, rechecked) = (run(count), run("--recheck all"));
+        assert!(
+            ["fen", "chess960", "variant", "depth"]
+                .iter()
+                .all(|&key| counted[key] == rechecked[key]),
+            "{rechecked}"
+        );
+        assert_eq!(rechecked["differences"], json!([]));
+        assert_eq!(run("5 --recheck all")["error"]["code"], "journal_mismatch");
+    }
 }
 
 #[test]

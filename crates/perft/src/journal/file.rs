@@ -2,18 +2,28 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, BufRead, Read},
+    io::{self, BufRead, BufReader, Read},
     path::Path,
 };
 
 use super::{error::Fault, format::MAX_LINE};
 
 pub(super) fn open_plain_file(path: &Path) -> Result<File, Fault> {
-    // Reading a pipe or a device might never end.
+    check_plain(path)?;
+    Ok(File::options().read(true).append(true).create(true).open(path)?)
+}
+
+pub(super) fn first_line(path: &Path) -> Result<String, Fault> {
+    check_plain(path)?;
+    Ok(next_line(&mut BufReader::new(File::open(path)?))?)
+}
+
+/// Reading a pipe or a device might never end.
+fn check_plain(path: &Path) -> Result<(), Fault> {
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Fault::Unreadable("is not a plain file".into()));
     }
-    Ok(File::options().read(true).append(true).create(true).open(path)?)
+    Ok(())
 }
 
 /// Whether the file is locked. File systems without locks say so in many ways, so only another

@@ -1,6 +1,6 @@
 //! The journal's lines, which `docs/long-runs.md` specifies.
 
-use bitply_core::Variant;
+use bitply_core::{Position, Variant};
 
 use crate::{Kind, Stats};
 
@@ -64,6 +64,12 @@ impl Header {
             variant: if has_variant { fields.next()?.parse().ok()? } else { Variant::Chess },
             position: fields.collect::<Vec<_>>().join(" "),
         })
+    }
+
+    /// A journal does not say whether its position is Chess960. It is taken as such only if it must be.
+    pub(super) fn read_position(&self) -> Option<Position> {
+        let position = self.variant.read_fen(&self.position, true).ok()?;
+        Some(position.to_setup().set_chess960(false).to_position().unwrap_or(position))
     }
 
     fn text(&self) -> String {

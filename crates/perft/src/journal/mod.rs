@@ -15,7 +15,7 @@ use std::{
 use bitply_core::Position;
 use error::Fault;
 pub use error::JournalError;
-use file::{judge_lock, next_line, open_plain_file};
+use file::{first_line, judge_lock, next_line, open_plain_file};
 use format::{Header, Records, kind_name};
 
 use crate::{
@@ -76,6 +76,21 @@ impl Journal {
         let path = path.as_ref();
         Journal::load(path, position, depth, kind)
             .map_err(|fault| JournalError { path: path.into(), fault }.into())
+    }
+
+    /// The position, depth and kind of the count that an existing journal belongs to. They are the
+    /// arguments with which [`Journal::open`] opens it. The position's clocks are not stored.
+    ///
+    /// # Errors
+    /// The file cannot be read, or is no journal.
+    pub fn stored_count(path: impl AsRef<Path>) -> Result<(Position, u32, Kind), PerftError> {
+        let path = path.as_ref();
+        let read = || {
+            let header = Header::read(&first_line(path)?).map_err(Fault::Unreadable)?;
+            let damaged = Fault::Unreadable("has a damaged first line".into());
+            Ok((header.read_position().ok_or(damaged)?, header.depth, header.kind))
+        };
+        read().map_err(|fault| JournalError { path: path.into(), fault }.into())
     }
 
     /// The number of work units that the count is cut into.

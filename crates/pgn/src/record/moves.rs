@@ -38,7 +38,10 @@ impl Moves {
             Moves::List { view, .. } => view.get(),
             Moves::Tree(tree) => Some(tree),
         };
-        tree.map_or_else(|| MoveStack::replay(start.clone(), self.main_line()), |tree| tree.end().with_history())
+        tree.map_or_else(
+            || MoveStack::replay(start.clone(), self.main_line()),
+            |tree| tree.end().with_history(),
+        )
     }
 
     pub(super) fn main_line(&self) -> impl Iterator<Item = Move> {

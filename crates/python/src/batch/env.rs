@@ -1,7 +1,7 @@
 use bitply_batch::{EnvOptions, Episode};
 use pyo3::prelude::*;
 
-use super::{Memory, read_all, read_with_history, read_layout};
+use super::{Memory, read_all, read_layout, read_with_history};
 use crate::{convert::whole, errors, position::Position};
 
 #[pyclass(module = "bitply._native")]

@@ -31,12 +31,14 @@ impl Env {
                 positions.push(Position::from((*game.start).clone()));
                 positions.len() - 1
             });
-            let moves: Vec<_> = game.moves.iter().map(|&mv| game.start.uci(mv).to_string()).collect();
+            let moves: Vec<_> =
+                game.moves.iter().map(|&mv| game.start.uci(mv).to_string()).collect();
             (index, moves.join(" "))
         };
         starts.iter().for_each(|start| drop(store(start)));
         let places = self.0.slots().iter().map(|slot| {
-            let ended = slot.ended.as_deref().map(|(game, ending)| (store(game), ending.to_string()));
+            let ended =
+                slot.ended.as_deref().map(|(game, ending)| (store(game), ending.to_string()));
             (store(&slot.game), slot.seed, ended)
         });
         let places = places.collect();
@@ -45,9 +47,14 @@ impl Env {
     }
 
     #[staticmethod]
-    fn from_state(options: Options, positions: Vec<PyRef<Position>>, places: Vec<Place>) -> PyResult<Env> {
+    fn from_state(
+        options: Options,
+        positions: Vec<PyRef<Position>>,
+        places: Vec<Place>,
+    ) -> PyResult<Env> {
         let (layout, starts, max_plies, claim_draws, threads) = options;
-        let unplayed: Vec<_> = positions.iter().map(|start| Episode::new(start.inner.clone())).collect();
+        let unplayed: Vec<_> =
+            positions.iter().map(|start| Episode::new(start.inner.clone())).collect();
         let replay = |(index, moves): Game| {
             let mut game = unplayed.get(index).ok_or_else(damaged)?.clone();
             for text in moves.split_whitespace() {
@@ -65,7 +72,8 @@ impl Env {
         };
         let mut env = bitply_batch::Env::new(places.len(), options).map_err(errors::batch)?;
         for (slot, (game, seed, ended)) in env.slots_mut().iter_mut().zip(places) {
-            let ended = ended.map(|(game, ending)| replay(game).map(|game| Box::new((game, ending.into()))));
+            let ended = ended
+                .map(|(game, ending)| replay(game).map(|game| Box::new((game, ending.into()))));
             *slot = Slot { game: replay(game)?, seed, ended: ended.transpose()? };
         }
         Ok(Env(env))

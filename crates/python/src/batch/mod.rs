@@ -96,7 +96,11 @@ fn read_with_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<MoveStack>
         position::resolve(Some(item), chess960, None)?.into()
     };
     only_chess(BATCH, &stack)?;
-    Ok(if chess960 { MoveStack::replay(stack.start().or_chess960(true), stack.moves()) } else { stack })
+    Ok(if chess960 {
+        MoveStack::replay(stack.start().or_chess960(true), stack.moves())
+    } else {
+        stack
+    })
 }
 
 #[pyfunction]
@@ -109,7 +113,9 @@ pub fn planes(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
         }
         layout => {
             let games = read_all(positions, |item| read_with_history(item, false))?;
-            py.detach(|| layout.planes(games.iter().map(|game| History::replay(game.start(), game.moves()))))
+            py.detach(|| {
+                layout.planes(games.iter().map(|game| History::replay(game.start(), game.moves())))
+            })
         }
     };
     planes.map(Memory::from).map_err(errors::batch)

@@ -34,9 +34,13 @@ fn exception(py: Python, bad: BadGame) -> PyResult<PyErr> {
             return Err(errors::pgn(py, error));
         }
         Cause::Unreadable(error) => errors::pgn(py, error),
-        Cause::Unfit(code, words) => {
-            errors::class::PgnError::new_err((format!("line {line}: {words}"), code, line, bad.number + 1, bad.tags))
-        }
+        Cause::Unfit(code, words) => errors::class::PgnError::new_err((
+            format!("line {line}: {words}"),
+            code,
+            line,
+            bad.number + 1,
+            bad.tags,
+        )),
     };
     error.value(py).setattr("game", bad.number)?;
     // A thread's reader counts only the games of its own part of the file.
@@ -54,7 +58,9 @@ fn step(
     let ask = |record: &bitply_pgn::Record| {
         let Some(is_wanted) = is_wanted else { return true };
         raised.get().is_none()
-            && Python::attach(|py| is_chosen(is_wanted.bind(py), record)).map_err(|error| raised.set(error)).unwrap_or(false)
+            && Python::attach(|py| is_chosen(is_wanted.bind(py), record))
+                .map_err(|error| raised.set(error))
+                .unwrap_or(false)
     };
     let step = py.detach(|| rows.step(&ask));
     raised.into_inner().map_or(step.map_err(errors::batch), Err)

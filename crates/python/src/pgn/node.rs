@@ -1,4 +1,7 @@
-use std::{hash::{BuildHasher, BuildHasherDefault, DefaultHasher}, time::Duration};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
 
 use bitply_pgn::{Evaluation, NodeId, NodeMut, PgnError};
 use pyo3::{prelude::*, types::PyTuple};
@@ -130,7 +133,9 @@ impl Node {
     #[setter]
     fn set_clock(&self, py: Python, seconds: Option<f64>) -> PyResult<()> {
         let left = seconds.map(Duration::try_from_secs_f64).transpose();
-        let left = left.map_err(|_| errors::other("bad_argument", "a clock must be a number of seconds from 0"))?;
+        let left = left.map_err(|_| {
+            errors::other("bad_argument", "a clock must be a number of seconds from 0")
+        })?;
         self.edit(py, |mut node| node.set_clock(left))
     }
 
@@ -146,12 +151,23 @@ impl Node {
     }
 
     #[setter]
-    fn set_evaluation(&self, py: Python, fields: Option<(Option<i64>, Option<i64>)>) -> PyResult<()> {
+    fn set_evaluation(
+        &self,
+        py: Python,
+        fields: Option<(Option<i64>, Option<i64>)>,
+    ) -> PyResult<()> {
         let evaluation = match fields {
             None => None,
-            Some((Some(score), None)) => Some(Evaluation::Centipawns(convert::whole("centipawns", score)?)),
+            Some((Some(score), None)) => {
+                Some(Evaluation::Centipawns(convert::whole("centipawns", score)?))
+            }
             Some((None, Some(moves))) => Some(Evaluation::Mate(convert::whole("mate", moves)?)),
-            _ => return Err(errors::other("bad_argument", "an Evaluation has either centipawns or mate")),
+            _ => {
+                return Err(errors::other(
+                    "bad_argument",
+                    "an Evaluation has either centipawns or mate",
+                ));
+            }
         };
         self.edit(py, |mut node| node.set_evaluation(evaluation))
     }
@@ -167,7 +183,13 @@ impl Node {
     /// Adds a new last child, even if another child has the same move. If it is the only child, it
     /// starts no variation, so its `starting_comment` joins its `comment`.
     #[pyo3(signature = (mv, /, *, comment="", starting_comment="", nags=None))]
-    fn add_variation(&self, mv: &Bound<PyAny>, comment: &str, starting_comment: &str, nags: Option<&Bound<PyAny>>) -> PyResult<Node> {
+    fn add_variation(
+        &self,
+        mv: &Bound<PyAny>,
+        comment: &str,
+        starting_comment: &str,
+        nags: Option<&Bound<PyAny>>,
+    ) -> PyResult<Node> {
         let py = mv.py();
         let mv = self.read(py, |node| Move::resolve(mv, node.position()))??;
         let nags = nags.map(read_nags).transpose()?.unwrap_or_default();

@@ -205,12 +205,20 @@ impl Record {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
-        Ok((py.get_type::<Record>().getattr("_restore")?, (PICKLE_VERSION, self.inner.to_string(), self.game_number)))
+        Ok((
+            py.get_type::<Record>().getattr("_restore")?,
+            (PICKLE_VERSION, self.inner.to_string(), self.game_number),
+        ))
     }
 
     #[staticmethod]
     #[pyo3(signature = (version, text, game_number=None))]
-    fn _restore(py: Python, version: u32, text: &str, game_number: Option<u64>) -> PyResult<Record> {
+    fn _restore(
+        py: Python,
+        version: u32,
+        text: &str,
+        game_number: Option<u64>,
+    ) -> PyResult<Record> {
         convert::check_pickle(version)?;
         let game = Reader::new(text.as_bytes())
             .trusting()

@@ -98,7 +98,10 @@ impl Position {
         let bytes = PyMemoryView::from(packed)?.call_method0("tobytes")?;
         let bytes = bytes.cast::<PyBytes>()?.as_bytes();
         let bytes = bytes.try_into().map_err(|_| {
-            errors::other("bad_packed", format!("a packed position has 32 bytes, not {}", bytes.len()))
+            errors::other(
+                "bad_packed",
+                format!("a packed position has 32 bytes, not {}", bytes.len()),
+            )
         })?;
         bitply_core::Position::unpack(bytes).map(Position::from).map_err(refused_packing)
     }
@@ -111,7 +114,10 @@ impl Position {
     /// A new position with the ranks flipped and the colours swapped. It has no history.
     fn mirror(&self) -> PyResult<Position> {
         self.inner.mirror().map(Position::from).map_err(|error| {
-            errors::other("unsupported_variant", format!("the mirrored position cannot be played: {error}"))
+            errors::other(
+                "unsupported_variant",
+                format!("the mirrored position cannot be played: {error}"),
+            )
         })
     }
 

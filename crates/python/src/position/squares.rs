@@ -20,8 +20,9 @@ impl Position {
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let board = PyDict::new(py);
         let mut pieces = Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color));
-        pieces
-            .try_for_each(|(piece, square)| board.set_item(convert::square_name(py, square), piece.letter()))?;
+        pieces.try_for_each(|(piece, square)| {
+            board.set_item(convert::square_name(py, square), piece.letter())
+        })?;
         Ok(board)
     }
 
@@ -33,12 +34,21 @@ impl Position {
     }
 
     /// The squares of one side's pieces of one kind, such as `"knight"`, from a1 to h8.
-    fn pieces<'py>(&self, py: Python<'py>, kind: &str, color: &str) -> PyResult<Bound<'py, PyList>> {
+    fn pieces<'py>(
+        &self,
+        py: Python<'py>,
+        kind: &str,
+        color: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
         convert::squares(py, self.select(Some(kind), Some(color))?)
     }
 
     /// The square of one side's king. In Horde, Antichess and Atomic there may be none.
-    fn king<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Option<&'py Bound<'py, PyString>>> {
+    fn king<'py>(
+        &self,
+        py: Python<'py>,
+        color: &str,
+    ) -> PyResult<Option<&'py Bound<'py, PyString>>> {
         let king = self.inner.find_king(convert::color(color)?);
         Ok(king.map(|square| convert::square_name(py, square)))
     }
@@ -54,7 +64,12 @@ impl Position {
     }
 
     /// The squares of one side's pieces that attack a square, pinned or not.
-    fn attackers<'py>(&self, py: Python<'py>, square: &str, by: &str) -> PyResult<Bound<'py, PyList>> {
+    fn attackers<'py>(
+        &self,
+        py: Python<'py>,
+        square: &str,
+        by: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
         convert::squares(py, self.inner.attackers(convert::square(square)?, convert::color(by)?))
     }
 

@@ -7,10 +7,14 @@ use std::{
 };
 
 use bitply_core::Position;
-use bitply_perft::{Counter, Journal, PerftError, Tally};
+use bitply_perft::{Counter, Journal, MAX_DEPTH, PerftError, Tally};
 
-use super::Args;
-use crate::format::{counted, grouped, printable};
+use super::{Args, each::Rows};
+use crate::{
+    failure::Failure,
+    format::{counted, grouped, printable},
+    progress,
+};
 
 pub struct Outcome {
     pub position: Position,
@@ -30,57 +34,60 @@ pub struct Row {
     pub positions: Option<u64>,
 }
 
-pub fn run(args: &Args, position: Position) -> Result<Outcome, PerftError> {
-    let counter = args.tuning.counter(&position, args.depth)?;
+/// With `--each`, hands each row to `finished_rows` as soon as it is counted.
+pub fn run(
+    args: &Args,
+    position: Position,
+    finished_rows: &mut Rows<impl Write>,
+) -> Result<Outcome, Failure> {
+    let depth = args.depth();
+    let counter = args.tuning.counter(&position, depth)?;
     let started = Instant::now();
-    let mut outcome = Outcome {
-        position,
-        counter,
-        tally: None,
-        rows: Vec::new(),
-        seconds: 0.0,
-        resumed_units: None,
-    };
-    if !args.unique || args.each || args.divide || args.stats || args.checkpoint.is_some() {
-        count_nodes(args, &mut outcome)?;
-    }
-    if args.unique {
-        count_positions(args, &mut outcome)?;
-    }
-    Ok(Outcome { seconds: started.elapsed().as_secs_f64(), ..outcome })
-}
-
-fn count_nodes(args: &Args, outcome: &mut Outcome) -> Result<(), PerftError> {
-    let position = &outcome.position;
-    let counter = &outcome.counter;
     let mut journal =
-        args.checkpoint.as_deref().map(|path| resume(args, path, position)).transpose()?;
-    outcome.resumed_units = journal.as_ref().map(Journal::finished_units);
-    let tally = args.watch(|progress| match &mut journal {
-        Some(journal) => counter.complete(journal, progress),
-        None => counter.tally(position, args.depth, args.kind(), progress),
-    })?;
-    if args.each && args.depth > 0 {
-        let earlier = args.watch(|progress| {
-            counter.tally_each_depth(position, args.depth - 1, args.kind(), progress)
-        })?;
-        let tallies = earlier.into_iter().chain([tally.clone()]);
-        outcome.rows = tallies.map(|tally| Row { tally: Some(tally), positions: None }).collect();
+        args.checkpoint.as_deref().map(|path| resume(args, path, &position)).transpose()?;
+    let resumed_units = journal.as_ref().map(Journal::finished_units);
+    let mut rows = Vec::new();
+    if args.unique {
+        let plies = args.watch(|progress| counter.unique_positions(&position, depth, progress))?;
+        rows.extend(
+            plies.into_iter().map(|positions| Row { tally: None, positions: Some(positions) }),
+        );
     }
-    outcome.tally = Some(tally);
-    Ok(())
+    let mut tally = None;
+    if !args.unique || args.each || args.divide || args.stats || journal.is_some() {
+        // A depth past the limit is refused before any row is counted.
+        let first = if args.each && (1..=MAX_DEPTH).contains(&depth) { 1 } else { depth };
+        for row_depth in first..=depth {
+            let journal = journal.as_mut().filter(|_| row_depth == depth);
+            tally = Some(count_nodes(args, &counter, &position, row_depth, journal)?);
+            if args.each && row_depth > 0 {
+                rows.resize(rows.len().max(row_depth as usize), Row::default());
+                let row = &mut rows[row_depth as usize - 1];
+                row.tally.clone_from(&tally);
+                finished_rows.add(row_depth, row)?;
+            }
+        }
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    Ok(Outcome { position, counter, tally, rows, seconds, resumed_units })
 }
 
-fn count_positions(args: &Args, outcome: &mut Outcome) -> Result<(), PerftError> {
-    // A new counter, as a used cache would stay in memory beside the positions.
-    outcome.counter = args.tuning.counter(&outcome.position, args.depth)?;
-    let Outcome { position, counter, rows, .. } = outcome;
-    let plies = args.watch(|progress| counter.unique_positions(position, args.depth, progress))?;
-    rows.resize(plies.len(), Row::default());
-    for (row, positions) in rows.iter_mut().zip(plies) {
-        row.positions = Some(positions);
-    }
-    Ok(())
+fn count_nodes(
+    args: &Args,
+    counter: &Counter,
+    position: &Position,
+    depth: u32,
+    journal: Option<&mut Journal>,
+) -> Result<Tally, PerftError> {
+    let resumed = journal
+        .as_ref()
+        .map_or(0.0, |journal| journal.finished_units() as f64 / journal.units().max(1) as f64);
+    progress::watch_resumed(&format!("depth {depth}"), args.tuning.progress, resumed, |progress| {
+        match journal {
+            Some(journal) => counter.complete(journal, progress),
+            None => counter.tally(position, depth, args.kind(), progress),
+        }
+    })
 }
 
 fn resume(args: &Args, path: &Path, position: &Position) -> Result<Journal, PerftError> {

@@ -33,7 +33,7 @@ pub fn run(
     let counter = args.tuning.counter(position, 0)?;
     let started = Instant::now();
     let estimate =
-        args.watch(|progress| counter.estimate(position, args.depth, samples, progress))?;
+        args.watch(|progress| counter.estimate(position, args.depth(), samples, progress))?;
     let seconds = started.elapsed().as_secs_f64();
     let seed = args.tuning.seed.unwrap_or(0);
     let mean = estimate.mean();
@@ -54,7 +54,7 @@ pub fn run(
     }
     let percent = if mean > 0.0 { 100.0 * error / mean } else { 0.0 };
     field(out, "Position", fen_with_variant(position))?;
-    field(out, "Depth", args.depth)?;
+    field(out, "Depth", args.depth())?;
     field(out, "Estimate", format_args!("{STRONG}about {mean:.4e}{STRONG:#}, not an exact count"))?;
     field(out, "Error", format_args!("one standard error is {error:.1e}, or {percent:.2}%"))?;
     field(out, "Method", format_args!("{}, seed {seed}", counted(samples, "random line")))?;

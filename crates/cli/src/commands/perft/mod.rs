@@ -1,7 +1,9 @@
 mod count;
+mod each;
 mod estimate;
 mod recheck;
 mod report;
+mod table;
 
 use std::{
     io::Write,
@@ -30,16 +32,18 @@ Examples:
   bitply perft 7 --unique --hash 512
   bitply perft 13 --estimate 200000
   bitply perft 11 --checkpoint start-11.journal
-  bitply perft 11 --checkpoint start-11.journal --recheck 100
+  bitply perft --checkpoint start-11.journal --recheck 100
   bitply perft 7 --threads 1 --hash 0 --backend avx2
   bitply perft 10 --backend gpu";
 
-#[derive(clap::Args)]
+const USUAL_DEPTH: u32 = 6;
+
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The length of the sequences, in half-moves, from 0 to 64
-    #[arg(default_value_t = 6, allow_negative_numbers = true)]
-    depth: u32,
+    /// The length of the sequences, in half-moves, from 0 to 64 [default: 6, or the journal's with --recheck]
+    #[arg(allow_negative_numbers = true)]
+    depth: Option<u32>,
 
     /// Give a count for each first move
     #[arg(long)]
@@ -49,7 +53,7 @@ pub struct Args {
     #[arg(long)]
     stats: bool,
 
-    /// Give a row for every depth up to this one
+    /// Print a row for every depth up to this one, as soon as it is counted
     #[arg(long)]
     each: bool,
 
@@ -78,16 +82,20 @@ pub struct Args {
 }
 
 impl Args {
+    fn depth(&self) -> u32 {
+        self.depth.unwrap_or(USUAL_DEPTH)
+    }
+
     fn kind(&self) -> Kind {
         if self.stats { Kind::Stats } else { Kind::Nodes }
     }
 
     fn watch<T>(&self, count: impl FnOnce(&Progress) -> T) -> T {
-        progress::watch(&format!("depth {}", self.depth), self.tuning.progress, count)
+        progress::watch(&format!("depth {}", self.depth()), self.tuning.progress, count)
     }
 
     fn open_journal(&self, path: &Path, position: &Position) -> Result<Journal, PerftError> {
-        let journal = Journal::open(path, position, self.depth, self.kind())?;
+        let journal = Journal::open(path, position, self.depth(), self.kind())?;
         if !journal.is_locked() {
             let file = path.display();
             warn(&format!(
@@ -102,7 +110,7 @@ impl Args {
             fen: position.fen().to_string(),
             chess960: position.is_chess960(),
             variant: position.variant().name(),
-            depth: self.depth,
+            depth: self.depth(),
             seconds,
         }
     }
@@ -126,6 +134,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
             format!("the gpu back end cannot count {flag}; choose a CPU back end for that");
         return Err(Failure::new("unsupported_on_gpu", refusal));
     }
+    if let Some((path, units)) = args.checkpoint.as_deref().zip(args.recheck) {
+        return recheck::run(args, path, units, as_json, out);
+    }
     let position = args.position.position()?;
     args.tuning.backend.check_variant(position.variant())?;
     if args.unique && position.variant() != Variant::Chess {
@@ -134,10 +145,11 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     if let Some(samples) = args.estimate {
         return estimate::run(args, &position, samples, as_json, out);
     }
-    if let Some((path, units)) = args.checkpoint.as_deref().zip(args.recheck) {
-        return recheck::run(args, &position, path, units, as_json, out);
-    }
-    let outcome = count::run(args, position)?;
+    let mut rows = each::Rows::new(args, &position, as_json, out)?;
+    let outcome = match count::run(args, position, &mut rows) {
+        Ok(outcome) => outcome,
+        Err(failure) => return rows.end_with(failure),
+    };
     if as_json {
         report::write_json(out, args, &outcome)
     } else {

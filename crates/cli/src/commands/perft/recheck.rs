@@ -8,8 +8,8 @@ use std::{
     time::Instant,
 };
 
-use bitply_core::Position;
-use bitply_perft::Recount;
+use bitply_core::{Position, Variant};
+use bitply_perft::{Journal, Kind, Recount};
 use bitply_protocol::json::{BackendFields, Decimal, StatsObject};
 use serde::Serialize;
 
@@ -55,24 +55,29 @@ pub fn read_units(text: &str) -> Result<usize, &'static str> {
 
 pub fn run(
     args: &Args,
-    position: &Position,
     path: &Path,
     units: usize,
     as_json: bool,
     out: &mut impl Write,
 ) -> Result<Verdict, Failure> {
-    // Opening would start a journal in a missing or empty file.
-    let is_begun = fs::metadata(path).is_ok_and(|file| file.len() > 0);
-    let journal = is_begun.then(|| args.open_journal(path, position)).transpose()?;
-    let Some(journal) = journal.filter(|journal| journal.finished_units() > 0) else {
+    let no_units = || {
         let message = format!("{} is missing, or has no finished unit to recheck", path.display());
-        return Err(Failure::new("bad_journal", message));
+        Failure::new("bad_journal", message)
     };
+    if !fs::metadata(path).is_ok_and(|file| file.len() > 0) {
+        return Err(no_units());
+    }
+    let (args, position) = &completed_from_journal(args, path)?;
+    args.tuning.backend.check_variant(position.variant())?;
+    let journal = args.open_journal(path, position)?;
+    if journal.finished_units() == 0 {
+        return Err(no_units());
+    }
     // A journal does not say which keys counted it, so new ones are drawn.
     let seed = args.tuning.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let mut tuning = args.tuning.clone();
     tuning.seed = Some(seed);
-    let counter = tuning.counter(position, args.depth)?;
+    let counter = tuning.counter(position, args.depth())?;
     let started = Instant::now();
     let recounts = args.watch(|progress| counter.recheck(&journal, units, progress))?;
     let seconds = started.elapsed().as_secs_f64();
@@ -102,7 +107,7 @@ pub fn run(
             differing => format!("{BAD}{differing} with another result{BAD:#}"),
         };
         field(out, "Position", fen_with_variant(position))?;
-        field(out, "Depth", args.depth)?;
+        field(out, "Depth", args.depth())?;
         field(
             out,
             "Rechecked",
@@ -112,6 +117,21 @@ pub fn run(
         field(out, "Method", format_args!("{}, seed {seed}", describe(&counter)))?;
     }
     Ok(if wrong.is_empty() { Verdict::Passed } else { Verdict::CheckFailed })
+}
+
+/// Takes from the journal whatever the user did not name. What the user did name must match it.
+fn completed_from_journal(args: &Args, path: &Path) -> Result<(Args, Position), Failure> {
+    let (stored, depth, kind) = Journal::stored_count(path)?;
+    let mut args = args.clone();
+    args.depth.get_or_insert(depth);
+    args.stats |= kind == Kind::Stats;
+    let variant = &mut args.position.rules.variant;
+    if *variant == Variant::Chess {
+        *variant = stored.variant();
+    }
+    let is_named = *variant != stored.variant() || args.position.is_given();
+    let position = if is_named { args.position.position()? } else { stored };
+    Ok((args, position))
 }
 
 fn difference(args: &Args, unit: &Recount, depth: u32) -> Difference {

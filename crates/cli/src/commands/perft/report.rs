@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{
     Args, Heading,
     count::{Outcome, Row},
+    table::{cells, title, write_table},
 };
 use crate::{
     format::{FAINT, STRONG, duration, fen_with_variant, field, grouped, json_line, rate},
@@ -31,7 +32,7 @@ struct PerftObject {
 }
 
 #[derive(Serialize)]
-struct RowObject {
+pub struct RowObject {
     depth: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     nodes: Option<Decimal>,
@@ -41,16 +42,22 @@ struct RowObject {
     positions: Option<Decimal>,
 }
 
+impl RowObject {
+    pub fn new(depth: u32, row: &Row) -> RowObject {
+        RowObject {
+            depth,
+            nodes: row.tally.as_ref().map(|tally| Decimal(tally.nodes())),
+            stats: row.tally.as_ref().and_then(Tally::stats).map(StatsObject),
+            positions: row.positions.map(|positions| Decimal(positions.into())),
+        }
+    }
+}
+
 pub fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
     let Outcome { position, counter, tally, rows, seconds, resumed_units } = outcome;
-    let depths = (1..).zip(rows).map(|(depth, row)| RowObject {
-        depth,
-        nodes: row.tally.as_ref().map(|tally| Decimal(tally.nodes())),
-        stats: row.tally.as_ref().and_then(Tally::stats).map(StatsObject),
-        positions: row.positions.map(|positions| Decimal(positions.into())),
-    });
+    let depths = (1..).zip(rows).map(|(depth, row)| RowObject::new(depth, row));
     let count =
-        |tally| CountObject::new(position, args.depth, counter, tally, *seconds, args.divide);
+        |tally| CountObject::new(position, args.depth(), counter, tally, *seconds, args.divide);
     let object = PerftObject {
         count: tally.as_ref().map(count),
         heading: tally.is_none().then(|| args.heading(position, *seconds)),
@@ -63,6 +70,10 @@ pub fn write_json(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::R
 
 pub fn write_text(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
     let Outcome { position, tally, rows, .. } = outcome;
+    // With `--each`, the rows have been printed already.
+    if args.each && !rows.is_empty() {
+        writeln!(out)?;
+    }
     let divided = tally.as_ref().filter(|tally| args.divide && !tally.by_move().is_empty());
     if let Some(tally) = divided {
         // Without digit grouping, so that these lines can be compared with an engine's.
@@ -79,15 +90,15 @@ pub fn write_text(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::R
         let lines = by_move
             .iter()
             .map(|&(mv, stats)| (position.uci(mv).to_string(), stats.fields().collect()));
-        write_table(out, "Move", lines.collect())?;
+        write_table(out, "Move", &lines.collect::<Vec<_>>())?;
     }
-    let lines = (1..).zip(rows).map(|(depth, row): (u32, _)| (depth.to_string(), figures(row)));
-    write_table(out, "Depth", lines.collect())
+    let lines = (1..).zip(rows).map(|(depth, row): (u32, _)| (depth.to_string(), cells(row)));
+    write_table(out, "Depth", &lines.filter(|_| !args.each).collect::<Vec<_>>())
 }
 
 fn write_summary(out: &mut impl Write, args: &Args, outcome: &Outcome) -> io::Result<()> {
     field(out, "Position", fen_with_variant(&outcome.position))?;
-    field(out, "Depth", args.depth)?;
+    field(out, "Depth", args.depth())?;
     let time = duration(outcome.seconds);
     let Some(tally) = &outcome.tally else { return field(out, "Time", time) };
     let pace = match outcome.resumed_units {
@@ -107,42 +118,4 @@ fn write_stats(out: &mut impl Write, stats: Stats) -> io::Result<()> {
         writeln!(out, "{FAINT}{:<19}{FAINT:#}{:>width$}", title(name), grouped(figure))?;
     }
     Ok(())
-}
-
-/// Each under its name in JSON.
-type Figures = Vec<(&'static str, u128)>;
-
-fn figures(row: &Row) -> Figures {
-    let mut figures: Figures = match &row.tally {
-        Some(tally) => {
-            tally.stats().map_or(vec![("nodes", tally.nodes())], |stats| stats.fields().collect())
-        }
-        None => Vec::new(),
-    };
-    figures.extend(row.positions.map(|positions| ("positions", positions.into())));
-    figures
-}
-
-/// Each line has a label, and the same figures as the others.
-fn write_table(
-    out: &mut impl Write,
-    corner: &str,
-    lines: Vec<(String, Figures)>,
-) -> io::Result<()> {
-    let Some((_, first)) = lines.first() else { return Ok(()) };
-    let mut header = format!("{corner:<5}");
-    let mut texts: Vec<_> = lines.iter().map(|(label, _)| format!("{label:<5}")).collect();
-    for (column, (name, _)) in first.iter().enumerate() {
-        let cells: Vec<_> = lines.iter().map(|(_, figures)| grouped(figures[column].1)).collect();
-        let width = cells.iter().map(String::len).fold(name.len(), usize::max);
-        header += &format!("  {:>width$}", title(name));
-        for (text, cell) in texts.iter_mut().zip(cells) {
-            *text += &format!("  {cell:>width$}");
-        }
-    }
-    writeln!(out, "\n{FAINT}{header}{FAINT:#}\n{}", texts.join("\n"))
-}
-
-fn title(name: &str) -> String {
-    name[..1].to_uppercase() + &name[1..].replace('_', " ")
 }

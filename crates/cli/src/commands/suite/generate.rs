@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use bitply_core::Variant;
+use bitply_core::{Variant, epd};
 use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG};
@@ -19,7 +19,10 @@ use crate::{
 
 #[derive(Serialize)]
 struct Row<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
     fen: &'a str,
+    chess960: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     variant: Option<&'static str>,
     depth: u32,
@@ -126,20 +129,25 @@ impl<W: Write> Generator<'_, W> {
             }
         };
         let fen = sent_fen(&position);
+        let id = epd::operations(epd::split_fen(text).1, ';')
+            .find(|operation| operation.opcode() == "id");
         let counts = (1..).zip(counts);
         if self.as_json {
             let variant = (self.variant != Variant::Chess).then_some(self.variant.name());
+            let id = id.map(|id| id.operands().trim_matches('"'));
+            let chess960 = position.is_chess960();
             for (depth, nodes) in counts {
                 CompactFormatter.begin_array_value(self.out, self.written == 0)?;
                 serde_json::to_writer(
                     &mut *self.out,
-                    &Row { fen: &fen, variant, depth, nodes: Decimal(nodes) },
+                    &Row { id, fen: &fen, chess960, variant, depth, nodes: Decimal(nodes) },
                 )?;
                 self.written += 1;
             }
         } else {
-            let operations: Vec<_> =
+            let mut operations: Vec<_> =
                 counts.map(|(depth, nodes)| format!(";D{depth} {nodes}")).collect();
+            operations.extend(id.map(|id| format!(";id {}", id.operands())));
             writeln!(self.out, "{fen} {}", operations.join(" "))?;
         }
         self.out.flush()

@@ -22,6 +22,9 @@ pub struct RunObject {
     pub positions: u64,
     pub checked: u64,
     pub skipped: u64,
+    pub skipped_chess960: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub perft_command: Option<String>,
     /// Only if it is not the CPU's.
     #[serde(flatten)]
     pub backend: Option<BackendFields>,

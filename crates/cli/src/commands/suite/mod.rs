@@ -1,3 +1,4 @@
+mod engine;
 mod generate;
 mod json;
 mod report;
@@ -10,9 +11,9 @@ use std::{
     time::Duration,
 };
 
-use bitply_debug::Subject;
 use bitply_perft::{MAX_DEPTH, suite::Suite};
-use report::Report;
+use engine::EngineCheck;
+use report::{Report, Skip};
 use source::{GrowingCounter, Source};
 
 use crate::{
@@ -54,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_depth: Option<u32>,
 
-    /// Read every FEN as Chess960
+    /// Read every FEN as Chess960, and send it even to an engine that does not offer Chess960
     #[arg(long)]
     chess960: bool,
 
@@ -115,19 +116,16 @@ pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<V
     args.suite(io::empty())?;
     let mut source = match args.engine.as_ref().or(args.script.as_ref()) {
         Some(command) => {
-            let is_script = args.script.is_some();
-            Source::program(Subject::new(
-                command,
-                is_script,
-                &args.talk.manners(args.rules.variant),
-                USUAL_TIMEOUT,
-            )?)
+            let variant = args.rules.variant;
+            let engine = args.talk.start(command, args.script.is_some(), variant, USUAL_TIMEOUT)?;
+            Source::Engine(Box::new(EngineCheck::new(engine, args.chess960)))
         }
         None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),
     };
     let mut report = Report::new(as_json, out);
-    if let Source::Own(growing) = &source {
-        report.name_adapter(&growing.counter)?;
+    match &source {
+        Source::Own(growing) => report.name_adapter(&growing.counter)?,
+        Source::Engine(check) => report.name_perft_command(&check.engine)?,
     }
     for path in &args.files {
         let file = path.display().to_string();
@@ -169,12 +167,10 @@ fn check_file(
                 report.error(file, error.line(), &format!("{error}{hint}"))?;
             }
             Ok(known) if args.max_depth.is_some_and(|max| known.depth() > max) => {
-                report.skip(&known)
+                report.skip(&known, Skip::Other)
             }
             Ok(known) => {
-                let failed = report.failed();
-                source.check(file, &known, report)?;
-                has_right_count |= report.failed() == failed;
+                has_right_count |= !source.check(file, &known, report)?;
                 if known.is_unlabelled() && !has_right_count && !mem::replace(&mut has_hinted, true)
                 {
                     warn(&format!(
@@ -183,6 +179,9 @@ fn check_file(
                 }
             }
         }
+    }
+    if let Source::Engine(check) = source {
+        check.report_pending(file, report)?;
     }
     if is_empty {
         report.error(file, 0, "the file has no positions")?;

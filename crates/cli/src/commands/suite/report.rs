@@ -5,21 +5,34 @@ use std::{
     time::Instant,
 };
 
+use bitply_debug::Engine;
 use bitply_perft::{Counter, suite::KnownCount};
 use bitply_protocol::json::{BackendFields, Decimal};
 
 use super::json::{BadLine, RunObject, Spool, WrongCount};
 use crate::{
+    engine_args::describe_perft_command,
     failure::Verdict,
-    format::{BAD, GOOD, complain, counted, duration, grouped, printable},
+    format::{BAD, GOOD, complain, counted, duration, grouped, pasteable, printable},
     output::Output,
 };
+
+/// Why a count was not checked.
+#[derive(PartialEq)]
+pub enum Skip {
+    /// The position is Chess960, and the engine does not offer that.
+    Chess960,
+    /// The count is deeper than `--max-depth`, or than a failure of the same position.
+    Other,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Totals {
     positions: u64,
     checked: u64,
     skipped: u64,
+    /// In positions. `skipped` includes their counts.
+    skipped_chess960: u64,
     failed: u64,
     errors: u64,
 }
@@ -56,6 +69,7 @@ pub struct Report<'a, W> {
     errors: Spool,
     /// The fields of the JSON that say what counted, if that was not the CPU.
     backend: Option<BackendFields>,
+    perft_command: Option<String>,
     last_file: String,
     started: Instant,
 }
@@ -73,6 +87,7 @@ impl<'a, W: Write> Report<'a, W> {
             failures,
             errors,
             backend: None,
+            perft_command: None,
             last_file: String::new(),
             started,
         }
@@ -84,19 +99,22 @@ impl<'a, W: Write> Report<'a, W> {
         if self.as_json { Ok(()) } else { writeln!(self.out, "Counting on gpu, {adapter}") }
     }
 
-    /// Asked before more work. It is not done if no one would read of it.
+    pub fn name_perft_command(&mut self, engine: &Engine) -> io::Result<()> {
+        self.perft_command = engine.perft_command().map(String::from);
+        let line = describe_perft_command(engine).filter(|_| !self.as_json);
+        line.map_or(Ok(()), |line| writeln!(self.out, "{line}"))
+    }
+
+    /// Whether the run should stop, because nobody reads its output any more.
     pub fn stops(&mut self) -> bool {
         self.is_unfinished |= self.out.is_closed();
         self.is_unfinished
     }
 
-    pub fn failed(&self) -> u64 {
-        self.totals[0].failed
-    }
-
-    pub fn skip(&mut self, known: &KnownCount) {
+    pub fn skip(&mut self, known: &KnownCount, why: Skip) {
         self.add(|totals| &mut totals.positions, known.is_first());
         self.add(|totals| &mut totals.skipped, true);
+        self.add(|totals| &mut totals.skipped_chess960, why == Skip::Chess960 && known.is_first());
     }
 
     /// `debug` is the command that would look into an engine's wrong count.
@@ -138,7 +156,7 @@ impl<'a, W: Write> Report<'a, W> {
             self.out,
             "{BAD}wrong{BAD:#} {file}:{line}: depth {depth} has {actual} nodes, not {expected}"
         )?;
-        writeln!(self.out, "      {}", debug.map_or(fen, printable))
+        writeln!(self.out, "      {}", debug.map_or(fen, pasteable))
     }
 
     pub fn unanswered(&mut self, file: &str, known: &KnownCount, message: &str) -> io::Result<()> {
@@ -173,18 +191,41 @@ impl<'a, W: Write> Report<'a, W> {
         }
         if let Totals { checked: 0, errors: 0, .. } = self.totals[0] {
             let file = std::mem::take(&mut self.last_file);
-            self.error(&file, 0, "nothing was checked: every count is deeper than --max-depth")?;
+            let cause = match self.totals[0].skipped_chess960 {
+                0 => "every count is deeper than --max-depth",
+                _ => {
+                    "the positions are Chess960, which the engine does not offer; --chess960 sends them anyway"
+                }
+            };
+            self.error(&file, 0, &format!("nothing was checked: {cause}"))?;
         }
-        let totals @ Totals { positions, checked, skipped, failed, .. } = self.totals[0];
+        let totals @ Totals { positions, checked, skipped, skipped_chess960, failed, .. } =
+            self.totals[0];
         if self.as_json {
-            let Report { backend, failures, errors, .. } = self;
-            let object =
-                RunObject { positions, checked, skipped, backend, failed, failures, errors };
+            let Report { backend, perft_command, failures, errors, .. } = self;
+            let object = RunObject {
+                positions,
+                checked,
+                skipped,
+                skipped_chess960,
+                backend,
+                perft_command,
+                failed,
+                failures,
+                errors,
+            };
             let mut out = BufWriter::new(self.out);
             serde_json::to_writer(&mut out, &object)?;
             writeln!(out)?;
             out.flush()?;
         } else {
+            if skipped_chess960 > 0 {
+                let positions = counted(skipped_chess960, "Chess960 position");
+                writeln!(
+                    self.out,
+                    "Skipped {positions}: the engine has no option UCI_Chess960. --chess960 sends them anyway."
+                )?;
+            }
             let (style, word) = if totals.verdict() == Verdict::Passed {
                 (GOOD, "Passed")
             } else {

@@ -43,7 +43,12 @@ pub(super) struct Tree {
 }
 
 impl Entry {
-    fn new(origin: Option<(NodeId, Move)>, position: Position, trail: Trail, is_main: bool) -> Entry {
+    fn new(
+        origin: Option<(NodeId, Move)>,
+        position: Position,
+        trail: Trail,
+        is_main: bool,
+    ) -> Entry {
         Entry { origin, position, trail, children: Vec::new(), notes: Notes::plain(), is_main }
     }
 }

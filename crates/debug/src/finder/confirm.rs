@@ -1,27 +1,22 @@
 //! Ruling out that a fault is only a misunderstanding between us and the program.
 
-use bitply_core::{Position, Variant};
+use bitply_core::Position;
 use bitply_perft::Progress;
 
-use super::{Finding, Hunter, compare::Difference};
+use super::{FaultFinder, Finding, Kind, compare::Difference};
 use crate::{
     Error,
-    subject::{Query, Trouble},
+    engine::{EngineError, Query},
 };
 
-/// A position with a move that changes the number of moves, and that any engine can make.
-fn move_probe(variant: Variant) -> (&'static str, &'static str) {
-    match variant {
-        Variant::Horde => ("4k3/8/8/8/8/8/8/R7 w - - 0 1", "a1a2"),
-        Variant::RacingKings => ("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "a1a2"),
-        _ => ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "a1a2"),
-    }
-}
-
-impl Hunter<'_> {
-    /// Fails if the finding has another explanation than the one that it gives.
-    pub(super) fn confirm(&mut self, finding: &Finding) -> Result<(), Error> {
-        self.subject.stop();
+impl FaultFinder<'_> {
+    /// Repeats the finding's request in a new process. Fails if the fault does not show again, or
+    /// if a misunderstanding explains the answer as well.
+    pub fn confirm(&mut self, finding: &Finding) -> Result<(), Error> {
+        if finding.kind == Kind::PositionMoves {
+            return Ok(());
+        }
+        self.engine.stop();
         let repro = &finding.repro;
         let nonsense = match self.difference(repro)? {
             None => Some(
@@ -29,10 +24,10 @@ impl Hunter<'_> {
                  Something outlasts a new position, such as castling rights or a hash table"
                     .into(),
             ),
-            // The fault stands if the program fails on these further requests.
+            // If the engine fails on the further requests, the finding stands.
             Some(difference) => self.misunderstanding(repro, &difference).ok().flatten(),
         };
-        nonsense.map_or(Ok(()), |what| Err(self.subject.blame(repro, Trouble::Nonsense(what))))
+        nonsense.map_or(Ok(()), |what| Err(self.engine.blame(repro, EngineError::Nonsense(what))))
     }
 
     fn misunderstanding(
@@ -59,13 +54,11 @@ impl Hunter<'_> {
 
     /// The program's totals, from depth 1.
     fn totals(&mut self, query: &Query, deepest: u32) -> Result<Vec<u128>, Error> {
-        (1..=deepest)
-            .map(|depth| Ok(self.subject.divide(&query.at_depth(depth))?.nodes()))
-            .collect()
+        (1..=deepest).map(|depth| Ok(self.engine.divide(&query.at_depth(depth))?.nodes())).collect()
     }
 
-    /// Whether the number that is taken for its total means something else. `counts` are the true
-    /// ones of the start position, from depth 0.
+    /// Checks whether the number that we read as the total means something else. `counts` are the
+    /// true counts of the start position, from depth 0.
     fn misread_totals(
         &mut self,
         start: Position,
@@ -85,7 +78,7 @@ impl Hunter<'_> {
         } else {
             return Ok(None);
         };
-        let answer = self.subject.divide(&start)?;
+        let answer = self.engine.divide(&start)?;
         let line = answer.total().map_or("", |(_, line)| line);
         Ok(Some(format!(
             "its answer could not be read as a perft total. For the start position at depth 2 it \
@@ -94,16 +87,16 @@ impl Hunter<'_> {
         )))
     }
 
-    /// Whether a wrong list stands for the right moves, as their counts would show.
+    /// Checks whether the engine has the right moves but prints them in a way that we misread.
     fn misspelled_moves(&mut self, repro: &Query) -> Result<Option<String>, Error> {
         let position = repro.position();
         for depth in [repro.depth, 2, 3] {
             let expected = self.counter.count(&position, depth, &Progress::new())?;
-            if self.subject.divide(&repro.at_depth(depth))?.nodes() != expected {
+            if self.engine.divide(&repro.at_depth(depth))?.nodes() != expected {
                 return Ok(None);
             }
         }
-        let answer = self.subject.divide(repro)?;
+        let answer = self.engine.divide(repro)?;
         let unread = answer.moves().find(|(line, _)| position.parse_move(&line.text).is_err());
         Ok(unread.map(|(_, line)| {
             format!(
@@ -112,22 +105,5 @@ impl Hunter<'_> {
                  --perft-command that prints no moves"
             )
         }))
-    }
-
-    /// Whether the program makes the moves that it is sent. If not, it is sent FENs alone.
-    pub(super) fn makes_moves(&mut self, variant: Variant) -> Result<bool, Error> {
-        if let Some(known) = self.makes_moves {
-            return Ok(known);
-        }
-        let (fen, text) = move_probe(variant);
-        let root = variant.read_fen(fen, false).expect("the probe is a position");
-        let mv = root.parse_move(text).expect("the probe's move is legal");
-        let probe = Query::new(root, 2);
-        let makes_moves = self.subject.is_sent_moves() && {
-            let before = self.subject.divide(&probe.at_depth(1))?.nodes();
-            let after = self.subject.divide(&probe.child(mv, text.into()));
-            after.is_ok_and(|after| after.has_counts() && after.nodes() != before)
-        };
-        Ok(*self.makes_moves.insert(makes_moves))
     }
 }

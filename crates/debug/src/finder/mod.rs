@@ -4,54 +4,34 @@ mod compare;
 mod confirm;
 mod deduce;
 mod finding;
+mod position_command;
 
-use bitply_core::{NAMED_POSITIONS, Position, Variant};
 use bitply_perft::{Counter, Progress};
 use compare::{Difference, WrongCount};
 pub use finding::{Evidence, Finding, Kind};
 
 use crate::{
     Error,
-    subject::{Divide, Query, Subject, Trouble, sent_fen},
+    engine::{Divide, Engine, EngineError, Query, sent_fen},
 };
 
-/// The built-in positions of a variant. The Chess960 ones must be asked for.
-pub fn tricky_positions(variant: Variant, chess960: bool) -> Result<Vec<Position>, Error> {
-    let lines = |text: &'static str| text.lines().filter(|line| !line.starts_with('#'));
-    let own = lines(include_str!("tricky_variants.txt"))
-        .filter_map(|line| line.strip_prefix(variant.name()));
-    // Horde and Racing Kings have none of the positions of standard chess, but for their own start.
-    let is_like_chess = !matches!(variant, Variant::Horde | Variant::RacingKings);
-    let usual =
-        lines(include_str!("tricky.txt")).chain(NAMED_POSITIONS.iter().map(|&(name, _)| name));
-    let usual = usual.filter(|&fen| is_like_chess || fen == "startpos");
-    let mut positions = own
-        .chain(usual)
-        .map(|fen| variant.read_position(fen, chess960))
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(|error| Error::new("bad_fen", error.to_string()))?;
-    positions
-        .retain(|position| position.is_chess960() == chess960 && position.variant_end().is_none());
-    Ok(positions)
-}
-
-pub struct Hunter<'a> {
-    subject: &'a mut Subject,
+pub struct FaultFinder<'a> {
+    engine: &'a mut Engine,
     counter: &'a Counter,
-    /// Found out when it first matters.
+    /// Whether the engine plays the moves that it is sent. `None` until it has been tested.
     makes_moves: Option<bool>,
 }
 
-impl<'a> Hunter<'a> {
-    pub fn new(subject: &'a mut Subject, counter: &'a Counter) -> Hunter<'a> {
-        Hunter { subject, counter, makes_moves: None }
+impl<'a> FaultFinder<'a> {
+    pub fn new(engine: &'a mut Engine, counter: &'a Counter) -> FaultFinder<'a> {
+        FaultFinder { engine, counter, makes_moves: None }
     }
 
-    /// The fault behind the program's answer to a request, unless that answer is right.
-    pub fn hunt(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
+    /// The fault behind the engine's answer to a request, or `None` if the answer is right.
+    /// Report a finding only after [`FaultFinder::confirm`].
+    pub fn find(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         let Some(mut finding) = self.descend(query)? else { return Ok(None) };
         finding.repro = self.as_sent(&finding.repro)?;
-        self.confirm(&finding)?;
         Ok(Some(finding))
     }
 
@@ -89,7 +69,7 @@ impl<'a> Hunter<'a> {
             }
         }
         if wrong.doubt.is_some() {
-            return Err(self.subject.blame(query, Trouble::Unreadable(wrong.doubt)));
+            return Err(self.engine.blame(query, EngineError::Unreadable(wrong.doubt)));
         }
         let seen = format!(
             "its count at depth {} is {}, not {}, yet the position after it is counted right when \
@@ -104,7 +84,7 @@ impl<'a> Hunter<'a> {
         Ok(Some(within_count(kind, query, Some(text), reason, Evidence::default())))
     }
 
-    /// With no list to point the way, asks for each child's total.
+    /// The engine gave only a total, so we ask for each child's total to find the wrong one.
     fn follow_total(
         &mut self,
         query: &Query,
@@ -130,7 +110,7 @@ impl<'a> Hunter<'a> {
         Ok(Some(within_count(kind, query, None, reason, evidence)))
     }
 
-    /// Explains a count whose parts are right alone.
+    /// Explains a count that is wrong although each child is counted right when asked for alone.
     fn spoiled_board(
         &mut self,
         query: &Query,
@@ -151,8 +131,8 @@ impl<'a> Hunter<'a> {
         })
     }
 
-    /// Whether the position's own moves are wrong, and if so whether that is the generator's fault
-    /// or that of a make before it.
+    /// Checks the moves of the query's own position. If they are wrong, decides whether to blame
+    /// the generator, the FEN reader, or the make of an earlier move.
     fn check_moves(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         let path = query.at_depth(1);
         let Some(by_moves) = self.wrong_moves(&path)? else { return Ok(None) };
@@ -162,19 +142,20 @@ impl<'a> Hunter<'a> {
                 evidence.wrong_moves = self.deduce(&repro.root, actual);
             }
             let repro = repro.at_depth(evidence.depth());
-            let kind = evidence.kind();
-            let reason = evidence.reason();
-            return Ok(Some(Finding {
-                kind,
+            let reason = evidence.reason() + evidence.legality_hint(&repro.root);
+            let finding = Finding {
+                kind: evidence.kind(),
                 path,
                 repro,
                 text: evidence.text(),
                 reason,
                 evidence,
-            }));
+            };
+            return Ok(Some(self.fen_fault(&finding).unwrap_or(finding)));
         }
 
-        // The move at fault is the last one that the program must make itself to go wrong.
+        // The FEN alone is answered right. Let the engine make the last move, then the last two, and so
+        // on. The first move of the shortest line that goes wrong is the one that is made wrongly.
         for skipped in (0..path.moves.len()).rev() {
             let repro = path.rerooted(skipped);
             if let Some(again) = self.wrong_moves(&repro)? {
@@ -199,15 +180,16 @@ impl<'a> Hunter<'a> {
             }
         }
         let nonsense = "it gave different answers to the same request".into();
-        Err(self.subject.blame(&path, Trouble::Nonsense(nonsense)))
+        Err(self.engine.blame(&path, EngineError::Nonsense(nonsense)))
     }
 
     /// What is wrong with the moves of a request of depth 1.
     fn wrong_moves(&mut self, query: &Query) -> Result<Option<Evidence>, Error> {
         let shallow = self.ask(query)?;
         let difference = self.compare(query, &shallow)?;
-        // A program that counts the last ply in bulk lists its moves only from depth 2 up. An illegal
-        // move may crash it there, and a bad unmake may change the list's length.
+        // An engine that counts the last ply in bulk lists its moves only from depth 2 up. We use
+        // that list only if it is as long as the count at depth 1, since a bad unmake can change it.
+        // A failure is ignored: an illegal move may crash the engine at depth 2.
         if !shallow.has_moves()
             && let Ok(deep) = self.ask(&query.at_depth(2))
             && deep.moves().count() as u128 == shallow.nodes()
@@ -231,28 +213,29 @@ impl<'a> Hunter<'a> {
 
     fn ask(&mut self, query: &Query) -> Result<Divide, Error> {
         let query = self.as_sent(query)?;
-        self.subject.divide(&query)
+        self.engine.divide(&query)
     }
 
+    /// The query as the engine gets it. An engine that does not make moves gets the final FEN.
     fn as_sent(&mut self, query: &Query) -> Result<Query, Error> {
         let keeps_moves = query.moves.is_empty() || self.makes_moves(query.root.variant())?;
         Ok(if keeps_moves { query.clone() } else { query.by_fen() })
     }
 
-    /// A wrong count of a move comes back only from depth 2 up, where there is a child to follow.
+    /// Compares an answer with ours. `Difference::Count` comes back only from depth 2 up.
     fn compare(&self, query: &Query, theirs: &Divide) -> Result<Option<Difference>, Error> {
         let position = query.position();
         let ours = self.counter.divide(&position, query.depth, &Progress::new())?;
         let difference = match compare::difference(&position, theirs, &ours) {
             Ok(Some(Difference::Count(wrong))) if query.depth == 1 => {
-                Err(Trouble::Nonsense(format!(
+                Err(EngineError::Nonsense(format!(
                     "at depth 1 each move counts 1, but it gave {} for {}",
                     wrong.actual, wrong.text
                 )))
             }
             difference => difference,
         };
-        difference.map_err(|trouble| self.subject.blame(query, trouble))
+        difference.map_err(|error| self.engine.blame(query, error))
     }
 }
 

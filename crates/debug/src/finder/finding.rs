@@ -2,7 +2,7 @@
 
 use bitply_core::{Move, PieceKind, Position, Variant};
 
-use crate::subject::Query;
+use crate::engine::Query;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -11,9 +11,14 @@ pub enum Kind {
     DuplicateMove,
     /// The number of moves is wrong, and nothing shows which they are.
     WrongCount,
+    /// The moves are wrong when the position is given as a FEN, and right when it is played.
+    Fen,
+    /// The engine does not play the moves in its `position` command.
+    PositionMoves,
+    /// The moves are right when the position is given as a FEN, and wrong when it is played.
     State,
     Unmake,
-    /// One of the last two, in a program that cannot be told to make a move.
+    /// `State` or `Unmake`, in a program that cannot be told to make a move.
     MakeOrUnmake,
 }
 
@@ -24,6 +29,8 @@ impl Kind {
             Kind::IllegalMove => "illegal_move",
             Kind::DuplicateMove => "duplicate_move",
             Kind::WrongCount => "wrong_count",
+            Kind::Fen => "fen",
+            Kind::PositionMoves => "position_moves",
             Kind::State => "state",
             Kind::Unmake => "unmake",
             Kind::MakeOrUnmake => "make_or_unmake",
@@ -31,7 +38,7 @@ impl Kind {
     }
 }
 
-/// A move that a list has and should not, or lacks.
+/// A move that is missing from the engine's list, or should not be in it.
 #[derive(Clone)]
 pub struct WrongMove {
     pub kind: Kind,
@@ -91,9 +98,35 @@ impl Evidence {
 
     pub fn reason(&self) -> String {
         match (self.wrong_moves.first(), self.totals) {
-            (Some(first), _) => first.reason.clone(),
+            (Some(first), None) => first.reason.clone(),
+            (Some(first), Some((actual, expected))) => format!(
+                "{}. The move is inferred from totals: the engine counts {actual} moves here, and there \
+                 are {expected}. Its move list may be right, and only its counter wrong",
+                first.reason
+            ),
             (None, Some((actual, expected))) => format!("it counts {actual} moves, not {expected}"),
             (None, None) => String::new(),
+        }
+    }
+
+    /// Whether the wrong moves were worked out from totals, and not seen in a list.
+    pub fn is_inferred(&self) -> bool {
+        self.totals.is_some() && !self.wrong_moves.is_empty()
+    }
+
+    /// A sentence to add to the reason if the engine seems to take every pseudo-legal move for legal.
+    pub(super) fn legality_hint(&self, position: &Position) -> &'static str {
+        let legal = position.legal_move_count() as u128;
+        let listed = legal + self.extra().len() as u128 - self.missing().len() as u128;
+        let actual = self.totals.map_or(listed, |(actual, _)| actual);
+        // One extra move says little, since any bug that adds a move would fit.
+        if actual > legal + 1
+            && actual == position.pseudo_legal_moves(position.turn()).len() as u128
+        {
+            ". The engine counts as many moves as are pseudo-legal here, so its perft may not test \
+             whether a move leaves the king in check"
+        } else {
+            ""
         }
     }
 
@@ -125,7 +158,15 @@ pub struct Finding {
     pub evidence: Evidence,
 }
 
-/// What the move does, and the points that a generator may have taken for an obstacle.
+impl Finding {
+    /// Orders findings from the easiest to debug: the fewest plies, and then the fewest pieces.
+    pub fn size(&self) -> (usize, usize) {
+        let Query { root, moves, depth, .. } = &self.repro;
+        (moves.len() + *depth as usize, root.occupied().into_iter().count())
+    }
+}
+
+/// What the move does, and why the things that a generator may take for obstacles are none.
 fn why_legal(position: &Position, mv: Move) -> String {
     let from = mv.from();
     let to = mv.to();
@@ -133,7 +174,7 @@ fn why_legal(position: &Position, mv: Move) -> String {
     if let Some(side) = mv.castling_side() {
         return format!(
             "{} has the right to castle {side}, the path is clear, and no square that the king stands on, crosses or \
-             reaches is attacked. The rook's squares may be",
+             reaches is attacked. It does not matter if the rook is attacked",
             position.turn()
         );
     }

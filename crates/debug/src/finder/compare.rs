@@ -3,7 +3,7 @@
 use bitply_core::{Move, PieceKind, Position, Reason};
 
 use super::finding::WrongMove;
-use crate::subject::{Divide, MoveLine, Trouble};
+use crate::engine::{Divide, EngineError, MoveLine};
 
 pub struct WrongCount {
     pub mv: Move,
@@ -13,7 +13,7 @@ pub struct WrongCount {
     pub expected: u128,
     /// The move that the program counted just before.
     pub previous: Option<String>,
-    /// The line, if the wrong number may have been taken from it.
+    /// The engine's line, if it has several numbers and we may have read the wrong one.
     pub doubt: Option<String>,
 }
 
@@ -36,23 +36,23 @@ struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    fn read(position: &Position, theirs: &'a Divide) -> List<'a> {
+    fn read(position: &Position, theirs: &'a Divide, ours: &[(Move, u128)]) -> List<'a> {
         let mut list = List::default();
         for (line, quote) in theirs.moves() {
             let repeats = theirs.moves().filter(|(other, _)| other.text == line.text).count();
-            match position.parse_move(&line.text) {
+            let queening = (repeats == 1).then(|| bare_promotion(position, line, ours)).flatten();
+            match queening.map_or_else(|| position.parse_move(&line.text), Ok) {
                 Ok(mv) if list.legal.iter().all(|&(listed, ..)| listed != mv) => {
                     list.legal.push((mv, line, quote));
                 }
-                // A pseudo-legal generator lists what it tried and took back.
+                // A pseudo-legal generator may list a move that it tried and took back, with the count 0.
                 Err(_) if line.nodes == 0 => {}
                 Ok(mv) => list.extra.push(match illegal_reading(position, line) {
                     Some(text) => WrongMove::illegal(position, text),
                     None => WrongMove::duplicate(position, mv),
                 }),
                 Err(refusal) => match refusal.reason() {
-                    Reason::Ambiguous => list.is_ambiguous = true,
-                    Reason::PromotionRequired if repeats > 1 => list.is_ambiguous = true,
+                    Reason::Ambiguous | Reason::PromotionRequired => list.is_ambiguous = true,
                     _ => {
                         let text = illegal_reading(position, line).unwrap_or(line.text.clone());
                         list.extra.push(WrongMove::illegal(position, text));
@@ -63,12 +63,14 @@ impl<'a> List<'a> {
         list
     }
 
-    /// In the program's own order, since a bad unmake spoils the counts that come after it.
+    /// The first wrong count in the engine's own order. A bad unmake spoils all the counts after it.
     fn wrong_count(&self, position: &Position, ours: &[(Move, u128)]) -> Option<WrongCount> {
         self.legal.iter().enumerate().find_map(|(index, &(mv, line, quote))| {
             let &(_, expected) =
                 ours.iter().find(|&&(our_move, nodes)| our_move == mv && nodes != line.nodes)?;
-            let is_uci = !line.is_san && line.text.starts_with(&mv.from().to_string());
+            // Engines differ in how they write castling, so an engine gets its own spelling back.
+            let is_uci =
+                mv.castling_side().is_some() && line.text.starts_with(&mv.from().to_string());
             let previous = index.checked_sub(1).map(|index| self.legal[index].0);
             Some(WrongCount {
                 mv,
@@ -80,6 +82,20 @@ impl<'a> List<'a> {
             })
         })
     }
+}
+
+/// The queen promotion that a line such as `b7b8: 1` stands for. `None` if the line is no promotion
+/// without a piece, or if its count is that of all the promotions together.
+fn bare_promotion(position: &Position, line: &MoveLine, ours: &[(Move, u128)]) -> Option<Move> {
+    position
+        .parse_move(&line.text)
+        .err()
+        .filter(|error| error.reason() == Reason::PromotionRequired)?;
+    let suffix = if line.is_san { "=Q" } else { "q" };
+    let queening = position.parse_move(&format!("{}{suffix}", line.text)).ok()?;
+    let promotions =
+        ours.iter().filter(|(mv, _)| (mv.from(), mv.to()) == (queening.from(), queening.to()));
+    (promotions.map(|&(_, nodes)| nodes).sum::<u128>() != line.nodes).then_some(queening)
 }
 
 /// The UCI text of the one illegal move that a line in SAN can stand for.
@@ -97,26 +113,30 @@ fn illegal_reading(position: &Position, line: &MoveLine) -> Option<String> {
     Some(position.uci(*only).to_string())
 }
 
-/// A list is believed only if it is known to be whole. Otherwise the total alone is compared.
+/// Compares move by move if we have read the engine's whole list. Otherwise compares the totals.
 pub fn difference(
     position: &Position,
     theirs: &Divide,
     ours: &[(Move, u128)],
-) -> Result<Option<Difference>, Trouble> {
-    let list = List::read(position, theirs);
+) -> Result<Option<Difference>, EngineError> {
+    let list = List::read(position, theirs, ours);
     // Some programs leave out a move that has nothing below it.
     let is_missing = |&&(mv, nodes): &&(Move, u128)| {
         nodes > 0 && list.legal.iter().all(|&(listed, ..)| listed != mv)
     };
-    let missing = ours.iter().filter(is_missing).map(|&(mv, _)| WrongMove::missing(position, mv));
-    let missing: Vec<_> = missing.collect();
+    let (missing, missing_counts): (Vec<_>, Vec<_>) = ours
+        .iter()
+        .filter(is_missing)
+        .map(|&(mv, nodes)| (WrongMove::missing(position, mv), nodes))
+        .unzip();
+    let unread = theirs.unread(|number| missing_counts.contains(&number));
     let mut wrong_count = list.wrong_count(position, ours);
 
     let sum = theirs.sum();
     let total = theirs.total().map(|(nodes, _)| nodes);
     let is_whole = match total {
         Some(total) => total == sum,
-        None => missing.is_empty() || theirs.unread().is_none(),
+        None => missing.is_empty() || unread.is_none(),
     };
     if theirs.has_moves() && is_whole && !list.is_ambiguous {
         let wrong_moves = [list.extra, missing].concat();
@@ -134,11 +154,11 @@ pub fn difference(
     let is_list_right = list.extra.is_empty() && missing.is_empty() && wrong_count.is_none();
     if actual == expected {
         Ok(None)
-    } else if let Some(line) = theirs.unread() {
-        Err(Trouble::unreadable(Some(line)))
+    } else if let Some(line) = unread {
+        Err(EngineError::unreadable(Some(line)))
     } else if theirs.has_moves() && is_list_right {
         let nonsense = format!("each move's count is right, but its total is {actual}, not {sum}");
-        Err(Trouble::Nonsense(nonsense))
+        Err(EngineError::Nonsense(nonsense))
     } else {
         Ok(Some(Difference::Total { actual, expected }))
     }

@@ -16,7 +16,7 @@ use std::{
 use anstream::adapter::strip_str;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::Trouble;
+use super::EngineError;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// One answer is some hundred short lines, so this leaves room for much chatter.
@@ -31,7 +31,7 @@ fn child() -> MutexGuard<'static, Option<Box<dyn ChildWrapper>>> {
     CHILD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Kills the child's whole group, which has whatever the child started.
+/// Kills the child, and every process that the child started.
 fn kill(slot: &mut Option<Box<dyn ChildWrapper>>) {
     if let Some(mut child) = slot.take() {
         let _ = child.start_kill();
@@ -40,7 +40,7 @@ fn kill(slot: &mut Option<Box<dyn ChildWrapper>>) {
 }
 
 /// Splits a command as a shell would, though none runs it. A path to a file is taken whole.
-pub fn words(command: &str) -> Result<Vec<String>, Trouble> {
+pub fn words(command: &str) -> Result<Vec<String>, EngineError> {
     let escaped = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
     let words = if Path::new(command).is_file() {
         Some(vec![command.into()])
@@ -49,7 +49,7 @@ pub fn words(command: &str) -> Result<Vec<String>, Trouble> {
     };
     words
         .filter(|words| !words.is_empty())
-        .ok_or(Trouble::CannotStart("it is empty, or has an unclosed quote".into()))
+        .ok_or(EngineError::CannotStart("it is empty, or has an unclosed quote".into()))
 }
 
 /// What is read as the answer.
@@ -66,9 +66,9 @@ pub type End = (Option<ExitStatus>, String);
 pub struct Process {
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
-    /// Gives the end of the standard error once that is closed.
+    /// Gives the last lines of standard error, once the program has closed it.
     complaint: Receiver<Tail>,
-    /// The end of the output, which stands in for that when the two are one.
+    /// The end of the output. It replaces `complaint` when both streams share one pipe.
     tail: Option<Tail>,
     timeout: Duration,
     asked_at: Instant,
@@ -80,10 +80,10 @@ impl Process {
         words: &[String],
         streams: Streams,
         timeout: Duration,
-    ) -> Result<Process, Trouble> {
+    ) -> Result<Process, EngineError> {
         Process::spawn(words, streams, timeout).map_err(|error| {
             let is_here = error.kind() == io::ErrorKind::NotFound && Path::new(&words[0]).is_file();
-            Trouble::CannotStart(format!(
+            EngineError::CannotStart(format!(
                 "{error}{}",
                 if is_here { "; write ./ before its name" } else { "" }
             ))
@@ -156,28 +156,36 @@ impl Process {
         child().as_mut().is_some_and(|child| matches!(child.try_wait(), Ok(None)))
     }
 
-    /// Closes the input, and waits for the program to end.
-    pub fn read_to_end(mut self) -> Result<(Vec<String>, End), Trouble> {
+    pub fn close_input(&mut self) {
         self.input = None;
+    }
+
+    /// Closes the input, and waits for the program to end.
+    pub fn read_to_end(mut self) -> Result<(Vec<String>, End), EngineError> {
+        self.close_input();
         let mut lines = Vec::new();
         loop {
             match self.line() {
                 Ok(line) => lines.push(line),
-                Err(Trouble::Ended(status, complaint)) => return Ok((lines, (status, complaint))),
-                Err(trouble) => return Err(trouble),
+                Err(EngineError::Ended(status, complaint)) => {
+                    return Ok((lines, (status, complaint)));
+                }
+                Err(error) => return Err(error),
             }
         }
     }
 
-    /// The next line of the answer. The end of the output is [`Trouble::Ended`].
-    pub fn line(&mut self) -> Result<String, Trouble> {
-        self.line_within(self.timeout)?.ok_or(Trouble::Hung(self.timeout))
+    /// The next line of the answer. The end of the output is [`EngineError::Ended`].
+    pub fn line(&mut self) -> Result<String, EngineError> {
+        self.line_within(self.timeout)?.ok_or(EngineError::Hung(self.timeout))
     }
 
     /// As [`Process::line`], but a silence of `patience` gives `None`.
-    pub fn line_within(&mut self, patience: Duration) -> Result<Option<String>, Trouble> {
-        let left =
-            self.timeout.checked_sub(self.asked_at.elapsed()).ok_or(Trouble::Hung(self.timeout))?;
+    pub fn line_within(&mut self, patience: Duration) -> Result<Option<String>, EngineError> {
+        let left = self
+            .timeout
+            .checked_sub(self.asked_at.elapsed())
+            .ok_or(EngineError::Hung(self.timeout))?;
         let line = match self.output.recv_timeout(left.min(patience)) {
             Ok(line) => line,
             Err(RecvTimeoutError::Timeout) => return Ok(None),
@@ -188,10 +196,10 @@ impl Process {
         self.bytes_read += line.len() + 64;
         match line.len() as u64 {
             length if length > MAX_LINE_BYTES => {
-                Err(Trouble::Flooded("a line longer than the limit of 1 MiB"))
+                Err(EngineError::Flooded("a line longer than the limit of 1 MiB"))
             }
             _ if self.bytes_read > MAX_ANSWER_BYTES => {
-                Err(Trouble::Flooded("far more lines than any answer has"))
+                Err(EngineError::Flooded("far more lines than any answer has"))
             }
             _ => {
                 // Many programs print colours even to a pipe.
@@ -201,7 +209,7 @@ impl Process {
         }
     }
 
-    fn ending(&self) -> Trouble {
+    fn ending(&self) -> EngineError {
         let closed_at = Instant::now();
         let status: Option<ExitStatus> = loop {
             let status = child().as_mut().and_then(|child| child.try_wait().ok().flatten());
@@ -212,7 +220,7 @@ impl Process {
         };
         kill(&mut child());
         let complaint = self.complaint.recv_timeout(EXIT_GRACE).unwrap_or_default();
-        Trouble::Ended(status, self.tail.as_ref().unwrap_or(&complaint).text())
+        EngineError::Ended(status, self.tail.as_ref().unwrap_or(&complaint).text())
     }
 }
 

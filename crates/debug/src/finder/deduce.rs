@@ -1,26 +1,26 @@
-//! Naming the wrong moves of a program that tells only how many it has.
+//! Inferring which moves are wrong, for an engine that prints only totals.
 
 use std::{cmp::Ordering, iter};
 
 use bitply_core::{Move, Position, Square};
 use bitply_perft::Progress;
 
-use super::{Hunter, finding::WrongMove};
-use crate::{Error, subject::Query};
+use super::{FaultFinder, finding::WrongMove};
+use crate::{Error, engine::Query};
 
 /// The most sets of missing moves that are tried.
 const MAX_SETS: u128 = 5_000_000;
 /// The largest count that is asked for to tell such sets apart. A slow engine takes seconds.
 const MAX_NODES: u128 = 300_000;
-/// The depths at which a set must account for the shortfall. One alone may be chance.
+/// A set must explain the shortfall at both these depths, since one match could be chance.
 const PROVING_DEPTHS: [u32; 2] = [2, 3];
 const MAX_DEPTH: u32 = 5;
 
-impl Hunter<'_> {
-    /// All the wrong moves of a position in which the program counts `actual`, or none if they
-    /// cannot be deduced.
+impl FaultFinder<'_> {
+    /// The wrong moves of a position in which the engine counts `actual` moves. Empty if the totals
+    /// do not show them.
     pub(super) fn deduce(&mut self, position: &Position, actual: u128) -> Vec<WrongMove> {
-        // The fault is known already, so a program that fails on these requests only ends them.
+        // We already know that the count is wrong. If the engine fails now, we report that without a move.
         if let Ok(Some(moves)) = self.special_moves(position, actual) {
             return moves;
         }
@@ -29,11 +29,11 @@ impl Hunter<'_> {
     }
 
     fn total(&mut self, position: &Position, depth: u32) -> Result<u128, Error> {
-        Ok(self.subject.divide(&Query::new(position.clone(), depth))?.nodes())
+        Ok(self.engine.divide(&Query::new(position.clone(), depth))?.nodes())
     }
 
-    /// Takes the en passant square and each castling right from the FEN in turn. The drop in the
-    /// total is the number of moves that the program makes with it.
+    /// Removes the en passant square from the FEN, and then each castling right. If the engine's
+    /// total falls by one, the engine had one move that needs that square or right.
     fn special_moves(
         &mut self,
         position: &Position,
@@ -70,8 +70,9 @@ impl Hunter<'_> {
         Ok((rest_total == rest.legal_move_count() as u128).then_some(wrong_moves))
     }
 
-    /// A deeper total falls short of the sum of the program's own counts for the children by just
-    /// the counts of the moves that it lacks.
+    /// Finds missing moves from deeper totals. We ask the engine for the total of each legal child,
+    /// and add them up. Its total for the position itself is smaller by the subtrees of the missing
+    /// moves. So we look for the set of moves whose subtrees have that sum.
     fn missing_moves(
         &mut self,
         position: &Position,
@@ -127,7 +128,7 @@ fn castling_text(position: &Position, rook: Square) -> String {
     }
 }
 
-/// The wrong moves among the candidates, of which the program makes `made`, if only one choice fits.
+/// The engine makes `made` of the candidate moves. Returns the wrong ones, if only one choice fits.
 fn explain(position: &Position, candidates: &[String], made: u128) -> Option<Vec<WrongMove>> {
     let legal: Vec<_> =
         candidates.iter().filter_map(|text| position.parse_move(text).ok()).collect();
@@ -154,8 +155,8 @@ struct Equation {
     shortfall: u128,
 }
 
-/// Finds sets of `size` indices that extend `chosen` and fit every equation. Two are enough to know
-/// that the answer is open.
+/// Finds sets of `size` indices that extend `chosen` and fit every equation. Stops at the second
+/// set, which shows that the answer is ambiguous.
 fn solve(equations: &[Equation], size: usize, chosen: &mut Vec<usize>, sets: &mut Vec<Vec<usize>>) {
     let sum =
         |equation: &Equation| chosen.iter().map(|&index| equation.counts[index]).sum::<u128>();

@@ -5,14 +5,16 @@ use bitply_core::{Move, Position};
 #[derive(Clone)]
 pub struct Query {
     pub root: Position,
-    /// Each with its text, since engines differ on castling.
+    /// Each move with the text that is sent for it, since engines differ in how they write castling.
     pub moves: Vec<(Move, String)>,
     pub depth: u32,
+    /// Whether the root is sent as the word `startpos`, which bypasses the engine's FEN reader.
+    pub names_startpos: bool,
 }
 
 impl Query {
     pub fn new(root: Position, depth: u32) -> Query {
-        Query { root, moves: Vec::new(), depth }
+        Query { root, moves: Vec::new(), depth, names_startpos: false }
     }
 
     pub fn position(&self) -> Position {
@@ -34,7 +36,7 @@ impl Query {
     pub fn rerooted(&self, skipped: usize) -> Query {
         let (made, rest) = self.moves.split_at(skipped);
         let root = Query { moves: made.into(), ..self.clone() }.position();
-        Query { root, moves: rest.into(), depth: self.depth }
+        Query { moves: rest.into(), ..Query::new(root, self.depth) }
     }
 
     /// The same request, with no move left for the program to make.
@@ -42,12 +44,37 @@ impl Query {
         self.rerooted(self.moves.len())
     }
 
+    /// The true count, by the plain move list. Only for the tiny counts of the start position.
+    pub(super) fn true_nodes(&self) -> u128 {
+        if self.depth == 0 {
+            return 1;
+        }
+        let moves = self.position().legal_moves().into_iter();
+        moves.map(|mv| self.child(mv, String::new()).true_nodes()).sum()
+    }
+
+    /// The UCI command that sets the position.
+    pub fn position_command(&self) -> String {
+        let root = if self.names_startpos {
+            "startpos".into()
+        } else {
+            format!("fen {}", sent_fen(&self.root))
+        };
+        let moves = if self.moves.is_empty() {
+            String::new()
+        } else {
+            format!(" moves {}", self.move_texts())
+        };
+        format!("position {root}{moves}")
+    }
+
     pub fn move_texts(&self) -> String {
         self.moves.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" ")
     }
 }
 
-/// Keeps the square of any double push, since dropping it would hide the commonest bug of all.
+/// The FEN that an engine is sent. It has the en passant square after every double push, even if
+/// the capture is illegal. Otherwise an engine that wrongly allows the capture would pass.
 pub fn sent_fen(position: &Position) -> String {
     let fen = position.fen().with_skipped_square();
     if position.is_chess960() { fen.with_castling_files() } else { fen }.to_string()

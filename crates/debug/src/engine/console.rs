@@ -1,12 +1,12 @@
 //! Asking a console, which has no command that shows when an answer is over.
 //!
-//! One that ends each answer with a total is kept running. Any other is started for each request
-//! and told to quit, which also brings out the output of a program that never flushes it.
+//! A console that ends each answer with a total is kept running. Any other console is started for
+//! each request and told to quit. Quitting also flushes the output of a program that never does.
 
 use std::{process::ExitStatus, time::Duration};
 
 use super::{
-    Divide, Query, Trouble,
+    Divide, EngineError, Query,
     process::{End, Process},
     program::Program,
 };
@@ -21,9 +21,7 @@ pub struct Console {
     process: Option<Process>,
     /// At depth 1, and deeper.
     ends_with_total: [bool; 2],
-    /// The lines that come with every answer, such as a banner.
-    banner: Vec<String>,
-    /// How it ends when all is well, which may be with a complaint about the end of its input.
+    /// How the console exits after a good answer. Some always complain that their input has ended.
     usual_end: Option<End>,
 }
 
@@ -32,8 +30,8 @@ impl Console {
         self.process = None;
     }
 
-    pub fn divide(&mut self, program: &Program, query: &Query) -> Result<Divide, Trouble> {
-        let mut divide = Divide::new(query.depth);
+    pub fn divide(&mut self, program: &Program, query: &Query) -> Result<Divide, EngineError> {
+        let mut divide = program.empty_answer(query.depth);
         if self.ends_with_total[usize::from(query.depth > 1)] {
             let mut process = self.process.take().map_or_else(|| program.start(), Ok)?;
             process.ask(&program.request(query));
@@ -46,27 +44,27 @@ impl Console {
                 .iter()
                 .for_each(|line| divide.take_in_after_prompt(line));
         }
-        divide.pass_over(&self.banner);
         Ok(divide)
     }
 
-    /// Counts the start position, and learns how answers end at this depth and any greater.
-    pub fn learn(&mut self, program: &Program, depth: u32) -> Result<Divide, Trouble> {
+    /// Counts the start position, and learns whether an answer ends with a total.
+    pub fn learn(&mut self, program: &Program, probe: &Query) -> Result<Divide, EngineError> {
         self.stop();
-        let query = program.probe(depth);
         let mut process = program.start()?;
-        process.ask(&program.request(&query));
-        let mut divide = Divide::new(depth);
+        process.ask(&program.request(probe));
+        let true_nodes = probe.true_nodes();
+        let mut divide = Divide::new(probe.depth);
         let mut patience = FIRST_ANSWER_PATIENCE;
-        // A program that ends or fails here gets its chance below.
+        // A program that ends or fails here is tried again below, with `quit`.
         while let Ok(Some(line)) = process.line_within(patience) {
             divide.take_in_after_prompt(&line);
-            if divide.has_counts() {
+            if divide.has_counts() || divide.last_line_has_total(true_nodes) {
                 patience = LAST_LINE_PATIENCE;
             }
         }
+        let divide = divide.with_learned_layout(true_nodes);
         let ends_with_total = divide.ends_with_total() && process.is_running();
-        self.ends_with_total[usize::from(depth > 1)..].fill(ends_with_total);
+        self.ends_with_total[usize::from(probe.depth > 1)] = ends_with_total;
         if ends_with_total {
             self.process = Some(process);
             return Ok(divide);
@@ -74,23 +72,18 @@ impl Console {
 
         drop(process);
         self.usual_end = None;
-        let lines = self.run_once(program, &query)?;
-        let mut divide = Divide::new(depth);
-        for line in lines {
-            divide.take_in_after_prompt(&line);
-            if !divide.has_counts() {
-                self.banner.push(line);
-            }
-        }
+        let mut divide = Divide::new(probe.depth);
+        self.run_once(program, probe)?.iter().for_each(|line| divide.take_in_after_prompt(line));
+        let divide = divide.with_learned_layout(true_nodes);
         match self.usual_end.clone() {
             Some((status, complaint)) if !divide.has_counts() && !is_success(status) => {
-                Err(Trouble::Ended(status, complaint))
+                Err(EngineError::Ended(status, complaint))
             }
             _ => Ok(divide),
         }
     }
 
-    fn run_once(&mut self, program: &Program, query: &Query) -> Result<Vec<String>, Trouble> {
+    fn run_once(&mut self, program: &Program, query: &Query) -> Result<Vec<String>, EngineError> {
         self.stop();
         let mut process = program.start()?;
         process.ask(&program.request(query));
@@ -101,7 +94,7 @@ impl Console {
         if is_usual || is_success(status) {
             Ok(lines)
         } else {
-            Err(Trouble::Ended(status, complaint))
+            Err(EngineError::Ended(status, complaint))
         }
     }
 }
