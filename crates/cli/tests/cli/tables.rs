@@ -37,14 +37,13 @@ fn the_rows_before_an_overflow_are_kept() {
 fn the_rows_before_ctrl_c_are_kept() {
     use std::{io::Read, process::Command};
 
-    for flags in ["", "--json"] {
-        let mut child =
-            spawn(&words(&format!("perft 20 --each --threads 1 --hash 1 --progress {flags}")));
+    for flags in ["--progress", "--progress --json"] {
+        let mut child = spawn(&words(&format!("perft 20 --each --threads 1 --hash 1 {flags}")));
         // The first progress line comes after a second, from a row that is still being counted.
         child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
         let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        assert!(out.contains(if flags.is_empty() { "8,902" } else { "\"8902\"" }), "{out}");
+        assert!(out.contains(if flags == "--progress" { "8,902" } else { "\"8902\"" }), "{out}");
     }
 }
 

@@ -25,7 +25,7 @@ impl FaultFinder<'_> {
             let has_square = position.to_setup().skipped_square().is_some();
             let field =
                 if has_square { "the en passant square" } else { "the side to move and the board" };
-            return Some(fen_finding(by_move, finding.evidence.clone(), field));
+            return Some(fen_finding(position.clone(), &by_move, finding.evidence.clone(), field));
         }
         // Any FEN carries the castling rights, so only a line from `startpos` can bypass them.
         let is_about_castling =
@@ -39,8 +39,9 @@ impl FaultFinder<'_> {
             if let Some((actual, _)) = evidence.totals {
                 evidence.wrong_moves = self.deduce(&by_moves.position(), actual);
             }
-            self.has_right_moves(&by_moves)
-                .then(|| fen_finding(by_moves, evidence, "the castling rights"))
+            self.has_right_moves(&by_moves).then(|| {
+                fen_finding(by_moves.position(), &by_moves, evidence, "the castling rights")
+            })
         })
     }
 
@@ -153,9 +154,9 @@ fn is_castling(position: &Position, text: &str) -> bool {
     text.starts_with(['O', '0']) || text.starts_with(&king) && moves.contains(&text)
 }
 
-/// `by_moves` is answered right, and its final position as a FEN is not.
-fn fen_finding(by_moves: Query, evidence: Evidence, field: &str) -> Finding {
-    let repro = by_moves.by_fen().at_depth(evidence.depth());
+/// The engine is wrong about `position` as a FEN, and right when `by_moves` reaches it.
+fn fen_finding(position: Position, by_moves: &Query, evidence: Evidence, field: &str) -> Finding {
+    let repro = Query::new(position, evidence.depth());
     let reason = format!(
         "{}. The engine has the right moves in the same position after \"{}\". So look at how its \
          FEN reader takes {field}",
