@@ -6,6 +6,7 @@ mod bugs;
 mod styles;
 
 use std::{
+    cell::RefCell,
     io::{self, BufRead, Write},
     time::Duration,
 };
@@ -13,6 +14,8 @@ use std::{
 struct Engine {
     quirks: Vec<String>,
     requests: u32,
+    /// A count that is held back until the `isready` after the next, as if a thread had not flushed it.
+    unflushed: RefCell<Vec<String>>,
 }
 
 impl Engine {
@@ -32,6 +35,7 @@ impl Engine {
             false => "go perft ",
         };
         let mut board = self.read_board("startpos", "");
+        let mut due: Vec<String> = Vec::new();
         println!("Faulty Engine 1.0");
         for line in io::stdin().lock().lines().map_while(Result::ok) {
             if is_console {
@@ -66,7 +70,11 @@ impl Engine {
                     }
                     "uci" => println!("option name Quirk type string default none\nuciok"),
                     "ucinewgame" => self.quirks.push(line),
-                    "isready" => println!("readyok"),
+                    "isready" => {
+                        due.drain(..).for_each(|line| println!("{line}"));
+                        due = self.unflushed.take();
+                        println!("readyok");
+                    }
                     "quit" => return,
                     _ => println!("Unknown command"),
                 }
@@ -78,7 +86,11 @@ impl Engine {
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let quirks = arguments.first().into_iter().flat_map(|quirks| quirks.split(','));
-    let mut engine = Engine { quirks: quirks.map(String::from).collect(), requests: 0 };
+    let mut engine = Engine {
+        quirks: quirks.map(String::from).collect(),
+        requests: 0,
+        unflushed: RefCell::default(),
+    };
     match &arguments[..] {
         _ if engine.has("sleeper") => std::thread::sleep(Duration::from_secs(60)),
         [_, depth, fen, moves @ ..] => {

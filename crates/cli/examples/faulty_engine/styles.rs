@@ -81,6 +81,10 @@ impl Engine {
             let place = if self.has("total-first") { 0 } else { lines.len() };
             lines.insert(place, format!("\n{label}{total}\nTime: 1 ms"));
         }
-        lines.iter().for_each(|line| println!("{line}"));
+        if self.has("unflushed") {
+            *self.unflushed.borrow_mut() = lines;
+        } else {
+            lines.iter().for_each(|line| println!("{line}"));
+        }
     }
 }

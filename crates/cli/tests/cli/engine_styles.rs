@@ -8,7 +8,7 @@ use crate::{
 };
 
 const CONSOLE: [&str; 2] = ["--position-command", "setboard {fen}"];
-const STYLES: [&str; 25] = [
+const STYLES: [&str; 26] = [
     "san",
     "long",
     "colour",
@@ -21,6 +21,7 @@ const STYLES: [&str; 25] = [
     "total-first",
     "info",
     "takes-fen,total",
+    "info,unflushed",
     "wordy",
     "sum",
     "sum,total",

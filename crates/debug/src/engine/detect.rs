@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use super::{
     Divide, EngineError, Query,
     divide::is_complaint,
+    flush::Flusher,
     process::{Process, Streams},
     program::{Program, Protocol, USUAL_PERFT_COMMAND},
-    uci::{LATE_ANSWER_PATIENCE, Uci},
+    uci::{LATE_ANSWER_PATIENCE, UNFLUSHED_SILENCE, Uci},
 };
 
 const PERFT: &str = "perft {depth}";
@@ -98,6 +99,7 @@ fn listen(process: &mut Process, probe: &Query, limit: Duration) -> Outcome {
     let mut has_total = false;
     let mut is_ready = false;
     let mut failure = None;
+    let mut flusher = Flusher::new(UNFLUSHED_SILENCE);
     while let Some(left) = limit.checked_sub(started.elapsed()) {
         let patience = match is_ready {
             true if has_total || complaint.is_some() => LAST_LINE_PATIENCE,
@@ -105,7 +107,11 @@ fn listen(process: &mut Process, probe: &Query, limit: Duration) -> Outcome {
             false if has_total => LATE_ANSWER_PATIENCE,
             false => left,
         };
-        match process.line_within(patience.min(left)) {
+        let line = match is_ready {
+            true => flusher.line_within(process, patience.min(left)),
+            false => process.line_within(patience.min(left)),
+        };
+        match line {
             Ok(Some(line)) if line == "readyok" => is_ready = true,
             Ok(Some(line)) if is_search_output(&line) => {
                 return Outcome::Failed(format!(

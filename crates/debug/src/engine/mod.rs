@@ -4,6 +4,7 @@ mod console;
 mod detect;
 mod divide;
 mod error;
+mod flush;
 mod process;
 mod program;
 mod query;

@@ -4,10 +4,15 @@ use std::time::{Duration, Instant};
 
 use bitply_core::{Position, Variant};
 
-use super::{Divide, EngineError, Query, divide::is_complaint, process::Process, program::Program};
+use super::{
+    Divide, EngineError, Query, divide::is_complaint, flush::Flusher, process::Process,
+    program::Program,
+};
 
 /// How long an engine that said `readyok` may still take over a tiny count.
 pub const LATE_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
+/// After this silence, we suspect that the engine has not flushed its tiny count.
+pub const UNFLUSHED_SILENCE: Duration = Duration::from_millis(100);
 /// How long an engine may take to start, unless the user set a timeout.
 const START_PATIENCE: Duration = Duration::from_secs(10);
 /// How long we still wait for `readyok` once a program has complained of both `uci` and `isready`.
@@ -31,6 +36,7 @@ pub struct Uci {
     options: Vec<String>,
     /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
     endings: [Option<Ending>; 2],
+    needs_flushing: bool,
 }
 
 impl Uci {
@@ -96,13 +102,19 @@ impl Uci {
         let mut process = self.take_process(program, &query.root)?;
         let mut divide = program.empty_answer(query.depth);
         process.ask(&program.request(query));
+        let mut flusher = Flusher::new(if self.needs_flushing {
+            Duration::from_millis(1)
+        } else {
+            Duration::MAX
+        });
         if let Some(Ending::Total { may_be_loose }) = ending {
             while !divide.has_total(may_be_loose) {
-                take_in(&mut divide, &process.line()?)?;
+                let line = flusher.line_within(&mut process, program.timeout)?;
+                take_in(&mut divide, &line.ok_or(EngineError::Hung(program.timeout))?)?;
             }
         }
         // Moves may follow the total.
-        process.tell("isready");
+        flusher.send_isready(&process);
         loop {
             match process.line()? {
                 line if line == "readyok" => break,
@@ -123,10 +135,11 @@ impl Uci {
         let mut divide = Divide::new(probe.depth);
         let mut moves_when_ready = None;
         let mut has_shown_total = false;
+        let mut flusher = Flusher::new(UNFLUSHED_SILENCE);
         while moves_when_ready.is_none() || !has_shown_total {
             let line = match moves_when_ready {
                 None => Some(process.line()?),
-                Some(_) => process.line_within(LATE_ANSWER_PATIENCE)?,
+                Some(_) => flusher.line_within(&mut process, LATE_ANSWER_PATIENCE)?,
             };
             match line.as_deref() {
                 Some("readyok") => moves_when_ready = Some(divide.moves().count()),
@@ -147,7 +160,9 @@ impl Uci {
             return Err(EngineError::Nonsense(advice.into()));
         };
         self.endings[usize::from(probe.depth > 1)] = Some(ending);
-        settle(&mut process, &[])?;
+        self.needs_flushing |= flusher.has_sent_isready && has_shown_total;
+        flusher.send_isready(&process);
+        while process.line()? != "readyok" {}
         self.process = Some(process);
         Ok(divide)
     }
