@@ -95,7 +95,9 @@ for (const query of [
   const timers = games.map((game) => timer(game, `kept = game.${query};`));
   const rounds = Array.from({ length: ROUNDS }, () => timers.map((run) => run()));
   const [own, theirs] = [0, 1].map((index) => median(rounds.map((times) => times[index])));
-  console.log(`| \`${query}\` | ${own.toFixed(1)} | ${theirs.toFixed(1)} | **${(theirs / own).toFixed(1)}x** |`);
+  console.log(
+    `| \`${query}\` | ${own.toFixed(1)} | ${theirs.toFixed(1)} | **${(theirs / own).toFixed(1)}x** |`,
+  );
 }
 
 // bitply keeps its answers until the game changes, so this row has the first call after each move.
@@ -105,11 +107,20 @@ const replays = [Game, Chess].map((Class) => () => {
     const game = new Class();
     for (const move of line) {
       game.move(move);
-      void [game.fen(), game.turn(), game.get("e4"), game.board(), game.isGameOver(), game.isDraw()];
+      void [
+        game.fen(),
+        game.turn(),
+        game.get("e4"),
+        game.board(),
+        game.isGameOver(),
+        game.isDraw(),
+      ];
     }
   }
   return ((performance.now() - started) * 1e6) / (20 * line.length);
 });
 const rounds = Array.from({ length: ROUNDS }, () => replays.map((run) => run()));
 const [own, theirs] = [0, 1].map((index) => median(rounds.map((times) => times[index])));
-console.log(`| a move, and then the first six | ${own.toFixed(0)} | ${theirs.toFixed(0)} | **${(theirs / own).toFixed(1)}x** |`);
+console.log(
+  `| a move, and then the first six | ${own.toFixed(0)} | ${theirs.toFixed(0)} | **${(theirs / own).toFixed(1)}x** |`,
+);

@@ -69,7 +69,10 @@ def test_lines_are_for_the_side_to_move(stockfish):
 def test_a_finished_game_has_a_score_but_no_move(stockfish):
     mate, stalemate = "R3k3/8/4K3/8/8/8/8/8 b", "k7/8/1Q6/8/8/8/8/K7 b"
     lines = [stockfish.analyse(fen, depth=5)[0] for fen in (mate, stalemate)]
-    assert [(line.moves, line.mate, line.centipawns) for line in lines] == [([], 0, None), ([], None, 0)]
+    assert [(line.moves, line.mate, line.centipawns) for line in lines] == [
+        ([], 0, None),
+        ([], None, 0),
+    ]
     with pytest.raises(MoveError, match="over"):
         stockfish.play(mate, depth=5)
 
@@ -95,7 +98,9 @@ def test_chess960_and_variants_are_set_from_the_position(stockfish):
     with Engine("fairy-stockfish") as fairy:
         drop = fairy.play(Position("6rk/6pp/8/8/8/8/8/K7[N] w", variant="crazyhouse"), depth=5)
         assert drop.uci == "N@f7"
-        check = fairy.analyse(Position("4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1", variant="3check"), depth=5)
+        check = fairy.analyse(
+            Position("4k3/8/8/8/8/8/8/R3K3 w - - 1+3 0 1", variant="3check"), depth=5
+        )
         assert check[0].mate == 1
         assert fairy.analyse(Position(), depth=5)[0].centipawns is not None
 
@@ -158,7 +163,12 @@ def test_what_is_sent_and_read(log):
         ("while True: say('info nodes 1')", "seconds", "engine_timeout", "after its time"),
         ("say('bestmove e2e5')", "depth", "engine_illegal_move", "e2e5"),
         ("say('bestmove 0000')", "depth", "engine_illegal_move", "null"),
-        ("say('info score cp 1 pv e2e4 e2e4\\nbestmove e2e4')", "depth", "engine_illegal_move", "e2"),
+        (
+            "say('info score cp 1 pv e2e4 e2e4\\nbestmove e2e4')",
+            "depth",
+            "engine_illegal_move",
+            "e2",
+        ),
         ("say('bestmove e2e4')", "depth", "engine_no_score", "score"),
     ],
 )
@@ -195,7 +205,9 @@ def test_the_example_annotates_a_game(project, tmp_path):
     games, annotated = tmp_path / "games.pgn", tmp_path / "annotated.pgn"
     games.write_text('[White "Ann"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 {Hm} 4. Qxf7# 1-0\n\n1. e5 *')
     script = project / "crates/python/examples/annotate.py"
-    done = subprocess.run([sys.executable, script, games, "--depth", "8"], capture_output=True, check=False)
+    done = subprocess.run(
+        [sys.executable, script, games, "--depth", "8"], capture_output=True, check=False
+    )
     assert (done.returncode, b"game 2 is left out" in done.stderr) == (1, True)
     annotated.write_bytes(done.stdout)
     (record,) = read_pgn(annotated)

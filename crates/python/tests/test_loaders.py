@@ -79,4 +79,6 @@ def test_the_final_observation_is_the_position_after_the_last_move():
     moves = [Position().parse_move("e4"), game.play("Qh4")]
     done = env.step([batch.move_index(move, layout="alphazero") for move in moves])[3]
     assert list(done) == [False, True]
-    np.testing.assert_array_equal(env.final_observations(), batch.planes([game], layout="alphazero"))
+    np.testing.assert_array_equal(
+        env.final_observations(), batch.planes([game], layout="alphazero")
+    )

@@ -43,7 +43,8 @@ def plain(value):
         case bitply.Record():
             return plain(value.root)
         case chess.pgn.GameNode():
-            notes = " ".join(value.starting_comments), " ".join(value.comments), set(value.nags)
+            starting = value.starting_comments if value.parent else []
+            notes = " ".join(starting), " ".join(value.comments), set(value.nags)
             return plain(value.board()), notes, plain(value.variations)
         case bitply.Node():
             notes = value.starting_comment, value.comment, set(value.nags)
@@ -119,7 +120,11 @@ def test_a_row_does_the_same_in_both(theirs, ours, tmp_path):
         for names in (peer, own):
             names |= {"fen": board.fen(), "file": io.StringIO(TREE), "book": book}
             if line:
-                names |= {"move": names["line"][0], "uci": str(names["line"][0]), "san": line.split()[0]}
+                names |= {
+                    "move": names["line"][0],
+                    "uci": str(names["line"][0]),
+                    "san": line.split()[0],
+                }
         move = next(iter(peer["line"]), chess.Move(0, 1))
         entry = chess.polyglot.zobrist_hash(board), move.from_square << 6 | move.to_square, 7, 0
         book.write_bytes(chess.polyglot.ENTRY_STRUCT.pack(*entry))
@@ -135,7 +140,8 @@ def test_a_row_does_the_same_in_both(theirs, ours, tmp_path):
 
         is_change = before != (board.fen(), plain(peer["pgn"]))
         assert found == expected or is_change and found is None
-        assert own["setup" if "setup" in ours else "position"].fen() == board.fen()
+        position = own["setup"].to_position() if "setup" in ours else own["position"]
+        assert position.fen() == board.fen()
         assert unordered(plain(own["record"])) == unordered(plain(peer["pgn"]))
 
 

@@ -138,7 +138,9 @@ def test_games_are_chosen_by_their_tags_and_numbered():
     games = [("Bo", "e5"), ("Ann", "e4"), ("Ann", "e5"), ("Bo", "d4"), ("Ann", "c4")]
     text = "".join(f'[White "{name}"]\n\n1. {move} *\n\n' for name, move in games)
     errors = []
-    chosen = read_pgn(io.StringIO(text), where=lambda tags: tags["White"] == "Ann", on_error=errors.append)
+    chosen = read_pgn(
+        io.StringIO(text), where=lambda tags: tags["White"] == "Ann", on_error=errors.append
+    )
     assert [pickle.loads(pickle.dumps(record)).game_number for record in chosen] == [2, 5]
     (error,) = pickle.loads(pickle.dumps(errors))
     assert isinstance(error, PgnError)

@@ -16,10 +16,16 @@ interface GameHandle extends Handle {
 
 const KINDS = "pnbrqk";
 const DRAWN = 2;
-const SQUARES = [..."12345678"].flatMap((rank) => [..."abcdefgh"].map((file) => (file + rank) as Square));
+const SQUARES = [..."12345678"].flatMap((rank) =>
+  [..."abcdefgh"].map((file) => (file + rank) as Square),
+);
 /** By the codes of `__row`. They are frozen, so that `get` can return them with no copy. */
-const PIECES = [undefined, ...(["w", "b"] as const).flatMap((color) =>
-  [...KINDS].map((type) => Object.freeze({ type: type as PieceLetter, color })))];
+const PIECES = [
+  undefined,
+  ...(["w", "b"] as const).flatMap((color) =>
+    [...KINDS].map((type) => Object.freeze({ type: type as PieceLetter, color })),
+  ),
+];
 
 /** What is known of the position on the board. */
 class Answers {
@@ -36,9 +42,11 @@ const answers = (slot: GameSlot): Answers => (slot.answers ??= new Answers()) as
 const fenOf = (slot: GameSlot): string => (answers(slot).fen ??= slot.use((game) => game.__fen()));
 const turnOf = (slot: GameSlot): "w" | "b" =>
   (answers(slot).turn ??= slot.use((game) => game.__isWhitesTurn()) ? "w" : "b");
-const endingOf = (slot: GameSlot): number => (answers(slot).ending ??= slot.use((game) => game.__ending()));
+const endingOf = (slot: GameSlot): number =>
+  (answers(slot).ending ??= slot.use((game) => game.__ending()));
 const loadRow = (slot: GameSlot, row: number): number => slot.use((game) => game.__row(row)) | 0;
-const rowOf = (slot: GameSlot, row: number): number => (answers(slot).rows[row] ??= loadRow(slot, row));
+const rowOf = (slot: GameSlot, row: number): number =>
+  (answers(slot).rows[row] ??= loadRow(slot, row));
 
 /** From 0 for a1, or -1. As in chess.js, what is no square has no piece and no moves. */
 function indexOf(square: unknown): number {
@@ -68,12 +76,24 @@ class Listed implements ListedMove {
     if (promotion) this.promotion = promotion as PieceLetter;
   }
 
-  isCapture(): boolean { return this.flags.includes("c"); }
-  isPromotion(): boolean { return this.flags.includes("p"); }
-  isEnPassant(): boolean { return this.flags.includes("e"); }
-  isKingsideCastle(): boolean { return this.flags.includes("k"); }
-  isQueensideCastle(): boolean { return this.flags.includes("q"); }
-  isBigPawn(): boolean { return this.flags.includes("b"); }
+  isCapture(): boolean {
+    return this.flags.includes("c");
+  }
+  isPromotion(): boolean {
+    return this.flags.includes("p");
+  }
+  isEnPassant(): boolean {
+    return this.flags.includes("e");
+  }
+  isKingsideCastle(): boolean {
+    return this.flags.includes("k");
+  }
+  isQueensideCastle(): boolean {
+    return this.flags.includes("q");
+  }
+  isBigPawn(): boolean {
+    return this.flags.includes("b");
+  }
 }
 
 /** Its methods become those of `Game`. `src/types.d.ts` describes them. */
@@ -99,7 +119,12 @@ export class Queries {
       const rank: (BoardPiece | null)[] = [null, null, null, null, null, null, null, null];
       for (let codes = rowOf(slot, row), column = 0; codes; codes >>>= 4, column++) {
         const piece = PIECES[codes & 15];
-        if (piece) rank[column] = { square: SQUARES[8 * row + column] as Square, type: piece.type, color: piece.color };
+        if (piece)
+          rank[column] = {
+            square: SQUARES[8 * row + column] as Square,
+            type: piece.type,
+            color: piece.color,
+          };
       }
       board[7 - row] = rank;
     }

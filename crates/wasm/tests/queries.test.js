@@ -57,7 +57,8 @@ test("each row of the README's table does the same in both", () => {
         const results = [view(run(own)), view(run(code))];
         if (!own.startsWith("game =")) assert.deepEqual(...results, `${own} after ${movetext}`);
         assert.equal(names[own.startsWith("setup") ? "setup" : "game"].fen(), chess.fen(), own);
-        if (own.includes("comment")) assert.equal(record.root.end().comment, chess.getComment() ?? "");
+        if (own.includes("comment"))
+          assert.equal(record.root.end().comment, chess.getComment() ?? "");
       });
     }
   }
@@ -77,7 +78,16 @@ test("the queries agree with chess.js through seeded random games", () => {
       seed = (seed * 48271) % 2147483647;
       const square = "abcdefgh"[seed % 8] + (1 + (ply % 8));
       assert.deepEqual(game.get(square), peer.get(square));
-      for (const options of [{ square }, { piece: "pnbrqk"[ply % 6] }, { verbose: ply < 80 }]) {
+      // chess.js disambiguates only among the moves that it returns, so its SAN here can be ambiguous.
+      const fromSquare = peer.moves({ square, verbose: true });
+      const all = peer.moves();
+      const own = game.moves({ square, verbose: true });
+      assert.deepEqual(
+        own.map((move) => move.lan).sort(),
+        fromSquare.map((move) => move.lan).sort(),
+      );
+      assert.ok(game.moves({ square }).every((san) => all.includes(san)));
+      for (const options of [{ piece: "pnbrqk"[ply % 6] }, { verbose: ply < 80 }]) {
         assert.deepEqual(sorted(game.moves(options)), sorted(peer.moves(options)));
       }
       const moves = game.moves({ verbose: true });
@@ -102,7 +112,10 @@ test("the answers follow each change of the game", () => {
     change();
     assert.deepEqual(answers(), expected);
   }
-  assert.deepEqual([game.get("e9"), game.get(null), game.moves({ square: "x" })], [undefined, undefined, []]);
+  assert.deepEqual(
+    [game.get("e9"), game.get(null), game.moves({ square: "x" })],
+    [undefined, undefined, []],
+  );
   game.free();
   assert.throws(() => game.turn(), { code: "freed_object" });
 });

@@ -100,8 +100,12 @@ class Process:
         self.kill = weakref.finalize(self, _kill, process, self._owner, self._commands, killed)
         self._threads = [
             threading.Thread(target=_speak, args=(process.stdin, self._commands), daemon=True),
-            threading.Thread(target=_listen, args=(process.stdout, self._heard, killed), daemon=True),
-            threading.Thread(target=_keep_last, args=(process.stderr, self._last_words), daemon=True),
+            threading.Thread(
+                target=_listen, args=(process.stdout, self._heard, killed), daemon=True
+            ),
+            threading.Thread(
+                target=_keep_last, args=(process.stderr, self._last_words), daemon=True
+            ),
         ]
         for thread in self._threads:
             thread.start()

@@ -88,7 +88,18 @@ def read_pgn(
         raise TypeError("expected the names of extras; put a single one in a list")
     keys = list(dict.fromkeys(["planes", "move", *extras]))
     batches = _native.RowReader(
-        path, keys, layout, batch_size, threads, shard, where, on_error, pieces, encoding, strict, lenient
+        path,
+        keys,
+        layout,
+        batch_size,
+        threads,
+        shard,
+        where,
+        on_error,
+        pieces,
+        encoding,
+        strict,
+        lenient,
     )
 
     def named(arrays: list[_native.Memory]) -> dict[str, NDArray[Any]]:

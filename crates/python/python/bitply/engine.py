@@ -161,7 +161,7 @@ class Engine:
         finally:
             self._process.kill()
 
-    def __enter__(self) -> "Engine":
+    def __enter__(self) -> "Engine":  # noqa: PYI034 (Python 3.10 has no Self)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -256,4 +256,3 @@ class Engine:
             elif seconds is None:
                 is_asked = True
                 self._process.send("isready")
-
