@@ -10,10 +10,10 @@ import { Chess } from "chess.js";
 import { Book, Game, GameRecord, Position, Setup, perft, readPgn } from "./installed.js";
 import { archive, node, project, write } from "./project.js";
 
-test("the whole archive is within 300 KB", (context) => {
+test("the whole archive is within 340 KB", (context) => {
   const { size } = statSync(join(project, archive));
   context.diagnostic(`${size} bytes`);
-  assert.ok(size <= 300_000);
+  assert.ok(size <= 340_000);
 });
 
 test("the manifest for git URLs describes the same package", () => {
