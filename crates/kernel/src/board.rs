@@ -46,7 +46,7 @@ pub(super) struct Board<V> {
     pub(super) them: Side<V>,
     pub(super) empty: V,
     /// The target of en passant.
-    pub(super) skipped: V,
+    pub(super) en_passant_square: V,
     pub(super) paths: Paths<V>,
 }
 
@@ -66,7 +66,7 @@ impl<V: Lanes> Board<V> {
             us: Side::new(kinds, !empty & !moved),
             them: Side::new(kinds, !empty & moved),
             empty,
-            skipped: moved & empty,
+            en_passant_square: moved & empty,
             paths: Paths::new(empty),
         }
     }

@@ -3,7 +3,7 @@
 
 use super::{
     board::Board,
-    children::{Sieve, SliderMoves},
+    children::{MoveFilter, SliderMoves},
     count,
     digits::Digits,
     geometry::*,
@@ -14,7 +14,7 @@ use crate::lanes::{Lanes, when_any};
 
 /// The [`figures`] of the statistics, three to a word, so that three additions add them all.
 pub type Tallies<V = u64> = [V; 3];
-/// Two plies have at most 1,092 squared leaves, which fits.
+/// The bits of one count. Two plies have at most 1,092 x 1,092 leaves, which is below 2^21.
 const FIGURE_BITS: u32 = 21;
 
 /// The place of each figure among the [`figures`].
@@ -46,7 +46,7 @@ fn add<V: Lanes>(tallies: &mut Tallies<V>, figure: usize, amount: V) {
 }
 
 /// Keeps the moves that may give check.
-pub(super) struct CheckSieve<'a, V> {
+pub(super) struct CheckFilter<'a, V> {
     board: &'a Board<V>,
     /// Our pieces that hide one of our sliders from the enemy king.
     discoverers: V,
@@ -59,14 +59,14 @@ pub(super) struct CheckSieve<'a, V> {
     orthogonal_targets: V,
 }
 
-impl<'a, V: Lanes> CheckSieve<'a, V> {
+impl<'a, V: Lanes> CheckFilter<'a, V> {
     #[inline(always)]
     pub(super) fn new(board: &'a Board<V>, rules: &Rules<V, true>) -> Self {
         let king_rays = unroll!(8, |direction| board.paths.slide(board.them.king, direction));
         let our_rays =
             unroll!(8, |direction| board.paths.slide(board.us.sliders(direction), direction));
-        let shields = unroll!(8, |direction| our_rays[direction] & king_rays[direction ^ 1]);
-        CheckSieve {
+        let shields = unroll!(8, |direction| our_rays[direction] & king_rays[opposite(direction)]);
+        CheckFilter {
             board,
             discoverers: union(shields) & board.us.all,
             knight: knight_attacks(board.them.king),
@@ -83,7 +83,7 @@ impl<'a, V: Lanes> CheckSieve<'a, V> {
     }
 }
 
-impl<V: Lanes> Sieve<V> for CheckSieve<'_, V> {
+impl<V: Lanes> MoveFilter<V> for CheckFilter<'_, V> {
     #[inline(always)]
     fn wanted_knights(&self, knights: V) -> V {
         knights & (knight_attacks(self.knight & !self.board.us.all) | self.discoverers)
@@ -158,7 +158,7 @@ pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) ->
         add(&mut tallies, figure::CAPTURES, captures.times(V::splat(3)));
         add(&mut tallies, figure::PROMOTIONS, promotions.times(V::splat(4)));
     });
-    when_any!(board.skipped, {
+    when_any!(board.en_passant_square, {
         let en_passants = rules.en_passant_capturers().count();
         add(&mut tallies, figure::NODES, en_passants);
         add(&mut tallies, figure::CAPTURES, en_passants);
@@ -177,7 +177,7 @@ pub(super) fn tally_moves<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>) ->
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn tally_checks<V: Lanes>(board: &Board<V>, arrival: V) -> Tallies<V> {
     let rules = Rules::<V, true>::new(board);
-    // It only matters whether there is a move, and most checks have one of these answers.
+    // To rule out mate, one legal reply is enough. Most checks have one of these cheap ones.
     let PawnTargets { pushes, captures: [east, west], .. } = rules.pawn_targets();
     let mut moves = union([rules.king_targets(), pushes, east, west]);
     when_any!(rules.checkers.if_none(moves), {

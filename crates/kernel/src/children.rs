@@ -1,4 +1,4 @@
-//! Finding the moves to make, in sets, for a back end's [`Sink`].
+//! Move generation. The legal moves go in sets through a [`MoveFilter`], and on to a [`Sink`] that makes them.
 
 use super::{
     board::Board,
@@ -9,15 +9,16 @@ use super::{
 };
 use crate::lanes::{Lanes, each_square, when_any};
 
-/// Sees each set of ordinary moves, and returns the ones that are to be made.
-pub(super) trait Sieve<V> {
-    /// Which of the knights the sieve is to see. No move of the others is made.
+/// Is shown each set of legal moves, and returns the ones that must be made. Promotions, castling and
+/// en passant bypass the filter.
+pub(super) trait MoveFilter<V> {
+    /// The knights whose moves the filter wants to see. The other knights are skipped altogether.
     #[inline(always)]
     fn wanted_knights(&self, knights: V) -> V {
         knights
     }
 
-    /// The same for the sliders along an axis and the next.
+    /// As [`MoveFilter::wanted_knights`], for rooks (`FILE`) or bishops (`DIAGONAL`).
     #[inline(always)]
     fn wanted_sliders(&self, sliders: V, _: Axis) -> V {
         sliders
@@ -29,27 +30,41 @@ pub(super) trait Sieve<V> {
     fn king(&mut self, from: V, targets: V) -> V;
 }
 
-/// A bishop's or a rook's moves. A queen takes part twice, as each of them.
+/// A bishop's or a rook's moves. A queen is handled twice: once as a bishop, and once as a rook.
 pub(super) struct SliderMoves<V> {
     pub(super) from: V,
     pub(super) targets: V,
-    /// The piece moves along this axis and the next.
+    /// `FILE` for a rook, or `DIAGONAL` for a bishop. The piece also moves along the next axis.
     pub(super) axis: Axis,
-    /// What it attacks each of its four ways, unless a pin rules that way out.
+    /// The squares that the piece attacks in each of its four directions. A ray that a pin forbids is
+    /// empty. Rays 0 and 1 form one line, and rays 2 and 3 the line across it.
     pub(super) rays: [V; 4],
 }
 
 impl<V> SliderMoves<V> {
     #[inline(always)]
-    pub(super) fn direction(&self, way: usize) -> Direction {
-        2 * self.axis + way
+    pub(super) fn direction(&self, ray: usize) -> Direction {
+        2 * self.axis + ray
+    }
+
+    /// The two directions at right angles to a ray. For a rook's north ray, they are east and west.
+    #[inline(always)]
+    pub(super) fn directions_across(&self, ray: usize) -> [Direction; 2] {
+        let across = self.direction(if ray < 2 { 2 } else { 0 });
+        [across, opposite(across)]
+    }
+
+    /// A direction of the other kind of slider: a bishop's if this is a rook, and the reverse.
+    #[inline(always)]
+    pub(super) fn other_kinds_direction(&self, ray: usize) -> Direction {
+        2 * if self.axis == DIAGONAL { FILE } else { DIAGONAL } + ray
     }
 }
 
-/// Has every move made.
+/// Lets every move through.
 pub(super) struct KeepAll;
 
-impl<V: Lanes> Sieve<V> for KeepAll {
+impl<V: Lanes> MoveFilter<V> for KeepAll {
     #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
         targets
@@ -78,24 +93,24 @@ pub(super) struct Maker<'a, V, S> {
 }
 
 impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
-    /// Makes the legal moves that the sieve returns, and all promotions, castling and en passant.
+    /// Makes the legal moves that the filter returns, and all promotions, castling and en passant.
     #[inline(always)]
-    pub(super) fn make_moves(&mut self, sieve: &mut impl Sieve<V>) {
-        self.pawn_moves(sieve);
-        self.knight_moves(sieve);
-        self.slider_moves(sieve, DIAGONAL);
-        self.slider_moves(sieve, FILE);
-        self.king_moves(sieve);
+    pub(super) fn make_moves(&mut self, filter: &mut impl MoveFilter<V>) {
+        self.pawn_moves(filter);
+        self.knight_moves(filter);
+        self.slider_moves(filter, DIAGONAL);
+        self.slider_moves(filter, FILE);
+        self.king_moves(filter);
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn pawn_moves(&mut self, sieve: &mut impl Sieve<V>) {
+    fn pawn_moves(&mut self, filter: &mut impl MoveFilter<V>) {
         let PawnTargets { pushes, double_pushes, captures: [east, west] } =
             self.rules.pawn_targets();
         let inner = !rank(8);
         let captures = [east.masked(inner), west.masked(inner)];
         let kept =
-            sieve.pawns(PawnTargets { pushes: pushes.masked(inner), double_pushes, captures });
+            filter.pawns(PawnTargets { pushes: pushes.masked(inner), double_pushes, captures });
         let pawn = planes_of(PAWN);
         self.make(Origin::Step(SOUTH), kept.pushes, pawn, None);
         self.make(Origin::Step(SOUTH_WEST), kept.captures[0], pawn, None);
@@ -110,7 +125,7 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
                 self.make(Origin::Step(SOUTH_EAST), west.masked(rank(8)), piece, None);
             }
         });
-        when_any!(self.board.skipped, {
+        when_any!(self.board.en_passant_square, {
             self.en_passant(DIAGONAL);
             self.en_passant(ANTI_DIAGONAL);
         });
@@ -119,30 +134,30 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
     #[inline(always)]
     fn en_passant(&mut self, axis: Axis) {
         let from = self.rules.en_passant_capturer(axis);
-        let target = self.board.skipped.if_any(from);
+        let target = self.board.en_passant_square.if_any(from);
         self.make(Origin::Square(from), target, planes_of(PAWN), Some(Effect::EnPassant));
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn knight_moves(&mut self, sieve: &mut impl Sieve<V>) {
-        each_square!(sieve.wanted_knights(self.rules.free_knights()), |from| {
-            let targets = sieve.knight(from, knight_attacks(from) & self.rules.allowed);
+    fn knight_moves(&mut self, filter: &mut impl MoveFilter<V>) {
+        each_square!(filter.wanted_knights(self.rules.free_knights()), |from| {
+            let targets = filter.knight(from, knight_attacks(from) & self.rules.allowed);
             self.make(Origin::Square(from), targets, planes_of(KNIGHT), None);
         });
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn slider_moves(&mut self, sieve: &mut impl Sieve<V>, axis: Axis) {
+    fn slider_moves(&mut self, filter: &mut impl MoveFilter<V>, axis: Axis) {
         let board = self.board;
         let rules = self.rules;
-        // Siblings fill the lanes, and share our pieces. So one that is walled in often is in all.
-        let has_room = union(unroll!(4, |way| step(!board.us.all, 2 * axis + way)));
-        each_square!(sieve.wanted_sliders(board.us.sliders(2 * axis) & has_room, axis), |from| {
-            let rays = unroll!(4, |way| {
-                board.paths.slide(from & rules.free_along(axis + way / 2), 2 * axis + way)
+        // The lanes hold sibling positions, so a slider with no move usually has none in any lane. Skip it.
+        let has_room = union(unroll!(4, |ray| step(!board.us.all, 2 * axis + ray)));
+        each_square!(filter.wanted_sliders(board.us.sliders(2 * axis) & has_room, axis), |from| {
+            let rays = unroll!(4, |ray| {
+                board.paths.slide(from & rules.free_along(axis + ray / 2), 2 * axis + ray)
             });
             let targets = union(rays) & rules.allowed;
-            let targets = sieve.slider(&SliderMoves { from, targets, axis, rays });
+            let targets = filter.slider(&SliderMoves { from, targets, axis, rays });
             let mut piece = planes_of(if axis == DIAGONAL { BISHOP } else { ROOK });
             let queen_plane = usize::from(axis == DIAGONAL);
             piece[queen_plane] = V::splat(!0).if_any(from & board.kinds[queen_plane]);
@@ -151,10 +166,10 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn king_moves(&mut self, sieve: &mut impl Sieve<V>) {
+    fn king_moves(&mut self, filter: &mut impl MoveFilter<V>) {
         let us = &self.board.us;
         when_any!(self.rules.king_targets(), {
-            let targets = sieve.king(us.king, self.rules.king_targets());
+            let targets = filter.king(us.king, self.rules.king_targets());
             self.make(Origin::Square(us.king), targets, planes_of(KING), Some(Effect::LoseRights));
         });
         when_any!(self.rules.unblocked_castling_rooks(), {

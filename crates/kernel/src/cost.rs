@@ -9,14 +9,17 @@ pub(super) const MOST_COST: u64 = 0b1111;
 /// and its target.
 const BIAS: u64 = 4;
 
-/// On an empty square or one of ours, the cost is the slider moves and pawn pushes that a piece
-/// there blocks, less the pawn captures that it offers. On an enemy piece, it is that piece's own
-/// moves, less the recaptures. The enemy king's moves are left out.
+/// The cost of each square. The enemy king's moves are left out.
+///
+/// - On an empty square, or one of ours: the enemy slider moves and pawn pushes that a piece there
+///   blocks, less the pawn captures that it offers. A piece on d5 costs a rook on d8 four moves, d4
+///   to d1. The rook's move to d5 remains, as a capture.
+/// - On an enemy piece: that piece's own moves, less the recaptures.
 pub(super) struct CostMap<V> {
     pub(super) costs: Digits<V>,
     pub(super) out_of_range: V,
-    /// What the opponent could play if we passed, the king's moves aside.
-    pub(super) replies_to_pass: V,
+    /// The number of the opponent's moves after a null move, without the king's.
+    pub(super) null_move_replies: V,
 }
 
 impl<V: Lanes> CostMap<V> {
@@ -29,7 +32,7 @@ impl<V: Lanes> CostMap<V> {
         CostMap {
             costs: Digits::new([ones, twos, fours, eights]),
             out_of_range: high | sign,
-            replies_to_pass: replies_to_pass(board, &lost),
+            null_move_replies: null_move_replies(board, &lost),
         }
     }
 }
@@ -43,7 +46,7 @@ fn lost_replies<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>, rays: &[V
         let sliders = board.them.sliders(direction) & waiting.free_along(direction / 2);
         let counted = rays[direction] & !theirs | sliders;
         let [ones, twos, fours] = board.paths.mobility(!theirs, direction);
-        // No slider's move is counted on a knight or a pawn, so their moves can share the digit.
+        // `counted` has no square of an enemy knight or pawn, so their moves can be ORed into the lowest digit.
         let mut other_moves = knights & jump(!theirs, direction);
         if matches!(direction, NORTH_EAST | NORTH_WEST) {
             other_moves =
@@ -83,7 +86,7 @@ fn offered_captures<V: Lanes>(
     let knights = waiting.free_knights();
     let [last_ray, rays @ ..] = *rays;
     let [last_jump, jumps @ ..] = unroll!(8, |which| jump(knights, which));
-    // On an empty square, these were moves already.
+    // A piece could already move to an empty square, so only a recapture is a new reply.
     let pieces = Digits::of_seven(rays).add(Digits::of_seven(jumps), last_ray);
     let pieces = Digits(unroll!(6, |digit| pieces.0[digit] & board.them.all));
     let pawns = Digits::new([waiting.pawn_threats(DIAGONAL)]);
@@ -91,9 +94,9 @@ fn offered_captures<V: Lanes>(
     pieces.add(pawns, last_jump & board.them.all)
 }
 
-/// What is lost with a piece is its moves, so the pieces together have them all.
+/// On each enemy piece, `lost` holds that piece's number of moves. Their sum is all the replies.
 #[inline(always)]
-fn replies_to_pass<V: Lanes>(board: &Board<V>, lost: &Digits<V>) -> V {
+fn null_move_replies<V: Lanes>(board: &Board<V>, lost: &Digits<V>) -> V {
     let mut replies = Variable::new(moves_of(lost, board.them.all));
     let promoting = board.them.pawns.masked(rank(2));
     when_any!(promoting, {

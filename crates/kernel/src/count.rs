@@ -23,9 +23,9 @@ pub(super) fn legal_moves_by<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>)
         + west.tally()
         + rules.king_targets().tally();
     let rays = rules.free_rays();
-    unroll!(8, |way| {
-        tally = tally + (rays[way] & rules.allowed).tally();
-        tally = tally + (jump(rules.free_knights(), way) & rules.allowed).tally();
+    unroll!(8, |direction| {
+        tally = tally + (rays[direction] & rules.allowed).tally();
+        tally = tally + (jump(rules.free_knights(), direction) & rules.allowed).tally();
     },);
 
     let mut tally = Variable::new(tally);
@@ -39,7 +39,7 @@ pub(super) fn legal_moves_by<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>)
             (pawns.pushes | east).masked(rank(8)).tally() + west.masked(rank(8)).tally();
         tally.add(promotions + promotions + promotions);
     });
-    when_any!(board.skipped, {
+    when_any!(board.en_passant_square, {
         tally.add(rules.en_passant_capturers().tally());
     });
     tally.get().total()

@@ -24,7 +24,7 @@ impl<V: Lanes> Digits<V> {
         Digits::of_three(a, b, c).add(Digits::of_three(d, e, f), g)
     }
 
-    /// The sum of two numbers, and 1 more on the squares of `carry`, which comes free.
+    /// The sum of two numbers, plus 1 on the squares of `carry`. The carry costs no extra operation.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add(self, other: Digits<V>, mut carry: V) -> Digits<V> {
         Digits(unroll!(6, |digit| {

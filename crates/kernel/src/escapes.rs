@@ -1,5 +1,7 @@
-//! The replies of the enemy king, castling included. They depend only on what we attack, so a move
-//! that changes nothing else about them needs no more than a new map of our attacks.
+//! Escapes: the enemy king's legal moves, castling included.
+//!
+//! They depend only on which squares we attack. So for a move that attacks a square near the king, or
+//! stops attacking one, it is enough to work out our attacks again. The move need not be made.
 
 use super::{board::Board, children::SliderMoves, geometry::*, rules::Rules, union};
 use crate::lanes::{Lanes, Variable, each_square, when_any};
@@ -10,16 +12,16 @@ pub(super) struct Escapes<'a, V> {
     attacked: V,
     /// Where the king could step if we attacked nothing.
     steps: V,
-    /// By wing: the squares that a castling king walks, if nothing stands in its way.
+    /// By wing: the squares that a castling king walks, if nothing stands in its ray.
     walks: [V; 2],
     /// Where an attack matters: the steps and the walks.
     pub(super) squares: V,
-    /// By direction: the rays that go out from those squares.
+    /// By direction: the rays that go out from `squares`. A slider on one attacks a square that matters.
     pub(super) sights: [V; 8],
-    /// Where a piece of ours prevents castling that their own pieces allow.
+    /// The squares that must be empty for them to castle, on each wing where no piece of theirs is in the way.
     pub(super) castling_paths: V,
-    /// The number of escapes if we passed.
-    pub(super) after_pass: V,
+    /// The number of escapes after a null move.
+    pub(super) after_null_move: V,
 }
 
 impl<'a, V: Lanes> Escapes<'a, V> {
@@ -38,7 +40,7 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         let steps = neighbourhood(board.them.king) & !board.them.all;
         let walks = unroll!(2, |wing| walks[wing].get());
         let squares = steps | union(walks);
-        // Around a king on the eighth rank, a ray northwards has room for only one step.
+        // If their king is on the eighth rank, a northward ray from its neighbours is one step long.
         let mut sights = unroll!(8, |direction| Variable::new(match is_northward(direction) {
             true => step(squares, direction),
             false => board.paths.flood(squares, direction),
@@ -57,9 +59,9 @@ impl<'a, V: Lanes> Escapes<'a, V> {
             squares,
             sights: unroll!(8, |direction| sights[direction].get()),
             castling_paths: castling_paths.get(),
-            after_pass: V::zero(),
+            after_null_move: V::zero(),
         };
-        escapes.after_pass = escapes.count(waiting.danger);
+        escapes.after_null_move = escapes.count(waiting.danger);
         escapes
     }
 
@@ -77,7 +79,7 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         pawn_attacks(self.board.us.pawns, NORTH) | knight_attacks(knights) | neighbourhood(king)
     }
 
-    /// Adds the escapes that are gained by each of a knight's moves, which may be negative.
+    /// Adds the change in the number of escapes, for each of a knight's moves.
     #[inline(always)]
     pub(super) fn add_knight_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
         let us = &self.board.us;
@@ -87,7 +89,7 @@ impl<'a, V: Lanes> Escapes<'a, V> {
                 self.leaper_attacks(us.knights ^ from ^ to, us.king) | union(self.our_rays);
             // The king may take a knight that has captured beside it.
             let recapture = V::splat(1).if_any(to & beside_king & !attacked);
-            sum.add((self.count(attacked) - self.after_pass).if_any(to) + recapture);
+            sum.add((self.count(attacked) - self.after_null_move).if_any(to) + recapture);
         });
     }
 
@@ -97,7 +99,7 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         [pawn_attacks(self.squares, SOUTH), pawn_attacks(self.squares & !self.attacked, SOUTH)]
     }
 
-    /// Adds the escapes that are gained by each of our pawns' pushes.
+    /// Adds the change in the number of escapes, for each of our pawns' pushes.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_push_changes(&self, sum: &mut Variable<V>, pushes: V, double_pushes: V) {
         let us = &self.board.us;
@@ -108,16 +110,16 @@ impl<'a, V: Lanes> Escapes<'a, V> {
             let from = step(to & pushes | step(to & double_pushes, SOUTH), SOUTH);
             let pawns = pawn_attacks(us.pawns ^ from ^ to, NORTH);
             let others = knight_attacks(us.knights) | neighbourhood(us.king) | union(self.our_rays);
-            sum.add((self.count(pawns | others) - self.after_pass).if_any(to));
+            sum.add((self.count(pawns | others) - self.after_null_move).if_any(to));
         });
     }
 
-    /// Adds the escapes that are gained by each of our king's moves.
+    /// Adds the change in the number of escapes, for each of our king's moves.
     #[inline(always)]
     pub(super) fn add_king_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
         each_square!(touching(neighbourhood(self.squares), from, targets), |to| {
             let leapers = self.leaper_attacks(self.board.us.knights, to);
-            sum.add((self.count(leapers | union(self.our_rays)) - self.after_pass).if_any(to));
+            sum.add((self.count(leapers | union(self.our_rays)) - self.after_null_move).if_any(to));
         });
     }
 
@@ -127,10 +129,12 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         union(self.walks)
     }
 
-    /// The same for a bishop's or a rook's moves, a whole line at a time. From each square of one
-    /// line it attacks the rest of that line, and one line across. Those never overlap.
+    /// Adds the change in the number of escapes for a bishop's or a rook's moves, one line at a time.
     ///
-    /// Castling is taken to stay as it is. So if it may, no target may touch the `sights`.
+    /// Take a rook that moves along the d-file. From every target it attacks the rest of the d-file,
+    /// and one rank. Different targets have different ranks, so one fill finds all that they attack.
+    ///
+    /// This assumes that castling is unaffected. While the enemy may castle, the `sights` are hazards.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_slider_changes(
         &self,
@@ -139,25 +143,25 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         targets: V,
     ) {
         let Board { us, paths, .. } = self.board;
-        let sights = union(unroll!(4, |way| self.sights[slider.direction(way)]));
+        let sights = union(unroll!(4, |ray| self.sights[slider.direction(ray)]));
         when_any!(touching(sights, slider.from, targets), {
-            let fellows = us.sliders(slider.direction(0)) & !slider.from;
+            let other_sliders = us.sliders(slider.direction(0)) & !slider.from;
             let other_attacks = self.leaper_attacks(us.knights, us.king)
-                | union(unroll!(4, |way| paths.slide(fellows, slider.direction(way))))
-                | union(unroll!(4, |way| self.our_rays[slider.direction(way) ^ NORTH_EAST]));
+                | union(unroll!(4, |ray| paths.slide(other_sliders, slider.direction(ray))))
+                | union(unroll!(4, |ray| self.our_rays[slider.other_kinds_direction(ray)]));
             let free = self.steps & !other_attacks;
-            unroll!([0 2], |way| {
-                let line = slider.rays[way] | slider.rays[way + 1];
+            unroll!([0 2], |ray| {
+                let line = slider.rays[ray] | slider.rays[ray + 1];
                 let stops = targets & line;
                 let off_line = free & !(line | slider.from);
-                let across = paths.flood(stops, slider.direction(way ^ 2))
-                    | paths.flood(stops, slider.direction(way ^ 3));
+                let [one_side, other_side] = slider.directions_across(ray);
+                let across = paths.flood(stops, one_side) | paths.flood(stops, other_side);
                 // The king may take the piece on a square that nothing else attacks.
                 let gained = stops.count().times(off_line.count()) + (stops & free).count();
                 sum.add(gained - (across & off_line).count());
             });
-            let steps_after_pass = (self.steps & !self.attacked).count();
-            sum.add(V::zero() - targets.count().times(steps_after_pass));
+            let steps_after_null_move = (self.steps & !self.attacked).count();
+            sum.add(V::zero() - targets.count().times(steps_after_null_move));
         });
     }
 }

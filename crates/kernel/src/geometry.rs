@@ -3,7 +3,7 @@
 use super::union;
 use crate::lanes::Lanes;
 
-/// An index from 0 to 7. `direction ^ 1` is its opposite, and `direction / 2` its axis.
+/// An index from 0 to 7. Opposite directions are neighbours, so `direction / 2` is the axis.
 pub(super) type Direction = usize;
 pub(super) const NORTH: Direction = 0;
 pub(super) const SOUTH: Direction = 1;
@@ -13,6 +13,11 @@ pub(super) const NORTH_EAST: Direction = 4;
 pub(super) const SOUTH_WEST: Direction = 5;
 pub(super) const NORTH_WEST: Direction = 6;
 pub(super) const SOUTH_EAST: Direction = 7;
+
+#[inline(always)]
+pub(super) const fn opposite(direction: Direction) -> Direction {
+    direction ^ 1
+}
 
 pub(super) type Axis = usize;
 pub(super) const FILE: Axis = 0;
@@ -105,7 +110,7 @@ pub(super) fn pawn_attacks<V: Lanes>(pawns: V, forward: Direction) -> V {
 #[derive(Clone, Copy)]
 pub(super) struct Paths<V> {
     empty: V,
-    /// By direction: the squares that end a run of 1, 2 and 4 empty ones.
+    /// By direction: the last square of each run of 1, 2 and 4 empty squares.
     runs: [[V; 3]; 8],
 }
 
@@ -125,7 +130,7 @@ impl<V: Lanes> Paths<V> {
     #[inline(always)]
     pub(super) fn slide(&self, pieces: V, direction: Direction) -> V {
         if direction == EAST {
-            // A carry runs along a rank just as a rook does.
+            // Eastwards, an addition does the fill: its carry runs through the empty squares as a rook does.
             let open = self.empty.masked(landing(-1));
             return (step(pieces, EAST) + open) ^ open;
         }
@@ -143,25 +148,25 @@ impl<V: Lanes> Paths<V> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn mobility(&self, available: V, direction: Direction) -> [V; 3] {
         // First count from each square itself, then step back by one.
-        let back = direction ^ 1;
+        let back = opposite(direction);
         let [one, two, four] = self.runs[back];
-        let way = STEPS[back];
-        let from_2 = one & wrapping(available, way, 1);
-        let from_4 = two & wrapping(from_2, way, 2);
-        let from_6 = two & wrapping(from_4, way, 2);
+        let offset = STEPS[back];
+        let from_2 = one & wrapping(available, offset, 1);
+        let from_4 = two & wrapping(from_2, offset, 2);
+        let from_6 = two & wrapping(from_4, offset, 2);
         let is_1 = available & !from_2;
-        let is_1_or_3 = is_1 | two & wrapping(is_1, way, 2);
-        let is_odd = is_1_or_3 | four & wrapping(is_1_or_3, way, 4);
+        let is_1_or_3 = is_1 | two & wrapping(is_1, offset, 2);
+        let is_odd = is_1_or_3 | four & wrapping(is_1_or_3, offset, 4);
         [step(is_odd, back), step(from_2 ^ from_4 ^ from_6, back), step(from_4, back)]
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn spread(&self, from: V, direction: Direction) -> V {
         let [one, two, four] = self.runs[direction];
-        let way = STEPS[direction];
-        let reached = from | one & wrapping(from, way, 1);
-        let reached = reached | two & wrapping(reached, way, 2);
-        reached | four & wrapping(reached, way, 4)
+        let offset = STEPS[direction];
+        let reached = from | one & wrapping(from, offset, 1);
+        let reached = reached | two & wrapping(reached, offset, 2);
+        reached | four & wrapping(reached, offset, 4)
     }
 }
 

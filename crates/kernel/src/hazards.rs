@@ -1,21 +1,21 @@
-//! The squares where a move does more than the [costs](super::cost) and the king's
-//! [escapes](super::escapes) can tell, such as giving check or changing a pin. Those moves are made,
-//! and their replies are counted in full.
+//! Hazards: the squares on which a move changes the replies in a way that the [costs](super::cost) and
+//! the king's [escapes](super::escapes) do not capture. Giving check and changing a pin are examples.
+//! A move from or to such a square is made, and its replies are counted in full.
 
 use super::{board::Board, escapes::Escapes, geometry::*, rules::Rules};
 use crate::lanes::{Lanes, Variable, when_any};
 
 pub(super) struct Hazards<V> {
-    /// For any piece that leaves.
+    /// Any move from these squares must be made.
     pub(super) from: V,
-    /// For any piece that arrives.
+    /// Any move to these squares must be made.
     pub(super) to: V,
-    /// Their pieces beside their king. A capture there gives the king a new square to step to, which
-    /// is counted only if a knight captures.
+    /// Their pieces beside their king. A capture there lets the king recapture. [`Escapes`] counts
+    /// that recapture only if our piece is a knight.
     pub(super) beside_king: V,
     /// Where a pawn that arrives gives check.
     pub(super) pawn: V,
-    /// For a piece of that kind, whether it leaves or arrives.
+    /// A move of that kind of piece must be made if it starts or ends on these squares.
     pub(super) knight: V,
     pub(super) bishop: V,
     pub(super) rook: V,
@@ -23,19 +23,19 @@ pub(super) struct Hazards<V> {
 }
 
 impl<V: Lanes> Hazards<V> {
-    /// `uncosted` are the squares whose cost is not known.
+    /// `out_of_range` has the squares whose cost does not fit four bits.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(
         board: &Board<V>,
         waiting: &Rules<V, false>,
         escapes: &Escapes<V>,
-        uncosted: V,
+        out_of_range: V,
     ) -> Self {
         let Board { us, them, .. } = board;
-        // A promotion is four replies, which the costs do not know.
+        // The costs count a promotion as one reply, but it is four.
         let promoting = them.pawns.masked(rank(2));
         let promotions = promoting | step(promoting | sideways(promoting), SOUTH);
-        let either_way = uncosted | escapes.castling_paths | promotions;
+        let either_way = out_of_range | escapes.castling_paths | promotions;
 
         let mut lines = KingLines {
             board,
@@ -76,7 +76,7 @@ struct KingLines<'a, V> {
     board: &'a Board<V>,
     our_rays: &'a [V; 8],
     sights: &'a [V; 8],
-    /// Their pawns with no move. A pin takes nothing from one, unless a piece comes within its reach.
+    /// Their pawns that have no move. Pinning one changes nothing, unless our move offers it a capture.
     stuck_pawns: V,
     /// Where a rook, and where a bishop, gives check or pins a piece.
     squares: [Variable<V>; 2],
@@ -92,16 +92,18 @@ impl<V: Lanes> KingLines<'_, V> {
         let line = king_ray | paths.slide(king_ray & them.all & !self.stuck_pawns, direction);
         self.squares[direction / NORTH_EAST].include(line);
 
-        // From these squares a slider would check, pin or attack an escape. Where our ray towards the
-        // king meets them, a piece that leaves uncovers that attack, and one that arrives blocks it.
-        let our_ray = self.our_rays[direction ^ 1];
+        // A slider on `line` would check or pin, and one on `sights` would attack an escape square.
+        // If one of our sliders already aims through such a square, then a piece that leaves the
+        // square discovers the attack, and a piece that arrives blocks it.
+        let our_ray = self.our_rays[opposite(direction)];
         let screens = (line | self.sights[direction]) & our_ray;
-        // Our own piece in front of the king may leave one of theirs pinned behind it.
+        // With their king, our piece, their piece and our slider in a row, moving our piece away pins theirs.
         self.from.include(screens | king_ray.if_any(our_ray & them.all));
         let pin_ray = king_ray.if_any(king_ray & our_ray & them.all);
         self.to.include(screens & !us.all | pin_ray);
 
-        // A pin cannot forbid the capture that goes straight on along the king's ray.
+        // Moving next to a pinned stuck pawn offers it a capture that the pin forbids. The exception
+        // is a capture along the line of the pin.
         let pinnable = (self.stuck_pawns & king_ray).if_any(us.sliders(direction));
         unroll!(2, |wing| if direction != [SOUTH_WEST, SOUTH_EAST][wing] {
             self.to.include(step(pinnable, [SOUTH_WEST, SOUTH_EAST][wing]));

@@ -1,8 +1,8 @@
 //! The counting kernel: one position in each vector lane, written once for all widths and
 //! for the GPU. `docs/kernel.md` explains it.
 //!
-//! This crate is internal to bitply, and any release may change it. It is apart from `bitply-perft`
-//! because it is slow to compile: here it is built only once, while wgpu is being built.
+//! This crate is internal to bitply, and any release may change it. It is slow to compile, so it is a
+//! crate of its own, which Cargo builds once and in parallel with wgpu.
 //!
 //! It reads best in this order:
 //!
@@ -54,8 +54,8 @@ pub use node::Node;
 
 use batch::{Writer, window_mut};
 use board::Board;
-use breakdown::CheckSieve;
-use children::{KeepAll, Maker, Sieve};
+use breakdown::CheckFilter;
+use children::{KeepAll, Maker, MoveFilter};
 use lanes::{Lanes, MAX_WIDTH, Vector};
 use moves::{Packer, TARGET_SHIFT};
 use replies::ReplySum;
@@ -81,7 +81,8 @@ pub(crate) fn count_moves<V: Vector>(nodes: &Batch, totals: &mut [u64]) {
     }
 }
 
-/// Fills `children` with those of the nodes from `start` on, and returns where to go on.
+/// Makes the moves of the nodes from `start` on, until `children` is full. Returns the index of the
+/// first node that is left.
 #[inline(always)]
 pub(crate) fn expand<V: Vector>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
     align_stack();
@@ -136,11 +137,11 @@ pub(crate) fn tally_leaves<V: Vector>(
     while start < nodes.len() && children.len < FULL {
         let board = &Board::<V>::new(nodes.planes(start));
         let rules = &Rules::new(board);
-        let mut sieve = CheckSieve::new(board, rules);
+        let mut filter = CheckFilter::new(board, rules);
         add_tallies(totals, &nodes.parents()[start..], breakdown::tally_moves(board, rules));
         let parents = nodes.labels(start);
         let sink = Packer { board, parents, notes_target: true, children: &mut children };
-        Maker { board, rules, sink }.make_moves(&mut sieve);
+        Maker { board, rules, sink }.make_moves(&mut filter);
         start += V::WIDTH;
     }
     let len = children.len;
@@ -156,7 +157,7 @@ pub(crate) fn tally_leaves<V: Vector>(
 
 #[inline(always)]
 fn add_tallies<V: Vector>(totals: &mut [Tallies], labels: &[u64], tallies: Tallies<V>) {
-    // Mostly only one word has any figure.
+    // Usually only one of the three words has a count.
     unroll!(3, |word| if tallies[word].any() {
         let mut lanes = [0; MAX_WIDTH];
         tallies[word].store(&mut lanes);
@@ -178,11 +179,11 @@ fn make_moves<V: Vector>(
     board: &Board<V>,
     start: usize,
     children: &mut Writer,
-    sieve: &mut impl Sieve<V>,
+    filter: &mut impl MoveFilter<V>,
 ) {
     let parents = V::splat(start as u64) + V::load(&[0, 1, 2, 3, 4, 5, 6, 7]);
     let sink = Packer { board, parents, notes_target: false, children };
-    Maker { board, rules: &Rules::new(board), sink }.make_moves(sieve);
+    Maker { board, rules: &Rules::new(board), sink }.make_moves(filter);
 }
 
 /// The compiler aligns the stack only for variables, and spilled vectors would straddle cache lines.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::lanes::{Lanes, Variable, when_any};
 
-/// The rules as they bind the mover if `UP`, or else the other side, were it given the move.
+/// The legal moves of the side to move if `UP`. Otherwise, those of the other side after a null move.
 pub(super) struct Rules<'a, V, const UP: bool> {
     board: &'a Board<V>,
     side: &'a Side<V>,
@@ -50,7 +50,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         let threats = Threats::new::<UP>(board);
         let danger = threats.attacked
             | knight_attacks(enemy.knights)
-            | pawn_attacks(enemy.pawns, Self::FORWARD ^ 1)
+            | pawn_attacks(enemy.pawns, opposite(Self::FORWARD))
             | neighbourhood(enemy.king);
         let checkers = match UP {
             true => {
@@ -88,7 +88,8 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         },)
     }
 
-    /// The same, for a caller that needs the sliders' attacks anyway: few of them are ever pinned.
+    /// As [`Rules::free_rays`], but starting from the sliders' attacks. That is quicker for a caller
+    /// that needs the attacks anyway, since a slider is seldom pinned.
     #[inline(always)]
     pub(super) fn free_rays_reusing_attacks(&self) -> [V; 8] {
         let mut rays = unroll!(8, |direction| {
@@ -101,7 +102,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         unroll!(8, |direction| rays[direction].get())
     }
 
-    /// Where the pawns that are free to would capture, along one of the two diagonal axes.
+    /// The squares that the pawns attack along one diagonal axis, unless a pin forbids the capture.
     #[inline(always)]
     pub(super) fn pawn_threats(&self, axis: Axis) -> V {
         step(self.side.pawns & self.free_along(axis), 2 * axis + Self::FORWARD)
@@ -133,7 +134,8 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         neighbourhood(self.side.king) & !self.side.all & !self.danger
     }
 
-    /// The rooks that have the right to castle, less most of those whose own pieces are in the way.
+    /// The rooks that have the right to castle. As a quick test, a corner rook is left out if one of its
+    /// own pieces stands on the two squares beside it.
     #[inline(always)]
     pub(super) fn unblocked_castling_rooks(&self) -> V {
         // A rook in a corner always crosses the two squares beside it.
@@ -158,11 +160,11 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
     /// What prevents castling, attacks on the king's walk aside.
     #[inline(always)]
     pub(super) fn obstacles(&self, castling: &Castling<V>) -> V {
-        // A rook that shields its king along the rank would uncover the king's target.
+        // In Chess960 the rook may hide the king's target from an enemy rook. Castling would uncover it.
         castling.clear & !self.board.empty | castling.rook & self.threats.shields[RANK]
     }
 
-    /// The right, with its rook only in the lanes where castling is legal.
+    /// The castling move on one wing. Its `rook` is empty in the lanes where castling is illegal.
     #[inline(always)]
     pub(super) fn castling(&self, kingside: bool) -> Castling<V> {
         let right = self.castling_right(kingside);
@@ -185,8 +187,8 @@ impl<V: Lanes> Rules<'_, V, true> {
     /// The pawn that may capture en passant along one of the two diagonal axes.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn en_passant_capturer(&self, axis: Axis) -> V {
-        let to = self.board.skipped;
-        let victim = step(self.board.skipped, SOUTH);
+        let to = self.board.en_passant_square;
+        let victim = step(self.board.en_passant_square, SOUTH);
         let from = step(to & self.pawn_threats(axis), 2 * axis + SOUTH);
         // Both pawns leave their rank at once, and the victim leaves its diagonals.
         let pair = from | victim;

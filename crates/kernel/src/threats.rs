@@ -6,16 +6,16 @@ use crate::lanes::{Lanes, Variable, when_any};
 pub(super) struct Threats<V> {
     /// By direction: what the sliders attack. Rays that cannot come near the king may be left out.
     pub(super) rays: [V; 8],
-    /// Their union, and the squares behind the king on a ray that checks it.
+    /// All the rays together, plus the square behind a checked king, to which it may not retreat.
     pub(super) attacked: V,
-    /// By axis: where a ray from the king meets a slider's. That is on a lone piece of either colour
-    /// between the two, or else on the empty squares of a check.
+    /// By axis: where a ray out from the king overlaps a slider's ray towards it. If exactly one piece
+    /// of either colour stands between them, this is its square. In check, it is the squares between them.
     pub(super) shields: [V; 4],
     pub(super) checkers: V,
 }
 
-/// Not zero unless the king is on its first rank, with no enemy slider on the first two. So it
-/// mostly is before the ending, and then only the three rays from the front matter.
+/// Zero if the king is on its back rank and no enemy slider is on the first two ranks. That is usual
+/// before the endgame, and then only the three rays from the front can reach the king.
 #[inline(always)]
 fn exposure<V: Lanes, const UP: bool>(board: &Board<V>) -> V {
     let (side, enemy) = board.sides::<UP>();
@@ -46,7 +46,8 @@ impl<V: Lanes> Threats<V> {
             unroll!(8, |direction| if !is_frontal::<UP>(direction) {
                 found.add_ray::<UP>(board, direction);
             });
-            // The side that waits is never in check. A step that wraps lands far from the king.
+            // Only the side to move can be in check. The step needs no edge mask: if it wraps round
+            // the board, it lands too far from the king to matter.
             unroll!(8, |direction| if UP {
                 let behind = wrapping_step(found.rays[direction].get() & board.us.king, direction);
                 found.attacked.include(behind);
@@ -74,7 +75,7 @@ impl<V: Lanes> Found<V> {
     fn add_ray<const UP: bool>(&mut self, board: &Board<V>, direction: Direction) {
         let (side, enemy) = board.sides::<UP>();
         let ray = board.paths.slide(enemy.sliders(direction), direction);
-        let king_ray = board.paths.slide(side.king, direction ^ 1);
+        let king_ray = board.paths.slide(side.king, opposite(direction));
         self.rays[direction].set(ray);
         self.attacked.include(ray);
         self.shields[direction / 2].include(ray & king_ray);

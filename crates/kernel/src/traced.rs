@@ -5,7 +5,7 @@
 
 use super::{
     board::{Board, turned},
-    children::{KeepAll, Maker, Sieve},
+    children::{KeepAll, Maker, MoveFilter},
     count,
     geometry::{SOUTH, rank, stride},
     moves::{Child, Effect, MoveSet, Origin, Sink},
@@ -88,8 +88,8 @@ fn sift_moves(name: &str, board: fn() -> Board<V>) -> String {
     })
 }
 
-fn enqueue_moves(board: &Board<V>, sieve: &mut impl Sieve<V>) {
-    Maker { board, rules: &Rules::new(board), sink: Queue }.make_moves(sieve);
+fn enqueue_moves(board: &Board<V>, filter: &mut impl MoveFilter<V>) {
+    Maker { board, rules: &Rules::new(board), sink: Queue }.make_moves(filter);
 }
 
 /// The GPU's sink. Each move of a set is `base + factor * target`.

@@ -10,6 +10,7 @@ mod plan;
 mod queue;
 mod receipt;
 mod self_test;
+mod settings;
 mod shaders;
 mod steps;
 #[cfg(test)]
@@ -29,7 +30,7 @@ use bitply_kernel::Node;
 use capacities::Capacities;
 use device::Device;
 use steps::Steps;
-use walk::{Shares, Walk};
+use walk::{ProgressSplit, Walk};
 use wgpu::DeviceType;
 
 use crate::{
@@ -109,7 +110,7 @@ impl Gpu {
     pub(crate) fn count_all(&self, work: &Work, sink: Sink) -> Result<(), PerftError> {
         let device = self.device.lock().unwrap_or_else(PoisonError::into_inner);
         let roots: Vec<_> = work.roots.iter().map(Node::new).collect();
-        let mut shares = Shares { share: WHOLE, size: roots.len() };
+        let mut split = ProgressSplit { weight: WHOLE, size: roots.len() };
         work.progress.restart();
         // The positions of the last count may have been far easier than these.
         device.queue.borrow_mut().forget_times(&device.capacities);
@@ -121,8 +122,8 @@ impl Gpu {
         while done < roots.len() {
             let group = &roots[done..roots.len().min(done + group_size)];
             let group_started = Instant::now();
-            let share = shares.take(group.len());
-            for count in self.count_group(&device, group, work.depth, share, work.progress)? {
+            let weight = split.take(group.len());
+            for count in self.count_group(&device, group, work.depth, weight, work.progress)? {
                 sink(done, count.widened())?;
                 done += 1;
             }
@@ -130,7 +131,7 @@ impl Gpu {
             let growth = wanted.div_duration_f64(group_started.elapsed()).min(4.0);
             group_size = (group.len() as f64 * growth).ceil() as usize;
         }
-        work.progress.advance(shares.share);
+        work.progress.advance(split.weight);
         Ok(())
     }
 
@@ -139,7 +140,7 @@ impl Gpu {
         device: &Device,
         roots: &[Node],
         depth: u32,
-        share: u64,
+        weight: u64,
         progress: &Progress,
     ) -> Result<Vec<u128>, PerftError> {
         // A second attempt reports only what the first had not.
@@ -158,7 +159,7 @@ impl Gpu {
             let mib = if hash_mib == 0 { WORKING_MIB } else { hash_mib };
             let words = usize::try_from(mib.saturating_mul(1 << 18)).unwrap_or(usize::MAX);
             let mut walk = Walk::new(Steps { device, progress }, words, hash_mib > 0, &mut advance);
-            match walk.count_roots(roots, depth, share) {
+            match walk.count_roots(roots, depth, weight) {
                 Err(PerftError::Gpu(error))
                     if error.is_out_of_memory() && !self.is_hash_fixed && hash_mib > 1 =>
                 {

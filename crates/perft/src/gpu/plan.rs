@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone)]
 pub(super) struct Part {
     pub(super) parents: Range<usize>,
-    /// Without these, it has all the children of its parents.
+    /// The classes of the children in this part. `None` means all the children of `parents`.
     pub(super) classes: Option<Classes>,
     pub(super) links: usize,
 }
@@ -43,8 +43,8 @@ pub(super) fn by_classes(census: &[u32], parents: usize, room: usize) -> Option<
     pack(census, room).into_iter().map(part).collect()
 }
 
-/// Cuts sizes into ranges, each with its sum. No sum is 0, and only one of a single size is past
-/// `room`.
+/// Groups consecutive sizes into ranges whose sums fit `room`, and returns each range with its sum.
+/// A size that alone is larger than `room` gets a range of its own.
 fn pack(sizes: &[u32], room: usize) -> Vec<(Range<usize>, usize)> {
     let mut ranges: Vec<(Range<usize>, usize)> = Vec::new();
     for (index, &size) in sizes.iter().enumerate().filter(|&(_, &size)| size > 0) {

@@ -1,6 +1,6 @@
 //! The steps of a count: one for each shader, with the buffers that it reads and writes.
 
-use std::{ops::Range, slice};
+use std::ops::Range;
 
 use bitply_kernel::Node;
 
@@ -8,6 +8,7 @@ use super::{
     device::Device,
     memory::Buffer,
     plan::{self, Classes, Part},
+    settings::{GatherSettings, ListSettings, MergeSettings},
     shaders::Shader,
 };
 use crate::{PerftError, Progress, backend::gpu_error::Fault};
@@ -32,6 +33,7 @@ pub(super) struct Moves {
 /// What is needed to add the children's counts to their parents'.
 pub(super) struct Links {
     pub(super) parents: Buffer,
+    /// For each link, the index of its child among the survivors.
     pub(super) targets: Buffer,
     pub(super) len: usize,
 }
@@ -60,7 +62,7 @@ impl Steps<'_> {
         })
     }
 
-    /// The legal moves of each run of boards.
+    /// The number of legal moves in each run of `run` consecutive boards.
     pub(super) fn measure(&self, batch: &Batch, run: usize) -> Result<Buffer, PerftError> {
         let totals = self.device.zeros(batch.len.div_ceil(run))?;
         self.run_on(batch, Shader::Measure, 0..batch.len, &[run], &[&totals])?;
@@ -71,17 +73,19 @@ impl Steps<'_> {
     pub(super) fn census(&self, batch: &Batch, bits: usize) -> Result<Vec<u32>, PerftError> {
         let census = self.device.zeros(1 << bits)?;
         let unused = &self.device.placeholder;
+        let settings =
+            ListSettings { class_bits: bits, takes_census: true, ..ListSettings::default() };
         self.run_on(
             batch,
             Shader::List,
             0..batch.len,
-            &[bits, 0, 0, 1],
+            &settings.words(),
             &[unused, unused, &census],
         )?;
         Ok(self.device.read(&census)?)
     }
 
-    /// Room for so many links.
+    /// Allocates room for `len` links.
     pub(super) fn allocate_links(&self, len: usize) -> Result<(Links, Moves), Fault> {
         let buffer = || self.device.allocate(len);
         let links = Links { parents: buffer()?, targets: buffer()?, len };
@@ -99,23 +103,26 @@ impl Steps<'_> {
     ) -> Result<(), PerftError> {
         let unused = &self.device.placeholder;
         links.len = part.links;
-        // The numbers of links and of survivors.
+        // Reset the device's counters of links and of survivors.
         self.device.write(&self.device.status, &[0, 0])?;
         let filter = match &part.classes {
-            Some(Classes { bits, range }) => [*bits, range.start, range.end, 0],
-            None => [0; 4],
+            Some(Classes { bits, range }) => {
+                ListSettings { class_bits: *bits, classes: range.clone(), takes_census: false }
+            }
+            None => ListSettings::default(),
         };
         let buffers = [&links.parents, &moves.codes, unused];
-        self.run_on(batch, Shader::List, part.parents.clone(), &filter, &buffers)?;
+        self.run_on(batch, Shader::List, part.parents.clone(), &filter.words(), &buffers)?;
 
-        let mut settings = [links.len, 0, 0];
+        let mut settings = MergeSettings { links: links.len, slots: 0, probes: 0 };
         if let Some(table) = table {
             self.device.clear(table)?;
-            settings = [links.len, table.words, self.device.capacities.probes];
+            settings.slots = table.words;
+            settings.probes = self.device.capacities.probes;
         }
         let table = table.unwrap_or(unused);
         let buffers = [&links.parents, &moves.codes, &links.targets, &moves.survivors, table];
-        self.run_on(batch, Shader::Merge, 0..links.len, &settings, &buffers)
+        self.run_on(batch, Shader::Merge, 0..links.len, &settings.words(), &buffers)
     }
 
     /// The number of distinct children that the last [`Steps::link`] found.
@@ -171,11 +178,11 @@ impl Steps<'_> {
         moves: &Moves,
         children: &Range<usize>,
     ) -> Result<Batch, PerftError> {
-        let len = children.len();
+        let (first_child, len) = (children.start, children.len());
         let low_words = self.device.allocate(len * BOARD_WORDS / 2)?;
         let high_words = self.device.allocate(len * BOARD_WORDS / 2)?;
         let buffers = [&links.parents, &moves.codes, &moves.survivors, &low_words, &high_words];
-        self.run_on(batch, Shader::Make, 0..len, slice::from_ref(&children.start), &buffers)?;
+        self.run_on(batch, Shader::Make, 0..len, &[first_child], &buffers)?;
         Ok(Batch { low_words, high_words, len })
     }
 
@@ -193,8 +200,8 @@ impl Steps<'_> {
         self.run_on(batch, Shader::RookLeaves, children, &[], &buffers)
     }
 
-    /// How many children [`Steps::count_leaves`] should take at once. The shader that has had no
-    /// work seems quick, so the slower one decides.
+    /// How many children [`Steps::count_leaves`] should take at once. Of its two shaders, one may have
+    /// had nothing to do and so look fast. We go by the slower one.
     pub(super) fn leaves_in_dispatch(&self) -> usize {
         let queue = self.device.queue.borrow();
         queue.dispatch_size(Shader::Leaves).min(queue.dispatch_size(Shader::RookLeaves))
@@ -207,9 +214,13 @@ impl Steps<'_> {
         Counts { buffer, children, depth }: Counts,
         totals: &Buffer,
     ) -> Result<(), PerftError> {
-        let settings = [children.start, children.end, plan::limbs(depth), plan::limbs(depth + 1)];
+        let settings = GatherSettings {
+            children,
+            child_limbs: plan::limbs(depth),
+            parent_limbs: plan::limbs(depth + 1),
+        };
         let buffers = [&links.parents, &links.targets, buffer, totals];
-        self.device.run(Shader::Gather, 0..links.len, &settings, &buffers, self.progress)
+        self.device.run(Shader::Gather, 0..links.len, &settings.words(), &buffers, self.progress)
     }
 
     pub(super) fn download(&self, counts: &Buffer, depth: u32) -> Result<Vec<u128>, PerftError> {

@@ -1,4 +1,4 @@
-//! One game, while it is being read.
+//! A game while it is being read. The reader feeds it tokens, and it becomes a [`Record`] at the end.
 
 mod words;
 
@@ -37,41 +37,42 @@ pub(crate) struct Settings {
     pub(crate) letters: Option<Letters>,
     pub(crate) is_strict: bool,
     pub(crate) is_lenient: bool,
-    /// The text is our own, so the limit on a game's size does not apply.
+    /// Whether bitply itself wrote the text. The limit on a game's size then does not apply.
     pub(crate) is_trusted: bool,
 }
 
-/// What the last token was, comments aside.
+/// The kind of the last token that was not a comment.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Latest {
+enum LastToken {
     Other,
-    Number,
+    MoveNumber,
     /// `1.`, which may start another game.
-    FirstNumber,
-    /// A move or a glyph that is spelled as the `Result` tag is, such as `0-0`. If the game ends
-    /// here, it was the result.
-    Announced,
+    FirstMoveNumber,
+    /// A word that can be a move or a glyph, but also equals the `Result` tag. For example, `0-0` is
+    /// castling or a double forfeit. We play it, and take it back if the game ends here.
+    PossibleResult,
 }
 
 pub(crate) struct Draft<'a> {
     settings: &'a Settings,
-    /// The tags, the result and the warnings. It gets its start and its moves when the game ends.
+    /// The tags, the result and the warnings. The start position and the moves are added when the game ends.
     pub(crate) record: Record,
     start: Position,
     movetext: Movetext,
     pub(crate) section: Section,
     pub(crate) latin_1_line: Option<u64>,
-    latest: Latest,
+    last_token: LastToken,
     last_tag_line: u64,
-    /// That of the last move or the result.
+    /// The line of the last move, or of the result.
     last_word_line: u64,
     fen_line: Option<u64>,
     rules: Rules,
-    /// An unknown variant is refused only once the tags have all been seen, and the game is wanted.
+    /// The error for an unknown `Variant` tag. It is held back until the moves begin, because the
+    /// caller's filter may skip this game by its tags.
     unknown_variant: Option<PgnError>,
-    /// Of every open variation, also those that are being left out.
+    /// The line of the `(` of each open variation, skipped ones included.
     variation_lines: Vec<u64>,
-    /// How many of them are being left out.
+    /// How many of the open variations a lenient reader is skipping.
     skipped_depth: usize,
 }
 
@@ -84,7 +85,7 @@ impl<'a> Draft<'a> {
             start,
             section: Section::Before,
             latin_1_line: None,
-            latest: Latest::Other,
+            last_token: LastToken::Other,
             last_tag_line: 0,
             last_word_line: 0,
             fen_line: None,
@@ -127,24 +128,25 @@ impl<'a> Draft<'a> {
             Kind::Comment { .. } => self.take_comment(&bytes[1..bytes.len() - 1], line),
             Kind::LineComment => self.take_comment(&bytes[1..], line),
             Kind::Open => {
-                self.latest = Latest::Other;
+                self.last_token = LastToken::Other;
                 self.variation_lines.push(line);
                 self.movetext.push_legal(Element::VariationStart)
             }
             Kind::Close => {
-                self.latest = Latest::Other;
+                self.last_token = LastToken::Other;
                 self.variation_lines.pop();
                 self.movetext.push_legal(Element::VariationEnd)
             }
             Kind::BadTag => Err(Fault::Tag(excerpt(&decode(bytes)))),
             Kind::Blank | Kind::End => Ok(()),
         };
-        taken.or_else(|fault| self.forgive(fault, kind, line))
+        taken.or_else(|fault| self.recover(fault, kind, line))
     }
 
-    /// A lenient reader leaves out the rest of a variation that has a fault.
+    /// Handles an error in a token. Inside a variation, a lenient reader warns and skips the rest of
+    /// that variation. Any other error fails the game.
     #[cold]
-    fn forgive(&mut self, fault: Fault, kind: Kind, line: u64) -> Result<(), PgnError> {
+    fn recover(&mut self, fault: Fault, kind: Kind, line: u64) -> Result<(), PgnError> {
         let is_in_variation = kind == Kind::Open || kind == Kind::Word && self.depth() > 0;
         if !self.settings.is_lenient || !is_in_variation {
             return Err(fault.at(line));
@@ -223,10 +225,10 @@ impl<'a> Draft<'a> {
         warn(&mut self.record, flaw, line);
     }
 
-    /// Whether this tag starts another game, although no moves came between. A blank line may
-    /// stand among one game's tags, but not before one that it has already.
+    /// Whether this tag starts a new game, although the current game has no moves. It does if it follows
+    /// a blank line and repeats a tag of the current game, such as a second `Event`.
     pub(crate) fn is_ended_by_tag(&self, name: &[u8], line: u64) -> bool {
-        // The search is bounded, so that countless tags take linear time.
+        // Only the first 64 tags are searched, so that a game with very many tags still takes linear time.
         let mut names = self.record.tags().take(64).map(|(name, _)| name.as_bytes());
         line > self.last_tag_line + 1 && names.any(|known| known == name)
     }
@@ -263,7 +265,7 @@ impl<'a> Draft<'a> {
             if let Some(&line) = self.variation_lines.last() {
                 return Err(Fault::UnclosedVariation.at(line));
             }
-            if self.latest == Latest::Announced {
+            if self.last_token == LastToken::PossibleResult {
                 self.movetext.take_back();
             } else if ends_file {
                 self.warn_if_cut_short();

@@ -5,7 +5,7 @@ use std::mem;
 use bitply_core::Position;
 use bitply_text::excerpt;
 
-use super::{Draft, Latest, Section};
+use super::{Draft, LastToken, Section};
 use crate::{
     Element,
     cursor::Cursor,
@@ -21,12 +21,13 @@ impl Draft<'_> {
     pub(super) fn take_word(&mut self, bytes: &[u8], line: u64) -> Result<(), Fault> {
         self.last_word_line = line;
         if word::is_number(bytes) {
-            self.latest = if bytes == b"1." { Latest::FirstNumber } else { Latest::Number };
+            self.last_token =
+                if bytes == b"1." { LastToken::FirstMoveNumber } else { LastToken::MoveNumber };
             return Ok(());
         }
         let is_numbered = matches!(
-            mem::replace(&mut self.latest, Latest::Other),
-            Latest::Number | Latest::FirstNumber
+            mem::replace(&mut self.last_token, LastToken::Other),
+            LastToken::MoveNumber | LastToken::FirstMoveNumber
         );
         if word::is_plain_move(bytes)
             && self.settings.letters.is_none()
@@ -64,13 +65,14 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Takes the text up to its second move, and returns the rest.
+    /// Takes the first move of a word, with its glyphs, and returns the rest. `e4!c5` leaves `c5`.
     fn take_first_part<'t>(&mut self, text: &'t str, is_numbered: bool) -> Result<&'t str, Fault> {
         let word = Word::read_first(text, &self.movetext.cursor, self.settings.letters.as_ref());
-        if self.is_announced(text) {
+        if self.matches_result_tag(text) {
             match &word {
                 Ok((Word { mv, nags, .. }, "")) if usize::from(mv.is_some()) + nags.len() == 1 => {
-                    self.latest = if is_numbered { Latest::Other } else { Latest::Announced };
+                    self.last_token =
+                        if is_numbered { LastToken::Other } else { LastToken::PossibleResult };
                 }
                 _ => {
                     self.take_result_of_tag();
@@ -89,8 +91,8 @@ impl Draft<'_> {
         Ok(rest)
     }
 
-    /// Whether the text is that of the `Result` tag, where that is more than an ordinary word.
-    fn is_announced(&self, text: &str) -> bool {
+    /// Whether a word of the main line equals the `Result` tag. Only a word with `-` or `:` can be a result.
+    fn matches_result_tag(&self, text: &str) -> bool {
         let text = word::with_plain_dashes(text.trim_end_matches('.'));
         let is_tag = |tag: &str| word::with_plain_dashes(&tag.replace(' ', "")) == text;
         self.depth() == 0
@@ -132,10 +134,10 @@ impl Draft<'_> {
         self.section = Section::AfterResult;
     }
 
-    /// Whether this word is the first move of another game, whose numbers start again at 1.
+    /// Whether this word starts a new game that has no tags, as the second `1.` does in `1. e4 e5 1. d4`.
     #[inline(always)]
     pub(crate) fn is_ended_by_word(&self, bytes: &[u8]) -> bool {
-        (self.latest == Latest::FirstNumber || word::is_first_number(bytes))
+        (self.last_token == LastToken::FirstMoveNumber || word::is_first_number(bytes))
             && self.is_first_move(bytes)
     }
 
@@ -143,7 +145,8 @@ impl Draft<'_> {
     fn is_first_move(&self, bytes: &[u8]) -> bool {
         let start = &self.start;
         let end = self.movetext.cursor.main_line_end();
-        // After a FEN with Black to move, people start to count at White's first move.
+        // After a FEN with Black to move, people often write `1... e5 1. Nf3` or `e5 1. Nf3`. That `1.`
+        // does not start a new game.
         let has_begun = end.fullmove_number()
             > start.fullmove_number()
                 + u32::from(start.turn() != end.turn() && self.fen_line.is_some())
