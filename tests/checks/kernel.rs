@@ -1,6 +1,7 @@
 //! Each back end against the plain generator.
 
 use bitply_core::Position;
+use bitply_kernel::{Batch, CAPACITY, Node};
 use bitply_perft::{Backend, Counter, Method, Options, Progress};
 use bitply_tests::Sampler;
 
@@ -73,4 +74,48 @@ fn the_batch_call_counts_unrelated_positions() {
             assert_eq!(counter.count_legal_moves(&positions[..len]), expected[..len], "{backend}");
         }
     }
+}
+
+/// Checks each number of the worked example in `docs/kernel.md`.
+#[test]
+fn the_manuals_example_is_true() {
+    let page = include_str!("../../docs/kernel.md");
+    let example = page.split("### An example").nth(1).unwrap().split("\n### ").next().unwrap();
+    let position = Position::from_fen(example.split('`').nth(1).unwrap()).unwrap();
+    let mut setup = position.to_setup();
+    let null_move_replies =
+        setup.set_turn(!position.turn()).to_position().unwrap().legal_move_count();
+    assert!(example.contains(&format!("Black has {null_move_replies} moves")));
+
+    let (mut summed, mut made, mut moves) = (0, 0, 0);
+    for row in example.lines().filter(|line| line.starts_with("| N") || line.starts_with("| K")) {
+        let [_, texts, cost, replies, ..] = row.split('|').map(str::trim).collect::<Vec<_>>()[..]
+        else {
+            panic!("{row}")
+        };
+        for text in texts.split(", ") {
+            let child = position.after(position.parse_move(text).unwrap());
+            assert_eq!(child.legal_move_count().to_string(), replies, "{text}");
+            moves += 1;
+            if cost == "hazard" {
+                made += 1;
+            } else {
+                assert_eq!(
+                    (null_move_replies - child.legal_move_count()).to_string(),
+                    cost,
+                    "{text}"
+                );
+                summed += child.legal_move_count() as u64;
+            }
+        }
+    }
+    assert_eq!(moves, position.legal_move_count());
+
+    let (mut nodes, mut children, mut sums) =
+        (Batch::default(), Batch::default(), vec![0; CAPACITY]);
+    nodes.fill([Node::new(&position)].into_iter());
+    bitply_kernel::entry::scalar().unwrap().sum_replies(&nodes, 0, &mut children, &mut sums);
+    assert_eq!((sums[0], children.len()), (summed, made));
+    let total = counter(Options::new()).count(&position, 2, &Progress::new()).unwrap();
+    assert!(example.contains(&format!("= {summed}")) && example.contains(&format!("= {total}")));
 }

@@ -156,5 +156,9 @@ fn pushed_pawn(skipped: Square) -> Square {
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/variants.md")]
 struct VariantsPage;

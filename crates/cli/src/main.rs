@@ -102,7 +102,8 @@ fn main() -> ExitCode {
     // perftree runs the name `stockfish`, so a link of that name stands in for it.
     let name = env::args_os().next().unwrap_or_default();
     let stands_in = Path::new(&name).file_stem().is_some_and(|stem| stem == "stockfish");
-    let cli = match Cli::try_parse() {
+    // Windows shells leave wildcards such as `*.epd` for the program to expand.
+    let cli = match Cli::try_parse_from(wild::args_os()) {
         _ if stands_in => Cli { command: Command::Uci, json: false },
         Ok(cli) => cli,
         Err(error) if error.use_stderr() && env::args_os().any(|arg| arg == "--json") => {
