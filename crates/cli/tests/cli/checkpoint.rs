@@ -1,4 +1,10 @@
-use std::{fs, path::Path, thread, time::Duration};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    thread,
+    time::Duration,
+};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
@@ -51,6 +57,28 @@ fn kills_at_random_moments_lose_only_the_units_in_flight() {
         );
         assert_same_counts(&resumed, flags);
     }
+}
+
+#[test]
+fn the_progress_of_a_resumed_count_includes_the_finished_units() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal");
+    let flags = "perft 8 --hash 0 --threads 1";
+    let mut first = spawn(&arguments(flags, &journal));
+    wait_until(|| records(&journal) >= 8);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    // There are 400 units, one for each position at ply 2.
+    let finished_percent = records(&journal) as f64 / 4.0;
+
+    let slow = format!("{flags} --method reference --progress");
+    let mut second = spawn(&arguments(&slow, &journal));
+    let line = BufReader::new(second.stderr.take().unwrap()).lines().nth(1);
+    second.kill().unwrap();
+    second.wait().unwrap();
+    let line = line.unwrap().unwrap();
+    let percent: f64 = line.split([' ', '%']).nth(2).unwrap().parse().unwrap();
+    assert!(percent > finished_percent - 0.1, "{line}");
 }
 
 #[cfg(unix)]
