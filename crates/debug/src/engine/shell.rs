@@ -16,14 +16,20 @@ fn quoted_for_windows(word: &str) -> String {
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.into();
     }
-    // A backslash is special only before a quote. A doubled quote keeps the shell inside the string.
+    // The program reads `\"` as a quote, so the backslashes before any quote are doubled.
     let pieces = word.split('"').map(|piece| {
         let backslashes = &piece[piece.trim_end_matches('\\').len()..];
         format!("{piece}{backslashes}")
     });
-    // The shell expands `%NAME%` even inside quotes, so each percent sign stands outside them, escaped.
-    let pieces = pieces.map(|piece| piece.replace('%', "\"^%\""));
-    format!("\"{}\"", pieces.collect::<Vec<_>>().join("\"\""))
+    let quoted = format!("\"{}\"", pieces.collect::<Vec<_>>().join("\\\""));
+    if !word.contains(['"', '%']) {
+        return quoted;
+    }
+    // To the shell, `\"` ends the quotes, and `%NAME%` is expanded even inside them. So such a word
+    // is protected by a caret before each of the shell's special characters.
+    let with_caret =
+        |symbol| "\"%^&|<>()".contains(symbol).then_some('^').into_iter().chain([symbol]);
+    quoted.chars().flat_map(with_caret).collect()
 }
 
 #[test]
@@ -31,9 +37,9 @@ fn windows_words_are_quoted() {
     for (word, quoted) in [
         (r"C:\engines\a.exe", r"C:\engines\a.exe"),
         ("perft {depth}", "\"perft {depth}\""),
-        (r#""C:\my engine.exe" & x"#, r#""""C:\my engine.exe"" & x""#),
+        (r#""C:\my engine.exe" & x"#, r#"^"\^"C:\my engine.exe\^" ^& x^""#),
         (r"my folder\", r#""my folder\\""#),
-        ("%PATH%", r#"""^%"PATH"^%"""#),
+        ("%PATH%", r#"^"^%PATH^%^""#),
     ] {
         assert_eq!(quoted_for_windows(word), quoted);
     }
