@@ -22,7 +22,7 @@ fn a_wrong_count_gives_status_1() {
     let failure = json!({
         "file": "-", "line": 2, "fen": KINGS, "chess960": false, "variant": "chess", "depth": 2, "expected": "10", "actual": "9",
     });
-    let expected = json!({ "positions": 1, "checked": 2, "skipped": 1, "failed": 1, "failures": [failure], "errors": [] });
+    let expected = json!({ "positions": 1, "checked": 2, "skipped": 1, "skipped_chess960": 0, "failed": 1, "failures": [failure], "errors": [] });
     assert_eq!((run.status, run.json()), (1, expected));
 }
 

@@ -34,10 +34,11 @@ pub fn random_positions(
         for _ in 0..plies {
             position.make(lively_move(&mut rng, &position)?);
         }
-        // An illegal en passant capture is too rare to leave to chance, so most other positions are dropped.
+        // En passant is too rare to leave to chance, above all when it is illegal. So most other positions are dropped.
         let moves = position.pseudo_legal_moves(position.turn());
-        let has_trap = moves.iter().any(|&mv| mv.is_en_passant() && !position.is_legal(mv));
-        let is_kept = has_trap || rng.random_ratio(1, 10);
+        let captures = || moves.iter().filter(|mv| mv.is_en_passant());
+        let is_kept = captures().any(|&mv| !position.is_legal(mv))
+            || rng.random_ratio(if captures().next().is_some() { 2 } else { 1 }, 10);
         (is_kept && position.legal_move_count() > 0).then_some(position)
     };
     Ok(iter::repeat_with(attempt).flatten())
