@@ -17,8 +17,11 @@
 // Room for the legal moves of any position, even one that no game can reach.
 #define BITPLY_MAX_MOVES 1092
 
-// Room for any FEN, move or count, with its NUL.
+// Room for any move, count or name, and for any FEN but one of Crazyhouse, with its NUL.
 #define BITPLY_MAX_TEXT 128
+
+// Room for a FEN of any variant, with its NUL.
+#define BITPLY_MAX_FEN 176
 
 // How a call ended. Later releases may add failures, so test against `BITPLY_RESULT_OK`.
 typedef enum {
@@ -104,6 +107,13 @@ BitplyResult bitply_game_pgn(const BitplyGame *game, char *buffer, size_t capaci
 // Reads a FEN, or a name such as "startpos" or "kiwipete". The caller frees the new position.
 BitplyResult bitply_position_new(const char *fen, bool chess960, BitplyPosition **position);
 
+// As `bitply_position_new`, for a variant: "chess", "crazyhouse", "atomic", "antichess", "horde",
+// "3check", "kingofthehill" or "racingkings". A game or a count from the position has its variant.
+BitplyResult bitply_position_new_variant(const char *fen,
+                                         const char *variant,
+                                         bool chess960,
+                                         BitplyPosition **position);
+
 // Makes an independent copy, with the same moves to take back. The caller frees it.
 BitplyResult bitply_position_copy(const BitplyPosition *position, BitplyPosition **copy);
 
@@ -120,6 +130,19 @@ BitplyResult bitply_position_turn(const BitplyPosition *position, uint32_t *side
 BitplyResult bitply_position_piece_at(const BitplyPosition *position,
                                       uint32_t square,
                                       char *letter);
+
+// Writes the name of the position's variant, such as "chess" or "atomic".
+BitplyResult bitply_position_variant(const BitplyPosition *position, char *buffer, size_t capacity);
+
+// Gives how many pieces with this letter are in a pocket of Crazyhouse: upper case for White.
+BitplyResult bitply_position_in_pocket(const BitplyPosition *position,
+                                       char letter,
+                                       uint32_t *count);
+
+// Gives how many checks a side must still give to win Three-check: 0 is White, and 1 is Black.
+BitplyResult bitply_position_checks_left(const BitplyPosition *position,
+                                         uint32_t side,
+                                         uint32_t *checks);
 
 // Gives whether the side to move is in check.
 BitplyResult bitply_position_is_check(const BitplyPosition *position, bool *is_check);
