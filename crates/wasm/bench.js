@@ -57,7 +57,10 @@ for (const [title, name] of [
 const median = (/** @type {number[]} */ times) => times.sort((a, b) => a - b)[ROUNDS >> 1];
 const played = new Game();
 for (let ply = 0, seed = 1; ply < 100; ply++, seed = (seed * 48271) % 2147483647) {
-  const moves = played.moves().sort();
+  const moves = played
+    .moves()
+    .filter((move) => !move.endsWith("#"))
+    .sort();
   played.move(moves[seed % moves.length]);
 }
 const line = played.state().history.map((move) => move.san);

@@ -18,12 +18,15 @@ static RIGHTS_LOST: [Bitboard; 64] = {
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
     mv: Move,
-    /// The key of the pieces. On the slow path the key is worked out again as the pieces go back,
-    /// and this holds what a variant's move destroyed.
-    saved: u64,
+    piece_key: u64,
     castling_rooks: Bitboard,
     clock_start: u64,
     last_move: Move,
+    /// Set only if `make` took its slow path. It then holds what a variant's move destroyed.
+    ///
+    /// `unmake` branches on this, and not on the position, so that the compiler can join its branch
+    /// to that of `make`.
+    special: Option<u64>,
 }
 
 impl Undo {
@@ -45,7 +48,7 @@ impl<S: PieceSet> Position<S> {
         if self.is_plain(mv) {
             self.make_plain(mv);
         } else {
-            undo.saved = self.make_special(mv);
+            undo.special = Some(self.make_special(mv));
         }
         undo
     }
@@ -53,10 +56,9 @@ impl<S: PieceSet> Position<S> {
     /// Takes back the last move made, restoring the position exactly.
     #[inline(always)]
     pub fn unmake(&mut self, undo: Undo) {
-        if self.is_plain(undo.mv) {
-            self.unmake_plain(undo);
-        } else {
-            self.unmake_special(undo.mv, undo.saved);
+        match undo.special {
+            None => self.unmake_plain(undo.mv),
+            Some(saved) => self.unmake_special(undo.mv, saved),
         }
         self.restore_state(undo);
     }
@@ -120,7 +122,7 @@ impl<S: PieceSet> Position<S> {
     #[inline(always)]
     pub(crate) fn unmake_as_chess(&mut self, undo: Undo) {
         if undo.mv.is_plain() {
-            self.unmake_plain(undo)
+            self.unmake_plain(undo.mv)
         } else {
             self.move_pieces_back(undo.mv)
         }
@@ -138,11 +140,12 @@ impl<S: PieceSet> Position<S> {
         let Position { piece_key, castling_rooks, clock_start, last_move, .. } = *self;
         self.ply = self.ply.wrapping_add(1);
         self.last_move = mv;
-        Undo { mv, saved: piece_key, castling_rooks, clock_start, last_move }
+        Undo { mv, piece_key, castling_rooks, clock_start, last_move, special: None }
     }
 
     #[inline(always)]
     fn restore_state(&mut self, undo: Undo) {
+        self.piece_key = undo.piece_key;
         self.castling_rooks = undo.castling_rooks;
         self.clock_start = undo.clock_start;
         self.last_move = undo.last_move;
@@ -169,7 +172,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     #[inline(always)]
-    fn unmake_plain(&mut self, Undo { mv, saved, .. }: Undo) {
+    fn unmake_plain(&mut self, mv: Move) {
         let from = mv.from();
         let to = mv.to();
         let mover = mv.landing_code();
@@ -179,7 +182,6 @@ impl<S: PieceSet> Position<S> {
         if mv.is_capture() {
             self.board.toggle::<S>(mv.captured_code(), to.into());
         }
-        self.piece_key = saved;
     }
 
     #[cold]

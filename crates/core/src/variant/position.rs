@@ -161,11 +161,9 @@ impl Position {
         saved
     }
 
-    /// [`Rules::unmake`], with the key kept up.
+    /// [`Rules::unmake`]. The caller restores the key.
     pub(crate) fn unfinish_variant_move(&mut self, mv: Move, saved: u64) {
-        self.toggle_variant_key();
         with_rules!(self.variant, R => R::unmake(self, mv, saved));
-        self.toggle_variant_key();
     }
 
     /// The variant's state is part of the pieces' key, so that [`Position::key`] need not look at it.

@@ -10,7 +10,7 @@ use super::Record;
 use crate::{convert, errors, moves::Move, position::Position};
 
 /// A position in a record's tree, with the move that led to it. Changing it changes the record.
-#[pyclass(module = "bitply", frozen)]
+#[pyclass(module = "bitply", frozen, freelist = 256)]
 pub struct Node {
     pub(super) record: Py<Record>,
     pub(super) id: NodeId,
