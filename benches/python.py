@@ -106,7 +106,8 @@ def queries() -> None:
         calls = [max(1, int(2 / timer.timeit(100))) for timer in timers]
         rounds = [[t.timeit(n) / n for t, n in zip(timers, calls, strict=True)] for _ in range(9)]
         ours, theirs = (statistics.median(times) * 1e9 for times in zip(*rounds, strict=True))
-        print(f"| `{pair[0]}` | {ours:.0f} | {theirs:.0f} | **{theirs / ours:.1f}x** |")
+        ratio = f"{theirs / ours:.{1 if theirs > ours else 2}f}"
+        print(f"| `{pair[0]}` | {ours:.0f} | {theirs:.0f} | **{ratio}x** |")
 
 
 def main() -> None:

@@ -267,19 +267,21 @@ impl Move {
     }
 }
 
-/// A set of moves, given by bits of which a move's upper half must have one.
+/// A set of moves, given by bits of which a move must have one.
+///
+/// It fills a 64-bit word. `make` is 5% slower on Zen 3 if this shares a word with a field that `make` writes.
 #[derive(Clone, Copy)]
-pub(crate) struct MoveMask(u16);
+pub(crate) struct MoveMask(u64);
 
 impl MoveMask {
     /// The moves that are not [plain](Move::is_plain).
-    pub(crate) const SPECIAL: MoveMask = MoveMask(15 << (FLAG_SHIFT - FROM_SHIFT));
+    pub(crate) const SPECIAL: MoveMask = MoveMask(15 << FLAG_SHIFT);
     /// Every move has a piece, and no piece's code is 0.
     pub(crate) const ALL: MoveMask = MoveMask(!0);
 
     #[inline(always)]
     pub(crate) fn has(self, mv: Move) -> bool {
-        (mv.0 >> FROM_SHIFT) as u16 & self.0 != 0
+        mv.0 & self.0 as u32 != 0
     }
 }
 
