@@ -269,7 +269,7 @@ impl Move {
 
 /// A set of moves, given by bits of which a move must have one.
 ///
-/// It fills a 64-bit word. `make` is 5% slower on Zen 3 if this shares a word with a field that `make` writes.
+/// It fills a 64-bit word. `make` is about 3% slower on Zen 3 if this shares a word with a field that `make` writes.
 #[derive(Clone, Copy)]
 pub(crate) struct MoveMask(u64);
 
