@@ -1,10 +1,4 @@
-use std::{
-    fs,
-    io::{BufRead, BufReader},
-    path::Path,
-    thread,
-    time::Duration,
-};
+use std::{fs, path::Path, thread, time::Duration};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
@@ -72,11 +66,7 @@ fn the_progress_of_a_resumed_count_includes_the_finished_units() {
     let finished_percent = records(&journal) as f64 / 4.0;
 
     let slow = format!("{flags} --method reference --progress");
-    let mut second = spawn(&arguments(&slow, &journal));
-    let line = BufReader::new(second.stderr.take().unwrap()).lines().nth(1);
-    second.kill().unwrap();
-    second.wait().unwrap();
-    let line = line.unwrap().unwrap();
+    let line = error_line_of_long_run(&arguments(&slow, &journal), 1);
     let percent: f64 = line.split([' ', '%']).nth(2).unwrap().parse().unwrap();
     assert!(percent > finished_percent - 0.1, "{line}");
 }

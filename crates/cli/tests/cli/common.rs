@@ -1,5 +1,5 @@
 use std::{
-    io::Write,
+    io::{BufRead, BufReader, Write},
     process::{Child, Command, Stdio},
 };
 
@@ -21,6 +21,15 @@ pub fn spawn(args: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bitply"));
     command.args(args).env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Starts a long run, and kills it once it has written the line with this index to standard error.
+pub fn error_line_of_long_run(args: &[&str], index: usize) -> String {
+    let mut child = spawn(args);
+    let line = BufReader::new(child.stderr.take().unwrap()).lines().nth(index);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    line.unwrap().unwrap()
 }
 
 pub fn finish(child: Child) -> Run {

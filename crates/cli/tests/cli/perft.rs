@@ -1,5 +1,3 @@
-use std::io::{BufRead, BufReader};
-
 use bitply_perft::{Adapter, Backend};
 use serde_json::json;
 
@@ -96,11 +94,7 @@ fn bad_input_gets_its_cause_and_status_2() {
 
 #[test]
 fn a_long_run_reports_progress_on_request() {
-    let mut child = spawn(&words("perft 12 --hash 0 --threads 1 --progress"));
-    let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let line = line.unwrap().unwrap();
+    let line = error_line_of_long_run(&words("perft 12 --hash 0 --threads 1 --progress"), 0);
     assert!(line.starts_with("depth 12: 0.0% after") && line.contains("remaining"), "{line}");
 }
 
