@@ -83,6 +83,7 @@ impl Journal {
     ///
     /// # Errors
     /// The file cannot be read, or is no journal.
+    #[doc(hidden)]
     pub fn stored_count(path: impl AsRef<Path>) -> Result<(Position, u32, Kind), PerftError> {
         let path = path.as_ref();
         let read = || {
