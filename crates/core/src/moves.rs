@@ -269,7 +269,8 @@ impl Move {
 
 /// A set of moves, given by bits of which a move must have one.
 ///
-/// It fills a 64-bit word. `make` is about 3% slower on Zen 3 if this shares a word with a field that `make` writes.
+/// It fills a 64-bit word, so that it shares none with a field that `make` writes. That is a trade:
+/// against 16 bits on Zen 3, `--method full` is about 3% faster and `--method list` about 4% slower.
 #[derive(Clone, Copy)]
 pub(crate) struct MoveMask(u64);
 
