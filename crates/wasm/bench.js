@@ -6,6 +6,7 @@ import { Chess } from "chess.js";
 import { Game, Position } from "./dist/js/index.js";
 
 const ROUNDS = 5;
+const median = (/** @type {number[]} */ times) => times.sort((a, b) => a - b)[ROUNDS >> 1];
 
 /** @type {(list: () => string[], make: (move: string) => unknown, unmake: () => unknown) => (depth: number) => number} */
 const walker = (list, make, unmake) =>
@@ -48,13 +49,12 @@ for (const [title, name] of [
     });
   }
   if (counts.size !== 1) throw new Error(`the counts differ: ${[...counts]}`);
-  const [own, theirs] = times.map((runs) => runs.sort((a, b) => a - b)[ROUNDS >> 1]);
+  const [own, theirs] = times.map(median);
   console.log(
     `| ${title} 3 | ${own.toFixed(0)} | ${theirs.toFixed(0)} | **${(theirs / own).toFixed(0)}x** |`,
   );
 }
 
-const median = (/** @type {number[]} */ times) => times.sort((a, b) => a - b)[ROUNDS >> 1];
 const played = new Game();
 for (let ply = 0, seed = 1; ply < 100; ply++, seed = (seed * 48271) % 2147483647) {
   const moves = played
