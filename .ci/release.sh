@@ -2,7 +2,7 @@
 # They take the release's own docs and source from git, so no edit to today's tree can hide a break.
 # shellcheck shell=bash
 
-RELEASE=428a004
+RELEASE=6602317
 RELEASED="$PWD/target/released"
 PUBLIC_CRATES=(core game perft pgn protocol)
 
@@ -30,48 +30,61 @@ kept() {
     ! comm -23 <(echo "$before") <(echo "$after") | sed 's/^/gone or changed since the release: /' | grep .
 }
 
-# The examples in the release's README, API reference and example programs, on today's crates.
+# The examples in the release's README, manual, API reference and example programs, on today's crates.
 check_rust_examples() {
-    local user="$RELEASED/user" crate file page=0
-    rm -rf "$user/src" "$user/examples"
-    mkdir -p "$user/src"
-    cp -r "$RELEASED/crates/core/examples" "$user"
-    cp Cargo.lock "$user"
+    local user="$RELEASED/user" crate file page=0 link=(--edition 2024 -L target/debug/deps)
+    mkdir -p "$user"
+    build_workspace --message-format json >"$user/built.json"
+    for crate in "${PUBLIC_CRATES[@]/#/bitply_}" serde_json tempfile; do
+        link+=(--extern "$crate=$(grep -m 1 -oE "[^\"]*/lib$crate(-[0-9a-f]+)?\.rlib" "$user/built.json")")
+    done
     {
-        printf '[workspace]\n[package]\nname = "user"\nedition = "2024"\n[dependencies]\nserde_json = "1"\ntempfile = "3"\n'
-        for crate in "${PUBLIC_CRATES[@]}"; do
-            echo "bitply-$crate = { path = '$ROOT/crates/$crate', features = [$([[ $crate == @(core|game) ]] && echo "'serde'")] }"
+        for file in README.md docs/{library,variants}.md; do
+            echo "#[doc = include_str!(\"../$file\")] pub struct Page$((page += 1));"
         done
-        printf '[profile.dev]\ndebug = false\n[profile.dev.package.bitply-core]\nopt-level = 1\n'
-    } >"$user/Cargo.toml"
-    echo '#[doc = include_str!("../../README.md")] pub struct Readme;' >"$user/src/lib.rs"
-    for crate in "${PUBLIC_CRATES[@]}"; do
-        while read -r file; do
-            sed -n 's|^ *//[/!]|///|p' "$file"
-            echo "pub struct Page$((page += 1));"
-        done < <(grep -rlE '^ *//[/!] ```' "$RELEASED/crates/$crate/src")
-    done >>"$user/src/lib.rs"
-    local build=(--quiet --manifest-path "$user/Cargo.toml" --target-dir "$ROOT/target/examples")
-    cargo test "${build[@]}" --doc 2>&1 | tee "$user/log"
+        for crate in "${PUBLIC_CRATES[@]}"; do
+            while read -r file; do
+                sed -n 's|^ *//[/!]|///|p' "$file"
+                echo "pub struct Page$((page += 1));"
+            done < <(grep -rlE '^ *//[/!] ```' "$RELEASED/crates/$crate/src")
+        done
+    } >"$user/lib.rs"
+    rustdoc --test "${link[@]}" --test-args --quiet "$user/lib.rs" 2>&1 | tee "$user/log"
     grep --quiet 'ok. [1-9][0-9]* passed' "$user/log"
-    cargo run "${build[@]}" --example fairy >/dev/null
-    cargo run "${build[@]}" --example search >/dev/null
+    for file in "$RELEASED"/crates/core/examples/*.rs; do
+        rustc "${link[@]}" -C opt-level=1 "$file" -o "$user/example"
+        "$user/example" >/dev/null
+    done
 }
 
-# Every break that cargo-semver-checks finds must be in .ci/breaks.txt, and no other.
+# Runs rustdoc on the public crates of the current folder's workspace.
+document_public_crates() {
+    # Rustdoc's JSON is not stable yet. With this variable, no nightly toolchain is needed for it.
+    RUSTC_BOOTSTRAP=1 cargo doc --quiet --locked --no-deps --target-dir "$ROOT/target/api" \
+        "${PUBLIC_CRATES[@]/#/--package=bitply-}" --features bitply-game/serde
+}
+
+# Prints a line for each public item of those crates, with its whole signature.
+rust_api() {
+    # Cargo would take the other tree's files for its own.
+    rm -rf "$ROOT"/target/api/doc "$ROOT"/target/api/debug/.fingerprint/bitply-*
+    RUSTDOCFLAGS="-Z unstable-options --output-format json" document_public_crates
+    "$ROOT/target/debug/examples/public_api" "$ROOT"/target/api/doc/*.json | sort -u
+}
+
+# Each item that is gone or changed must be in .ci/breaks.txt, and no other.
 check_rust_api() {
-    need_crate cargo-semver-checks cargo-semver-checks@0.51.0
-    local crate report="$RELEASED/semver.txt" found="$RELEASED/breaks.txt"
-    : >"$found"
-    for crate in "${PUBLIC_CRATES[@]}"; do
-        cp "$(cd "$RELEASED" && rustdoc_json "$crate" --document-{private,hidden}-items)" "$RELEASED/$crate.json"
-        # It fails on a break as it does on an error of its own, so its summary tells them apart.
-        cargo-semver-checks semver-checks --color never --release-type minor --baseline-rustdoc "$RELEASED/$crate.json" \
-            --current-rustdoc "$(rustdoc_json "$crate" --document-{private,hidden}-items)" >"$report" 2>&1 ||
-            grep --quiet 'Summary semver requires' "$report" || { cat "$report"; return 1; }
-        sed -nE "/^Failed in:/,/^$/{/^  [^ ]/{s/,? (previously )?(in|at) (file )?[^ ]+:[0-9]+.*//; s/^  /$crate: /p}}" "$report" >>"$found"
-    done
-    diff -u <(grep -v '^#' .ci/breaks.txt | sort) <(sort "$found")
+    has_release "the comparison with the release's Rust API" || return 0
+    build_workspace
+    local before="$RELEASED/api-before.txt" after="$RELEASED/api-after.txt"
+    (cd "$RELEASED" && rust_api) >"$before"
+    rust_api >"$after"
+    grep --quiet '^pub fn bitply_core::Position<S>::make(' "$before"
+    diff -u <(grep -v '^#' .ci/breaks.txt | sort) <({
+        comm -23 "$before" "$after"
+        # A new variant breaks every `match` on an enum that is not `non_exhaustive`.
+        comm -13 "$before" "$after" | grep -F -f <(sed -nE 's/^(#\[repr.*\] )?pub enum ([[:alnum:]_:]+).*/pub \2::/p' "$before") || true
+    } | sort)
 }
 
 # flags FILE: a line for each command and flag of a listing.
@@ -82,7 +95,6 @@ flags() {
 step_release() {
     has_release "the comparison with the release" || return 0
     check_rust_examples
-    check_rust_api
     kept <(flags "$RELEASED/crates/cli/tests/commands.txt") <(flags crates/cli/tests/commands.txt)
     git diff --exit-code --stat --diff-filter=a "$RELEASE" -- 'tests/cases/version-*' 'tests/cases/0.*'
 }

@@ -53,7 +53,7 @@ jobs:
 
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     env:
       # The oldest Rust that is supported.
       RUSTUP_TOOLCHAIN: "1.95"
@@ -65,4 +65,4 @@ jobs:
           fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - run: .ci/run
+      - run: .ci/run all

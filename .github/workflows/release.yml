@@ -15,8 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, so that the binary runs on an older glibc.
-          - { os: ubuntu-22.04, name: linux-x86_64 }
+          - { os: ubuntu-latest, name: linux-x86_64 }
           - { os: windows-latest, name: windows-x86_64 }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
@@ -30,9 +29,20 @@ jobs:
         with:
           python-version: "3.10"
       - run: rustup toolchain install stable --profile minimal --no-self-update
-      - name: Build the command, and check it
+      - name: Build the command
+        if: runner.os != 'Linux'
+        run: cargo +stable install --locked --path crates/cli --root package
+      # Zig links it against glibc 2.17, which is also what the manylinux2014 wheel needs.
+      - name: Build the command for an old glibc
+        if: runner.os == 'Linux'
         run: |
-          cargo +stable install --locked --path crates/cli --root package
+          pip install cargo-zigbuild
+          cargo +stable zigbuild --release --locked --package bitply --target x86_64-unknown-linux-gnu.2.17
+          install -D target/x86_64-unknown-linux-gnu/release/bitply package/bin/bitply
+          newest=$(objdump -T package/bin/bitply | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
+          printf '%s\n' "$newest" GLIBC_2.17 | sort -V --check
+      - name: Check the command
+        run: |
           test "$(package/bin/bitply --version)" = "bitply ${GITHUB_REF_NAME#v}"
           package/bin/bitply suite perft-data/*.epd --max-depth 5
       - name: Pack the command
@@ -45,7 +55,7 @@ jobs:
       - uses: PyO3/maturin-action@v1
         with:
           args: --locked --out dist
-          manylinux: auto
+          manylinux: "2014"
       - name: Check the wheel
         run: |
           pip install dist/*.whl

@@ -2,6 +2,7 @@
 
 PREFIX ?= /usr/local
 CARGO_TARGET_DIR ?= ../../target
+BUILT := $(CARGO_TARGET_DIR)/lto
 VERSION := $(shell cargo pkgid | sed 's/.*@//')
 DEST := $(DESTDIR)$(PREFIX)
 
@@ -13,8 +14,8 @@ build:
 install: build
 	install -d "$(DEST)/include" "$(DEST)/lib/pkgconfig"
 	install -m 644 include/bitply.h "$(DEST)/include"
-	install -m 644 "$(CARGO_TARGET_DIR)/lto/libbitply_c.a" "$(DEST)/lib"
-	install -m 755 "$(CARGO_TARGET_DIR)/lto/libbitply_c.so" "$(DEST)/lib"
+	install -m 644 "$(BUILT)/libbitply_c.a" "$(DEST)/lib"
+	install -m 755 "$(BUILT)/libbitply_c.so" "$(DEST)/lib"
 	sed 's/@VERSION@/$(VERSION)/' bitply.pc.in > "$(DEST)/lib/pkgconfig/bitply.pc"
 
 header:
