@@ -1,7 +1,26 @@
 # The steps that only `.ci/run all` takes: packaging, and other platforms. .ci/run reads this file.
 # shellcheck shell=bash
 
-# The README's first command, and the deepest known counts on the binary that it builds.
+# The GPU back end, on Mesa's software adapter and on Chromium's.
+step_gpu() {
+    need_adapter
+    cargo test --workspace --tests -- --ignored gpu:: 2>&1 | tee target/gpu.log
+    grep --max-count 1 --only-matching "known counts checked on .*backend: Gpu" target/gpu.log
+    compgen -G '/dev/dri/renderD*' >/dev/null || [[ -e /dev/nvidia0 ]] ||
+        not_run "the GPU back end on a real card (software adapters stood in)"
+
+    build_workspace
+    export PATH="$PWD/target/debug:$PATH"
+    bitply suite perft-data/*.epd --backend gpu --max-depth 5
+    [[ ! -d $PUBLIC ]] ||
+        bitply suite "$PUBLIC/tricky.perft" "$PUBLIC"/{standard,fischer}.epd --chess960 --backend gpu --max-depth 4
+    need "$CHROMIUM" chromium
+    VK_ICD_FILENAMES=$(swiftshader)
+    export VK_ICD_FILENAMES
+    bitply perft 5 --backend gpu --adapter swiftshader | grep 4,865,609
+}
+
+# The README's first command, and the known counts on the binary that it builds.
 step_optimised() {
     cargo run --quiet --release --locked -- perft 8 | grep 84,998,978,956
     check_suites target/release/bitply

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bitply_core::{Color, Position};
+use bitply_core::{Color, Position, Variant};
 use bitply_game::{Game, Status};
 use bitply_perft::{Counter, Journal, Kind, Options, Progress};
 
@@ -14,16 +14,21 @@ const RELEASES: [&str; 2] = ["0.1.0", "0.1.1"];
 fn their_journals_resume() {
     let folder = tempfile::tempdir().unwrap();
     let counter = Counter::new(Options::new().hash_mib(8)).unwrap();
-    let journals = [
-        ("stopped", "startpos", 8, Kind::Nodes, 84_998_978_956),
-        ("stats", "kiwipete", 4, Kind::Stats, 4_085_603),
+    let standard = RELEASES.into_iter().flat_map(|release| {
+        [
+            (release, "stopped", Variant::Chess, "startpos", 8, Kind::Nodes, 84_998_978_956),
+            (release, "stats", Variant::Chess, "kiwipete", 4, Kind::Stats, 4_085_603),
+        ]
+    });
+    let variants = [
+        ("0.2.0", "atomic", Variant::Atomic, "startpos", 6, Kind::Nodes, 118_926_425),
+        ("0.2.0", "crazyhouse-stats", Variant::Crazyhouse, "kiwipete", 4, Kind::Stats, 4_916_262),
     ];
-    let cases = RELEASES.into_iter().flat_map(|release| journals.map(|journal| (release, journal)));
-    for (release, (name, root, depth, kind, nodes)) in cases {
+    for (release, name, variant, root, depth, kind, nodes) in standard.chain(variants) {
         let text = project_file(&format!("tests/cases/{release}/{name}.journal"));
         let path = folder.path().join(name);
         fs::write(&path, &text).unwrap();
-        let root = bitply_core::read_position(root, false).unwrap();
+        let root = variant.read_position(root, false).unwrap();
         let mut journal = Journal::open(&path, &root, depth, kind).unwrap();
         assert_eq!(journal.finished_units(), text.lines().count() - 1);
         let recounts = counter.recheck(&journal, 48, &Progress::new()).unwrap();
@@ -47,11 +52,16 @@ fn their_packed_positions_unpack() {
 
 #[test]
 fn their_saved_games_load_whole() {
-    for (release, status) in RELEASES.into_iter().zip([Status::Resigned, Status::Timeout]) {
+    let games = [
+        ("0.1.0", Status::Resigned, 4),
+        ("0.1.1", Status::Timeout, 4),
+        ("0.2.0", Status::Resigned, 3),
+    ];
+    for (release, status, plies) in games {
         let text = project_file(&format!("tests/cases/{release}/game.json"));
         let mut game: Game = serde_json::from_str(&text).unwrap();
         assert_eq!(serde_json::to_string(&game).unwrap(), text);
-        assert_eq!((game.player(Color::White), game.history().len()), ("Zoë \"Z\"", 4));
+        assert_eq!((game.player(Color::White), game.history().len()), ("Zoë \"Z\"", plies));
         while game.redo().is_ok() {}
         assert_eq!((game.status(), game.winner()), (status, Some(Color::Black)));
     }

@@ -123,6 +123,23 @@ onPage("version 2 opens whole", "desktop", async (page, user) => {
   await checkSample(user);
 });
 
+onPage("what 0.2.0 stored opens whole", "desktop", async (page, user) => {
+  const items = JSON.parse(readFileSync("../../tests/cases/0.2.0/page.json", "utf8"));
+  await page.evaluate((items) => {
+    sessionStorage.clear();
+    Object.assign(localStorage, items);
+  }, items);
+  await user.reload();
+  assert.equal(await user.text("moves [aria-current]"), "1. e4");
+  const stored = Object.values(items).flatMap((text) => JSON.parse(text).pgn ?? []);
+  const opened = [];
+  for (const index of (await user.games()).keys()) {
+    await page.selectOption("#games", { index });
+    opened.push(await user.download());
+  }
+  assert.deepEqual([opened.length, opened.sort()], [2, stored.sort()]);
+});
+
 onPage("what cannot be read is left alone", "desktop", async (page, { press, reload, text }) => {
   const foreign = { bitply: "{", "bitply.game.1.1": '{"version":3}' };
   await page.evaluate((items) => void Object.assign(localStorage, items), foreign);
