@@ -13,6 +13,7 @@ mod gpu;
 mod journal;
 mod kernel;
 mod known_counts;
+mod line;
 mod notation;
 mod pgn;
 mod pgn_export;

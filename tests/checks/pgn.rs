@@ -199,12 +199,12 @@ fn random_games_come_back_and_end_as_the_referee_says() {
 }
 
 #[test]
-fn draws_by_rule_are_reported_but_stop_only_a_referee() {
+fn draws_by_rule_are_reported_but_stop_no_recorded_move() {
     let shuffle = "Nf3 Nf6 Ng1 Ng8 ".repeat(4);
     assert_eq!(good(&shuffle)[0].status(), Status::FivefoldRepetition);
     let record = good(shuffle + "e4").remove(0);
     assert_eq!(record.status(), Status::Ongoing);
-    assert_eq!(record.to_game().unwrap_err().code(), "game_over");
+    assert_eq!(record.to_game().unwrap().history().len(), 17);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn draws_by_rule_are_enforced() {
         [&results[1]["status"], &results[2]["status"]],
         ["draw_claimed", "fivefold_repetition"]
     );
-    assert_eq!([&results[3], &results[4]], ["game_over"; 2]);
+    assert_eq!([&results[3], &results[4]["status"]], ["game_over", "fivefold_repetition"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use bitply_core::{Color, Position};
 use bitply_game::{Game, Status};
-use bitply_pgn::{Element, GameResult, NodeMut, Reader, Record, RecordedGame};
+use bitply_glue::RecordedGame;
+use bitply_pgn::{Element, GameResult, NodeMut, Reader, Record};
 use pretty_assertions::assert_eq;
 
 fn record(text: &str) -> Record {

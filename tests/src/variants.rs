@@ -24,6 +24,17 @@ impl Sampler {
 
     /// A position with a few pieces, in which a side may lack the material to win.
     pub fn small_ending(&mut self, variant: Variant) -> Position {
+        self.small_ending_within(variant, &Square::ALL)
+    }
+
+    /// The same, with Black's pieces in a corner, where the mates with little material are.
+    pub fn cornered_ending(&mut self, variant: Variant) -> Position {
+        use Square::*;
+        self.small_ending_within(variant, &[A8, B8, A7, B7])
+    }
+
+    /// Black's pieces stand on the given squares.
+    fn small_ending_within(&mut self, variant: Variant, black_squares: &[Square]) -> Position {
         use PieceKind as Kind;
         const KINDS: [Kind; 8] = [
             Kind::PAWN,
@@ -39,11 +50,12 @@ impl Sampler {
             let mut setup = Setup::empty();
             setup.set_turn(self.pick(&Color::ALL));
             for color in Color::ALL {
+                let squares = if color == Color::Black { black_squares } else { &Square::ALL };
                 let most = self.pick(&[1, 2, 5]);
                 for _ in 0..self.0.random_range(0..=most) {
-                    setup.put(self.pick(&Square::ALL), self.pick(&KINDS).of(color));
+                    setup.put(self.pick(squares), self.pick(&KINDS).of(color));
                 }
-                setup.put(self.pick(&Square::ALL), Kind::KING.of(color));
+                setup.put(self.pick(squares), Kind::KING.of(color));
             }
             if let Some(position) = self.adapted(setup, variant, 1) {
                 return position;

@@ -1,9 +1,12 @@
 //! AlphaZero's planes and actions, numbered as pgx numbers them. Ranks count from the mover's side.
 
-use bitply_core::{CastlingSide, Color, PieceKind, Square};
+use bitply_core::{Bitboard, CastlingSide, Color, PieceKind, Square};
+use bitply_game::Line;
 
-use crate::{Action, History, history::REMEMBERED};
+use crate::Action;
 
+/// The positions that AlphaZero sees, the present one included.
+const REMEMBERED: usize = 8;
 /// Each remembered position has the mover's six kinds, the opponent's, and two for repetition.
 const PLANES_OF_POSITION: usize = 14;
 /// Then come the colour, the plies played, four castling rights and the halfmove clock.
@@ -84,36 +87,64 @@ pub(crate) fn action(mover: Color, index: usize) -> Option<Action> {
 }
 
 /// As `[row, column, plane]`, with the mover's eighth rank in row 0.
-pub(crate) fn write_planes(game: &History, planes: &mut [f32]) {
-    let mover = game.position.turn();
-    let (squares, _) = planes.as_chunks_mut::<PLANES>();
-    squares.fill(constant_planes(game));
+pub(crate) fn write_planes(game: &Line, planes: &mut [f32]) {
+    let mover = game.position().turn();
+    // By age: the mover's six kinds, and then the opponent's.
+    let mut pieces = [[[Bitboard::EMPTY; 6]; 2]; REMEMBERED];
+    let mut is_repeated = [false; REMEMBERED];
+    let mut past = game.clone();
     for age in 0..REMEMBERED {
-        let Some(snapshot) = game.snapshot(age) else { break };
-        for (kind, pieces) in snapshot.kinds.into_iter().enumerate() {
+        pieces[age] = [mover, !mover]
+            .map(|color| PieceKind::STANDARD.map(|kind| past.position().by_piece(kind.of(color))));
+        // A position is repeated if it has stood at any other time so far, earlier or later.
+        if let Some(distance) = repetition_distance(&past) {
+            is_repeated[age] = true;
+            if let Some(earlier) = is_repeated.get_mut(age + distance) {
+                *earlier = true;
+            }
+        }
+        if past.unmake().is_none() {
+            break;
+        }
+    }
+
+    let (squares, _) = planes.as_chunks_mut::<PLANES>();
+    squares.fill(constant_planes(game, is_repeated));
+    for (age, pieces) in pieces.iter().enumerate() {
+        for (plane, &pieces) in pieces.as_flattened().iter().enumerate() {
             for square in pieces {
-                let is_theirs = snapshot.white.contains(square) != (mover == Color::White);
                 let place =
                     (7 - row_for(mover, square.row().into())) * 8 + usize::from(square.column());
-                squares[place][age * PLANES_OF_POSITION + 6 * usize::from(is_theirs) + kind] = 1.0;
+                squares[place][age * PLANES_OF_POSITION + plane] = 1.0;
             }
         }
     }
 }
 
+/// As [`Line::repetition_distance`], but pgx takes a position after a double push to be like no other.
+fn repetition_distance(line: &Line) -> Option<usize> {
+    line.repetition_distance().filter(|&distance| {
+        if distance < line.plies().min(line.position().halfmove_clock() as usize) {
+            return true;
+        }
+        let mut first = line.clone();
+        (0..distance).for_each(|_| _ = first.unmake());
+        first.position().skipped_square().is_none()
+    })
+}
+
 /// The planes that are the same on every square.
-fn constant_planes(game: &History) -> [f32; PLANES] {
-    let position = &game.position;
+fn constant_planes(game: &Line, is_repeated: [bool; REMEMBERED]) -> [f32; PLANES] {
+    let position = game.position();
     let mover = position.turn();
     let mut planes = [0.0; PLANES];
-    for age in 0..REMEMBERED {
-        let is_repeated = game.snapshot(age).is_some_and(|snapshot| snapshot.is_repeated);
+    for (age, is_repeated) in is_repeated.into_iter().enumerate() {
         planes[age * PLANES_OF_POSITION + 12 + usize::from(is_repeated)] = 1.0;
     }
     let right = |color, side| f32::from(position.castling_rook(color, side).is_some());
     planes[REMEMBERED * PLANES_OF_POSITION..].copy_from_slice(&[
         mover.index() as f32,
-        game.plies as f32 / PLY_SCALE,
+        game.plies() as f32 / PLY_SCALE,
         right(mover, CastlingSide::QueenSide),
         right(mover, CastlingSide::KingSide),
         right(!mover, CastlingSide::QueenSide),

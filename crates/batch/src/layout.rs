@@ -1,8 +1,9 @@
 //! How positions and moves become numbers. `docs/python.md` describes both layouts.
 
 use bitply_core::{Color, Move, PieceKind, Position, Reason, Square};
+use bitply_game::Line;
 
-use crate::{Array, Error, History, alphazero, array::Column};
+use crate::{Array, Error, alphazero, array::Column};
 
 const PAIRS: usize = 64 * 64;
 /// Each pair of squares, then 8 files by 3 directions by 3 pieces of underpromotion.
@@ -93,7 +94,7 @@ impl Layout {
     ///
     /// # Errors
     /// The memory is refused.
-    pub fn planes(self, games: impl ExactSizeIterator<Item = History>) -> Result<Array, Error> {
+    pub fn planes(self, games: impl ExactSizeIterator<Item = Line>) -> Result<Array, Error> {
         let mut array = self.plane_column().array(games.len())?;
         array
             .parts(games.len())
@@ -130,9 +131,9 @@ impl Layout {
     }
 
     #[inline]
-    pub(crate) fn write_planes(self, game: &History, row: &mut [u8]) {
+    pub(crate) fn write_planes(self, game: &Line, row: &mut [u8]) {
         match self {
-            Layout::Absolute => write_absolute_planes(&game.position, row),
+            Layout::Absolute => write_absolute_planes(game.position(), row),
             Layout::AlphaZero => alphazero::write_planes(game, bytemuck::cast_slice_mut(row)),
         }
     }
@@ -145,7 +146,7 @@ impl Layout {
 }
 
 #[inline]
-fn write_absolute_planes(position: &Position, row: &mut [u8]) {
+pub(crate) fn write_absolute_planes(position: &Position, row: &mut [u8]) {
     row.fill(0);
     for square in position.occupied() {
         if let Some(piece) = position.piece_at(square) {

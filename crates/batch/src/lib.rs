@@ -3,14 +3,12 @@
 mod alphazero;
 mod array;
 mod env;
-mod history;
 mod layout;
 mod pgn;
 mod workers;
 
 pub use array::Array;
 pub use env::{Env, EnvOptions, Episode, Slot, Transition};
-pub use history::History;
 pub use layout::{Action, Layout};
 pub use pgn::{BadGame, Cause, Field, Filter, PgnOptions, RowReader, Step};
 

@@ -62,7 +62,7 @@ const char *bitply_error_code(void);
 // This thread's last failure in words for a person. It lasts until the next.
 const char *bitply_error_message(void);
 
-// Starts a game from a copy of a position. The caller frees the game.
+// Starts a game from a copy of a position, with the moves that led to it. The caller frees the game.
 BitplyResult bitply_game_new(const BitplyPosition *start, BitplyGame **game);
 
 // Frees a game.
@@ -89,7 +89,7 @@ BitplyResult bitply_game_agree_draw(BitplyGame *game);
 // Ends the game by threefold repetition or the 50-move rule.
 BitplyResult bitply_game_claim_draw(BitplyGame *game);
 
-// Makes a copy of the position on the board. The caller frees it.
+// Makes a copy of the position on the board, with its moves. The caller frees it.
 BitplyResult bitply_game_position(const BitplyGame *game, BitplyPosition **position);
 
 // Writes how the game stands, such as "ongoing", "check" or "checkmate".

@@ -1,8 +1,7 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::Position;
-use bitply_game::json::States;
 use bitply_game::{Game, GameError};
+use bitply_glue::States;
 use bitply_pgn::Record;
 
 use crate::{
@@ -21,7 +20,7 @@ fn change<T>(
     guard(|| Ok(act(&mut given(game, "game")?.0).map(drop)?))
 }
 
-/// Starts a game from a copy of a position. The caller frees the game.
+/// Starts a game from a copy of a position, with the moves that led to it. The caller frees the game.
 #[unsafe(no_mangle)]
 pub extern "C" fn bitply_game_new(
     start: Option<&BitplyPosition>,
@@ -29,9 +28,7 @@ pub extern "C" fn bitply_game_new(
 ) -> BitplyResult {
     guard(|| {
         store(game, "game", || {
-            Ok(Box::new(BitplyGame(Game::from_position(Position::clone(
-                &given(start, "start")?.inner,
-            )))))
+            Ok(Box::new(BitplyGame(Game::from_line(given(start, "start")?.0.clone()))))
         })
     })
 }
@@ -96,7 +93,7 @@ pub extern "C" fn bitply_game_claim_draw(game: Option<&mut BitplyGame>) -> Bitpl
     change(game, Game::claim_draw)
 }
 
-/// Makes a copy of the position on the board. The caller frees it.
+/// Makes a copy of the position on the board, with its moves. The caller frees it.
 #[unsafe(no_mangle)]
 pub extern "C" fn bitply_game_position(
     game: Option<&BitplyGame>,
@@ -104,7 +101,7 @@ pub extern "C" fn bitply_game_position(
 ) -> BitplyResult {
     guard(|| {
         store(position, "position", || {
-            Ok(BitplyPosition::boxed(given(game, "game")?.0.position().clone()))
+            Ok(Box::new(BitplyPosition(given(game, "game")?.0.line().clone())))
         })
     })
 }

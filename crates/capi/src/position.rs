@@ -1,7 +1,7 @@
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use bitply_core::{Move, Piece, Position, Square, Variant};
-use bitply_game::{GameError, stack::MoveStack};
+use bitply_core::{Move, Piece, Position, Ruleset, Square, Variant};
+use bitply_game::{GameError, Line};
 
 use crate::{
     boundary::{Buffer, color, given, read, store},
@@ -23,15 +23,9 @@ pub type BitplyMove = u16;
 
 /// A playable position, and the moves made on it. Draws by rule stop no move: see `BitplyGame`.
 #[derive(Clone)]
-pub struct BitplyPosition {
-    pub(crate) inner: MoveStack,
-}
+pub struct BitplyPosition(pub(crate) Line);
 
 impl BitplyPosition {
-    pub(crate) fn boxed(inner: Position) -> Box<BitplyPosition> {
-        Box::new(BitplyPosition { inner: inner.into() })
-    }
-
     fn decode(&self, code: BitplyMove) -> Outcome<Move> {
         let refusal = || {
             Failure::new(
@@ -40,12 +34,12 @@ impl BitplyPosition {
                 format_args!("no legal move has the code {code}"),
             )
         };
-        self.inner.decode_move(code).ok_or_else(refusal)
+        self.0.position().decode_move(code).ok_or_else(refusal)
     }
 }
 
 fn board(position: Option<&BitplyPosition>) -> Outcome<&Position> {
-    Ok(&given(position, "position")?.inner)
+    Ok(given(position, "position")?.0.position())
 }
 
 /// Reads a FEN, or a name such as "startpos" or "kiwipete". The caller frees the new position.
@@ -75,8 +69,8 @@ pub unsafe extern "C" fn bitply_position_new_variant(
         let variant: Variant = name.parse().map_err(unknown)?;
         let bad_fen =
             |error| Failure::new(BitplyResult::BadFen, "bad_fen", format_args!("bad FEN: {error}"));
-        let parsed = variant.read_position(text, chess960).map_err(bad_fen)?;
-        store(position, "position", || Ok(BitplyPosition::boxed(parsed)))
+        let parsed = Line::read(text, Ruleset::new(variant, chess960)).map_err(bad_fen)?;
+        store(position, "position", || Ok(Box::new(BitplyPosition(parsed))))
     })
 }
 
@@ -246,7 +240,7 @@ pub extern "C" fn bitply_position_make(
     guard(|| {
         let position = given(position, "position")?;
         let mv = position.decode(mv)?;
-        position.inner.push(mv);
+        position.0.make(mv);
         Ok(())
     })
 }
@@ -254,7 +248,9 @@ pub extern "C" fn bitply_position_make(
 /// Takes back the last move that was made.
 #[unsafe(no_mangle)]
 pub extern "C" fn bitply_position_unmake(position: Option<&mut BitplyPosition>) -> BitplyResult {
-    guard(|| Ok(given(position, "position")?.inner.pop()?))
+    guard(|| {
+        Ok(given(position, "position")?.0.unmake().map(drop).ok_or(GameError::NothingToUndo)?)
+    })
 }
 
 /// Counts the sequences of `depth` legal moves on every core. The count may pass 64 bits, so it is

@@ -147,6 +147,24 @@ static void test_variants(void) {
     bitply_position_free(position);
 }
 
+static void test_moves_of_a_start(void) {
+    static char state[1 << 14];
+    BitplyPosition *start, *end;
+    BitplyGame *game, *again;
+    OK(bitply_position_new("startpos moves Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8", false, &start));
+    OK(bitply_game_new(start, &game));
+    OK(bitply_game_position(game, &end));
+    OK(bitply_game_new(end, &again));
+    OK(bitply_game_state(again, state, sizeof state, &count));
+    assert(strstr(state, "\"claimable\":[\"threefold_repetition\"]"));
+    OK(bitply_game_claim_draw(game));
+    OK(bitply_position_unmake(start));
+    bitply_game_free(game);
+    bitply_game_free(again);
+    bitply_position_free(start);
+    bitply_position_free(end);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     BitplyPosition *position;
@@ -158,6 +176,7 @@ int main(int argc, char **argv) {
     test_moves(position);
     test_game(game);
     test_variants();
+    test_moves_of_a_start();
     TOO_SMALL(bitply_perft(position, 20, text, 39));
     if (argc == 1) {
         FAILS(bitply_perft(position, 65, text, sizeof text), BITPLY_RESULT_COUNT_FAILED,

@@ -1,8 +1,9 @@
 //! The flags that name a position.
 
 use bitply_core::{
-    FenError, LineError, LineMoves, Move, NAMED_POSITIONS, Position, SetupError, Variant,
+    FenError, LineError, LineMoves, NAMED_POSITIONS, Position, Ruleset, SetupError, Variant,
 };
+use bitply_game::Line;
 
 use crate::failure::Failure;
 
@@ -45,30 +46,27 @@ impl PositionArgs {
         self.moves.as_deref().is_some_and(|moves| moves.split_whitespace().any(|word| word == text))
     }
 
-    pub fn is_chess960(&self) -> bool {
-        self.chess960
+    pub fn ruleset(&self) -> Ruleset {
+        Ruleset::new(self.rules.variant, self.chess960)
     }
 
     /// The position after the moves.
     pub fn position(&self) -> Result<Position, Failure> {
-        let (start, moves) = self.line()?;
-        Ok(moves.into_iter().fold(start, |position, mv| position.after(mv)))
+        Ok(self.line()?.position().clone())
     }
 
     /// The position of the FEN, and the moves from there.
-    pub fn line(&self) -> Result<(Position, Vec<Move>), Failure> {
+    pub fn line(&self) -> Result<Line, Failure> {
         let fen = self.fen.as_deref().unwrap_or("startpos");
-        let (start, pasted) = self
-            .rules
-            .variant
-            .read_line(fen, self.chess960)
-            .map_err(|error| bad_fen(fen, error))?;
-        let mut moves: Vec<_> = pasted.collect::<Result<_, _>>().map_err(refused("--fen"))?;
-        let reached = moves.iter().fold(start.clone(), |position, &mv| position.after(mv));
-        for mv in LineMoves::new(reached, self.moves.as_deref().unwrap_or("")) {
-            moves.push(mv.map_err(refused("--moves"))?);
+        let (start, pasted) = self.ruleset().read_line(fen).map_err(|error| bad_fen(fen, error))?;
+        let mut line = Line::new(start);
+        for mv in pasted {
+            line.make(mv.map_err(refused("--fen"))?);
         }
-        Ok((start, moves))
+        for mv in LineMoves::new(line.position().clone(), self.moves.as_deref().unwrap_or("")) {
+            line.make(mv.map_err(refused("--moves"))?);
+        }
+        Ok(line)
     }
 }
 
@@ -79,8 +77,8 @@ fn refused(flag: &str) -> impl Fn(LineError) -> Failure {
 }
 
 /// Reads a FEN or a name.
-pub fn read_position(text: &str, variant: Variant, chess960: bool) -> Result<Position, Failure> {
-    variant.read_position(text, chess960).map_err(|error| bad_fen(text, error))
+pub fn read_position(text: &str, ruleset: Ruleset) -> Result<Position, Failure> {
+    ruleset.read_position(text).map_err(|error| bad_fen(text, error))
 }
 
 fn bad_fen(text: &str, error: FenError) -> Failure {

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use bitply_core::{Color, FenError, Move, Piece, PieceKind, Position};
+use bitply_core::{Change, Color, FenError, Move, Piece, PieceKind, Position};
 
 /// The score of giving mate now. Each ply of delay costs one.
 pub const MATE: i32 = 30_000;
@@ -14,8 +14,16 @@ fn value(kind: PieceKind) -> i32 {
 }
 
 /// A piece's worth to White.
-fn signed((piece, _): (Piece, bitply_core::Square)) -> i32 {
+fn signed(piece: Piece) -> i32 {
     if piece.color() == Color::White { value(piece.kind()) } else { -value(piece.kind()) }
+}
+
+fn gain_for_white(change: Change) -> i32 {
+    match change {
+        Change::Placed(piece, _) | Change::Pocketed(piece) => signed(piece),
+        Change::Lifted(piece, _) | Change::Unpocketed(piece) => -signed(piece),
+        _ => 0,
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +38,7 @@ struct Entry {
 
 struct Searcher {
     position: Position,
-    /// White's lead, kept up from what each move lifts and places.
+    /// White's lead, kept up from each move's changes.
     material: i32,
     table: Vec<Option<Entry>>,
     /// The keys of the positions before this one, in the game and then in the search.
@@ -39,8 +47,8 @@ struct Searcher {
 
 /// The best move, and its score for the side to move. `keys` are those of the game's earlier positions.
 pub fn search(position: &Position, keys: &[u64], depth: u32) -> (Option<Move>, i32) {
-    let material =
-        Color::ALL.into_iter().flat_map(|color| position.pieces(color)).map(signed).sum();
+    let pieces = Color::ALL.into_iter().flat_map(|color| position.pieces(color));
+    let material = pieces.map(|(piece, _)| signed(piece)).sum();
     let table = vec![None; TABLE_SIZE];
     let mut searcher = Searcher { position: position.clone(), material, table, keys: keys.into() };
     (1..=depth).map(|depth| searcher.alpha_beta(depth, -MATE, MATE)).last().unwrap_or((None, 0))
@@ -98,7 +106,7 @@ impl Searcher {
     /// Mate scores count plies from their own node, so the table holds them as they are.
     fn score_of(&mut self, mv: Move, depth: u32, alpha: i32, beta: i32) -> i32 {
         let delay = |score: i32| if score.abs() > MATE / 2 { score.signum() } else { 0 };
-        let change = mv.placed().map(signed).sum::<i32>() - mv.lifted().map(signed).sum::<i32>();
+        let change = self.position.changes(mv).map(gain_for_white).sum::<i32>();
         self.keys.push(self.position.key());
         let undo = self.position.make(mv);
         self.material += change;

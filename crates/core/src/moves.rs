@@ -7,6 +7,8 @@ const CAPTURED_SHIFT: u32 = 8;
 pub(crate) const FROM_SHIFT: u32 = 16;
 const FLAG_SHIFT: u32 = 22;
 const LANDING_SHIFT: u32 = 26;
+/// Marks a capture in Atomic. The target leaves this bit of its byte free.
+const EXPLODES: u32 = 1 << 6;
 
 const PROMOTION: u32 = 1;
 const EN_PASSANT: u32 = 2;
@@ -121,43 +123,43 @@ impl Move {
         })
     }
 
-    /// The pieces that the move takes off the board, with their squares.
+    /// The pieces that the move takes off the board, with their squares. Lift before
+    /// [placing](Move::placed): in Chess960 a piece may be placed where another one was lifted.
     ///
-    /// With [`Move::placed`], this is what an incremental evaluation needs. Lift first: in Chess960
-    /// a piece may be placed where another one was lifted. Atomic's explosions are not included.
+    /// # Panics
+    /// If the move is a capture in Atomic, since only its position knows what explodes. Use
+    /// [`Position::changes`](crate::Position::changes), which is right in every variant.
     #[inline]
+    #[track_caller]
     pub fn lifted(self) -> impl Iterator<Item = (Piece, Square)> {
+        assert!(!self.explodes(), "an Atomic capture explodes: use Position::changes");
+        self.departures()
+    }
+
+    /// What [`Move::lifted`] would be in standard chess.
+    #[inline]
+    pub(crate) fn departures(self) -> impl Iterator<Item = (Piece, Square)> {
         let mover = (!self.is_null() && !self.is_drop()).then(|| (self.piece(), self.from()));
         let rook = self.castling_rook().map(|(from, _)| (self.own_rook(), from));
         mover.into_iter().chain(rook.or(self.captured().zip(self.captured_on())))
     }
 
-    /// The pieces that the move puts on the board, with their squares. See [`Move::lifted`].
+    /// The pieces that the move puts on the board, with their squares.
+    ///
+    /// # Panics
+    /// As [`Move::lifted`].
     #[inline]
+    #[track_caller]
     pub fn placed(self) -> impl Iterator<Item = (Piece, Square)> {
-        let mover = (!self.is_null()).then(|| (self.landing(), self.to()));
-        mover.into_iter().chain(self.castling_rook().map(|(_, to)| (self.own_rook(), to)))
+        assert!(!self.explodes(), "an Atomic capture explodes: use Position::changes");
+        self.arrivals()
     }
 
-    /// The move that has these parts, for Python's pickles. Nothing checks that they fit together.
-    #[doc(hidden)]
-    pub fn from_parts(
-        piece: Piece,
-        [from, to]: [Square; 2],
-        promotion: Option<PieceKind>,
-        captured: Option<(Piece, Square)>,
-        castling_rook: Option<Square>,
-    ) -> Move {
-        let color = piece.color();
-        let victim = captured.map_or(0, |(victim, _)| victim.code());
-        match (castling_rook, promotion, captured) {
-            (Some(rook), ..) => Move::castling(color, from, rook),
-            (_, Some(kind), _) => Move::promoting(kind.of(color), from, to).capturing(victim),
-            (.., Some((_, square))) if square != to => Move::en_passant(color, from, to),
-            _ if from == to && piece.kind() == PieceKind::KING => Move::null(color, from),
-            _ if from == to => Move::dropping(piece, to),
-            _ => Move::new(piece, from, to).capturing(victim),
-        }
+    /// What [`Move::placed`] would be in standard chess.
+    #[inline]
+    pub(crate) fn arrivals(self) -> impl Iterator<Item = (Piece, Square)> {
+        let mover = (!self.is_null()).then(|| (self.landing(), self.to()));
+        mover.into_iter().chain(self.castling_rook().map(|(_, to)| (self.own_rook(), to)))
     }
 
     #[inline]
@@ -200,6 +202,16 @@ impl Move {
     #[inline]
     pub(crate) const fn capturing(self, code: u8) -> Move {
         Move(self.0 | (code as u32) << CAPTURED_SHIFT)
+    }
+
+    #[inline]
+    pub(crate) const fn exploding(self) -> Move {
+        Move(self.0 | EXPLODES)
+    }
+
+    #[inline]
+    pub(crate) const fn explodes(self) -> bool {
+        self.0 & EXPLODES != 0
     }
 
     /// The square that a pawn's double push passes.
@@ -268,11 +280,8 @@ impl Move {
 }
 
 /// A set of moves, given by bits of which a move must have one.
-///
-/// It fills a 64-bit word, so that it shares none with a field that `make` writes. That is a trade:
-/// against 16 bits on Zen 3, `--method full` is about 3% faster and `--method list` about 4% slower.
 #[derive(Clone, Copy)]
-pub(crate) struct MoveMask(u64);
+pub(crate) struct MoveMask(u32);
 
 impl MoveMask {
     /// The moves that are not [plain](Move::is_plain).
@@ -282,7 +291,7 @@ impl MoveMask {
 
     #[inline(always)]
     pub(crate) fn has(self, mv: Move) -> bool {
-        mv.0 & self.0 as u32 != 0
+        mv.0 & self.0 != 0
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::{PieceDef, PieceKind, geometry};
+use crate::{PieceDef, PieceKind, Position, geometry};
 
 /// The pieces of a game: the standard six, and any others that the set lists.
 ///
@@ -34,6 +34,25 @@ pub trait PieceSet: 'static {
     fn definition(kind: PieceKind) -> Option<&'static PieceDef> {
         geometry::STANDARD.iter().chain(Self::EXTRA).find(|definition| definition.kind() == kind)
     }
+
+    /// Only [`Standard`] has variants. Through this, their code is compiled once, and not for each set.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_standard(_: &Position<Self>) -> Option<&Position>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_standard_mut(_: &mut Position<Self>) -> Option<&mut Position>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 /// The pieces of ordinary chess and Chess960. This is the default wherever a set is a parameter.
@@ -43,6 +62,16 @@ pub struct Standard;
 
 impl PieceSet for Standard {
     const EXTRA: &[PieceDef] = &[];
+
+    #[inline(always)]
+    fn as_standard(position: &Position) -> Option<&Position> {
+        Some(position)
+    }
+
+    #[inline(always)]
+    fn as_standard_mut(position: &mut Position) -> Option<&mut Position> {
+        Some(position)
+    }
 }
 
 /// Evaluated at compile time wherever a position is built.

@@ -1,6 +1,6 @@
 use crate::{
     Bitboard, Color, Piece, PieceKind, PieceSet, Position, SetupError, Square, Variant,
-    variant::{CHECKS_TO_WIN, POCKET_KINDS},
+    position::{CHECKS_TO_WIN, POCKET_KINDS},
 };
 
 /// A board that can be edited freely, and need not be playable until it becomes a [`Position`].

@@ -2,13 +2,12 @@
 
 use bitply_core::{Color, Move, PieceSet};
 
-use crate::{DrawClaim, Game, GameError, Status, Verdict, game::Decision, helpmate::cannot_mate};
+use crate::{DrawClaim, Game, GameError, Status, game::Decision, helpmate::cannot_mate};
 
 impl<S: PieceSet> Game<S> {
     /// The grounds for a draw that the position on the board meets, unless the game is over.
     pub fn claimable_draws(&self) -> Vec<DrawClaim> {
-        let claims = Verdict::of(self.position()).claims(self.occurrences());
-        claims.filter(|_| !self.status().is_over()).collect()
+        self.line().grounds_for_draw().filter(|_| !self.status().is_over()).collect()
     }
 
     /// Ends the game with that player's resignation, on either side's turn. As in online play, a
@@ -80,11 +79,10 @@ impl<S: PieceSet> Game<S> {
         self.rule_timeout(player, !cannot_mate(self.position(), !player))
     }
 
-    /// Ends the game on time with a result that is already known, as that of a loaded game is.
+    /// Ends the game on time with a result that is already known, as that of a recorded game is.
     ///
     /// # Errors
     /// The game is over.
-    #[doc(hidden)]
     pub fn rule_timeout(&mut self, player: Color, is_lost: bool) -> Result<(), GameError> {
         let winner = is_lost.then_some(!player);
         self.decide(Decision { status: Status::Timeout, winner, player: Some(player) })

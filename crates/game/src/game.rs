@@ -2,7 +2,7 @@ use std::fmt;
 
 use bitply_core::{Color, Move, MoveList, PieceKind, PieceSet, Position, Reason, Square, Standard};
 
-use crate::{GameError, Status, Verdict, timeline::Timeline};
+use crate::{GameError, Line, Status};
 
 /// An end that the players chose, and that the board does not show.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,10 @@ enum Event {
 
 /// A refereed game. It refuses illegal moves, and any move once it is over.
 pub struct Game<S = Standard> {
-    pub(crate) timeline: Timeline<S>,
+    line: Line<S>,
+    /// The line's start and moves, kept at hand so that they can be lent.
+    start: Position<S>,
+    history: Vec<Move>,
     pub(crate) decision: Option<Decision>,
     /// The next one to redo is last.
     undone: Vec<Event>,
@@ -48,8 +51,16 @@ impl<S: PieceSet> Game<S> {
     /// A game from any position, such as a [variant's start](bitply_core::Variant::startpos),
     /// between players named `White` and `Black`.
     pub fn from_position(start: Position<S>) -> Game<S> {
+        Game::from_line(Line::new(start))
+    }
+
+    /// A game in which a line's moves have been played. They may have null moves, and may go on past
+    /// an automatic draw.
+    pub fn from_line(line: Line<S>) -> Game<S> {
         Game {
-            timeline: Timeline::new(start),
+            start: line.start(),
+            history: line.moves(),
+            line,
             decision: None,
             undone: Vec::new(),
             players: Color::ALL.map(|color| color.to_string()),
@@ -84,12 +95,17 @@ impl<S: PieceSet> Game<S> {
 
     /// The position on the board.
     pub fn position(&self) -> &Position<S> {
-        &self.timeline.position
+        self.line.position()
+    }
+
+    /// The position on the board, with the moves that led to it.
+    pub fn line(&self) -> &Line<S> {
+        &self.line
     }
 
     /// The position before the first move.
     pub fn start(&self) -> &Position<S> {
-        &self.timeline.start
+        &self.start
     }
 
     /// The side to move.
@@ -99,7 +115,7 @@ impl<S: PieceSet> Game<S> {
 
     /// The moves played. Each [`Move`] tells what it captured, and where.
     pub fn history(&self) -> &[Move] {
-        &self.timeline.moves
+        &self.history
     }
 
     /// The latest move.
@@ -114,14 +130,10 @@ impl<S: PieceSet> Game<S> {
 
     /// How the game stands.
     pub fn status(&self) -> Status {
-        if let Some(decision) = self.decision {
-            return decision.status;
-        }
-        let verdict = Verdict::of(self.position());
-        if self.automatic_draws {
-            verdict.status(|| self.occurrences())
-        } else {
-            verdict.on_board()
+        match self.decision {
+            Some(decision) => decision.status,
+            None if self.automatic_draws => self.line.status(),
+            None => Status::without_automatic_draws(self.position()),
         }
     }
 
@@ -129,7 +141,7 @@ impl<S: PieceSet> Game<S> {
     pub fn winner(&self) -> Option<Color> {
         match self.decision {
             Some(decision) => decision.winner,
-            None => Verdict::of(self.position()).winner(),
+            None => self.position().winner(),
         }
     }
 
@@ -146,7 +158,7 @@ impl<S: PieceSet> Game<S> {
     /// How many times the position on the board has stood, counting now. This takes the same time
     /// however long the game is.
     pub fn occurrences(&self) -> u32 {
-        self.timeline.occurrences()
+        self.line.occurrences()
     }
 
     /// Refuses a player who may not move now, and otherwise returns the game to move in.
@@ -228,7 +240,8 @@ impl<S: PieceSet> Game<S> {
             self.undone.push(Event::Decision(decision));
             return Ok(None);
         }
-        let mv = self.timeline.pop().ok_or(GameError::NothingToUndo)?;
+        let mv = self.line.unmake().ok_or(GameError::NothingToUndo)?;
+        self.history.pop();
         self.undone.push(Event::Move(mv));
         Ok(Some(mv))
     }
@@ -271,7 +284,10 @@ impl<S: PieceSet> Game<S> {
 
     fn apply(&mut self, event: Event) {
         match event {
-            Event::Move(mv) => self.timeline.push(mv),
+            Event::Move(mv) => {
+                self.line.make(mv);
+                self.history.push(mv);
+            }
             Event::Decision(decision) => self.decision = Some(decision),
         }
     }
@@ -279,9 +295,14 @@ impl<S: PieceSet> Game<S> {
 
 impl<S: PieceSet> Clone for Game<S> {
     fn clone(&self) -> Game<S> {
-        let undone = self.undone.clone();
-        let players = self.players.clone();
-        Game { timeline: self.timeline.clone(), undone, players, ..*self }
+        Game {
+            line: self.line.clone(),
+            start: self.start.clone(),
+            history: self.history.clone(),
+            undone: self.undone.clone(),
+            players: self.players.clone(),
+            ..*self
+        }
     }
 }
 

@@ -22,20 +22,12 @@ mod endings;
 mod error;
 mod game;
 mod helpmate;
-#[cfg(feature = "json")]
-#[doc(hidden)]
-pub mod json;
+mod line;
 #[cfg(feature = "serde")]
 mod saved;
-#[doc(hidden)]
-pub mod stack;
 mod status;
-mod timeline;
-mod trail;
-mod verdict;
 
 pub use error::GameError;
 pub use game::Game;
+pub use line::Line;
 pub use status::{DrawClaim, Status};
-#[doc(hidden)]
-pub use verdict::Verdict;

@@ -3,7 +3,7 @@
 use bitply_core::{Color, PieceSet, Position, Variant};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use crate::{Game, GameError, Status, helpmate::cannot_mate};
+use crate::{Game, GameError, Status, game::Decision, helpmate::cannot_mate};
 
 const VERSION: u32 = 1;
 /// The same, with a `variant` in the start. A release that knows no variants then refuses the game,
@@ -106,6 +106,12 @@ fn replay<S: PieceSet>(game: &mut Game<S>, event: &str) -> Result<(), GameError>
     }
     match event {
         _ if event == Status::DrawAgreed.code() => game.agree_draw(),
+        // A game that 0.2.0 saved may claim a repetition across a null move.
+        _ if event == Status::DrawClaimed.code()
+            && game.history().iter().any(|mv| mv.is_null()) =>
+        {
+            game.decide(Decision { status: Status::DrawClaimed, winner: None, player: None })
+        }
         _ if event == Status::DrawClaimed.code() => game.claim_draw().map(drop),
         _ => game.play_text(event).map(drop),
     }

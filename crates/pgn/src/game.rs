@@ -1,7 +1,7 @@
 //! Between a record and a refereed game.
 
 use bitply_core::{Color, Move};
-use bitply_game::{Game, GameError, Status, Verdict};
+use bitply_game::{Game, GameError, Status};
 
 use crate::{
     Element, GameResult, Record,
@@ -12,6 +12,8 @@ use crate::{
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
 /// How Lichess, the PGN standard and Chess.com say in `Termination` that a flag fell.
 const TIME_FORFEITS: [&str; 3] = ["time forfeit", "on time", "timeout"];
+/// A position stands for the fifth time after 16 plies at the soonest.
+const SHORTEST_FIVEFOLD: u32 = 16;
 
 impl Record {
     /// A game's players, moves and result.
@@ -65,7 +67,7 @@ impl Record {
     }
 
     /// The movetext for as long as its main line follows these legal moves, and then the rest of them.
-    fn movetext_along(&self, moves: &[Move]) -> Movetext {
+    pub(crate) fn movetext_along(&self, moves: &[Move]) -> Movetext {
         let mut played = moves.iter().map(|&mv| Element::Move(mv)).peekable();
         let shared = self.elements_with_depth().take_while(|found| match found {
             (0, mv @ Element::Move(_)) => played.next_if_eq(mv).is_some(),
@@ -78,7 +80,8 @@ impl Record {
         movetext
     }
 
-    /// The main line as a refereed game, which refuses null moves, and moves after a draw by rule.
+    /// The main line as a refereed game. It may go on past an automatic draw, as games did
+    /// before 2014.
     ///
     /// A result that the board does not show becomes a resignation, or a draw that is claimed if
     /// it can be and otherwise agreed. With `Termination "Time forfeit"` it becomes a timeout, and
@@ -87,12 +90,12 @@ impl Record {
     /// A `Game` has no tags or comments. Keep the record, and save with [`Record::updated`].
     ///
     /// # Errors
-    /// The main line has a null move, or goes on after the game is over.
+    /// The main line has a null move.
     pub fn to_game(&self) -> Result<Game, GameError> {
         self.replayed(true)
     }
 
-    /// As [`Record::to_game`], for a game that goes on past an
+    /// As [`Record::to_game`], for a game in which play may go on past an
     /// [automatic draw](Game::set_automatic_draws).
     ///
     /// # Errors
@@ -101,13 +104,17 @@ impl Record {
         self.replayed(false)
     }
 
-    pub(crate) fn replayed(&self, automatic_draws: bool) -> Result<Game, GameError> {
-        let mut game = Game::from_position(self.start().clone());
-        game.set_automatic_draws(automatic_draws);
+    fn replayed(&self, automatic_draws: bool) -> Result<Game, GameError> {
+        if self.main_line().any(Move::is_null) {
+            return Err(GameError::NullMove);
+        }
+        let mut game = Game::from_line(self.line());
         for (color, name) in PLAYER_TAGS {
             game.set_player(color, self.player(name).unwrap_or(name));
         }
-        self.main_line().try_for_each(|mv| game.play(mv).map(drop))?;
+        // A recorded win stands, though repetition or the move count would have drawn the game.
+        let is_won = matches!(self.result(), GameResult::Won(_)) && self.contradiction().is_none();
+        game.set_automatic_draws(automatic_draws && !is_won);
         match self.result() {
             _ if game.status().is_over() => {}
             GameResult::Won(winner) if self.ends_on_time() => game.rule_timeout(!winner, true)?,
@@ -116,13 +123,23 @@ impl Record {
             GameResult::Drawn => game.claim_draw().map(drop).or_else(|_| game.agree_draw())?,
             GameResult::Unknown => {}
         }
+        game.set_automatic_draws(automatic_draws);
         Ok(game)
     }
 
     /// How the board stands after the main line, whatever the result says. A draw by rule that
     /// the players went past does not count.
     pub fn status(&self) -> Status {
-        Verdict::of(self.end()).status(|| self.occurrences_of_end())
+        // Keys take far less memory than a line, and a game can have millions of moves.
+        let mut position = self.start().clone();
+        let mut keys = Vec::new();
+        if self.end().reversible_plies() >= SHORTEST_FIVEFOLD {
+            for mv in self.main_line() {
+                keys.push(position.key());
+                position.make(mv);
+            }
+        }
+        Status::of(self.end(), self.end().repetitions(&keys) as u32 + 1)
     }
 
     /// The way that the game ends on the board, if its result is at odds with it.
@@ -142,7 +159,8 @@ impl Record {
         let termination = self.tag("Termination").unwrap_or_default().to_ascii_lowercase();
         TIME_FORFEITS.iter().any(|words| termination.contains(words))
             && self.result() != GameResult::Unknown
-            && !self.status().is_over()
+            && result_on_board(self.end()).is_none()
+            && !self.end().is_insufficient_material()
     }
 
     fn player(&self, tag: &str) -> Option<&str> {

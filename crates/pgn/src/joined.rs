@@ -5,7 +5,7 @@
 use crate::{
     latin_1::decode,
     result::Score,
-    token::{ends_word, first_symbol},
+    symbols::{ends_word, first_symbol},
 };
 
 /// No result is longer, however it is spaced.

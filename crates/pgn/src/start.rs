@@ -4,7 +4,7 @@ use bitply_core::{Bitboard, Color, Position, SetupError, Square};
 
 use crate::{
     error::Fault,
-    record::TagList,
+    tag_list::TagList,
     tags::{Castling, Rules},
     warning::Flaw,
 };

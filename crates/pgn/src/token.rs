@@ -2,7 +2,11 @@
 
 use memchr::{memchr, memchr_iter, memchr2_iter, memchr3};
 
-use crate::{joined, tags::is_name_byte};
+use crate::{
+    joined,
+    symbols::{STOPS, ends_word, first_symbol},
+    tags::is_name_byte,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -32,19 +36,6 @@ pub(crate) enum Kind {
 
 /// A token's kind and length, or `None` if the bytes so far cannot tell.
 pub(crate) type Scan = Option<(Kind, usize)>;
-
-const LATIN_1_NO_BREAK_SPACE: u8 = 0xa0;
-
-/// The bytes that may end a word.
-static STOPS: [bool; 256] = {
-    let mut stops = [true; 256];
-    let mut byte = b'!';
-    while byte <= b'~' {
-        stops[byte as usize] = matches!(byte, b'{' | b'(' | b')' | b'[' | b';' | b'$' | b'*');
-        byte += 1;
-    }
-    stops
-};
 
 /// `bytes` starts with no ASCII blank. If `is_all`, nothing follows them, and there is an answer.
 #[inline(always)]
@@ -111,23 +102,6 @@ fn unusual_word(bytes: &[u8], mut length: usize, is_all: bool) -> Scan {
         length += width;
     }
     is_all.then_some((Kind::Word, length))
-}
-
-pub(crate) fn ends_word(byte: u8) -> bool {
-    byte < 0x80 && STOPS[usize::from(byte)]
-}
-
-/// The width of the first character, and whether it is blank. `None` if it may not be whole yet.
-pub(crate) fn first_symbol(bytes: &[u8], is_all: bool) -> Option<(usize, bool)> {
-    let head = &bytes[..bytes.len().min(4)];
-    match head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
-        Some(symbol) => {
-            let is_invisible = matches!(symbol, '\u{200b}' | '\u{2060}' | '\u{feff}');
-            Some((symbol.len_utf8(), is_invisible || symbol.is_whitespace()))
-        }
-        None if head.len() < 4 && !is_all => None,
-        None => Some((1, head.first() == Some(&LATIN_1_NO_BREAK_SPACE))),
-    }
 }
 
 /// Where the blanks from `from` on end, or `None` if the bytes so far cannot tell.

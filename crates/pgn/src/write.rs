@@ -11,6 +11,8 @@ use crate::{Element, Record, cursor::Cursor, token};
 
 /// The standard's export format keeps lines under 80 characters. Outside it, a comment may pass that.
 const WIDTH: usize = 79;
+/// Room for the tags of a usual game, or for its movetext.
+const USUAL_BYTES: usize = 1024;
 
 /// The text ends with a blank line, so records can be written one after another.
 impl fmt::Display for Record {
@@ -24,16 +26,18 @@ pub(crate) fn write_tags<'a>(
     out: &mut impl Write,
     tags: impl Iterator<Item = (&'a str, impl AsRef<str>)>,
 ) -> fmt::Result {
-    let mut has_tags = false;
+    let mut text = String::with_capacity(USUAL_BYTES);
     for (name, value) in tags {
-        writeln!(
-            out,
-            "[{name} \"{}\"]",
-            value.as_ref().replace('\\', "\\\\").replace('"', "\\\"")
-        )?;
-        has_tags = true;
+        let value = value.as_ref();
+        text.extend(["[", name, " \""]);
+        if value.bytes().any(|byte| byte == b'\\' || byte == b'"') {
+            text += &value.replace('\\', "\\\\").replace('"', "\\\"");
+        } else {
+            text += value;
+        }
+        text += "\"]\n";
     }
-    if has_tags { writeln!(out) } else { Ok(()) }
+    if text.is_empty() { Ok(()) } else { out.write_str(&(text + "\n")) }
 }
 
 impl Record {
@@ -45,122 +49,153 @@ impl Record {
         elements: impl Iterator<Item = Element<'a>>,
         is_export: bool,
     ) -> fmt::Result {
-        let mut text = Words { out, column: 0, pending: String::new(), is_export };
+        let mut text =
+            Words { text: String::with_capacity(USUAL_BYTES), word_start: 0, column: 0, is_export };
         let mut cursor = Cursor::new(self.start().clone());
         let mut follows_move = false;
         for element in elements {
             match element {
                 Element::Move(mv) => {
-                    let san = cursor.position().san(mv);
-                    match cursor.position().turn() {
-                        Color::Black if follows_move => text.word(san)?,
-                        _ if is_export => {
-                            text.word(cursor.number()).and_then(|()| text.word(san))?
-                        }
-                        _ => text.word(format_args!("{} {san}", cursor.number()))?,
+                    let position = cursor.position();
+                    text.start_word();
+                    if position.turn() == Color::White || !follows_move {
+                        text.push_number(position.fullmove_number());
+                        text.text += if position.turn() == Color::White { "." } else { "..." };
+                        if is_export { text.start_word() } else { text.text.push(' ') }
                     }
+                    text.text += &position.san(mv);
                     cursor.make(mv);
                 }
-                Element::Nag(nag) => text.word(format_args!("${nag}"))?,
-                Element::Comment(comment) if is_export => text.wrapped_comment(comment)?,
-                Element::Comment(comment) => text.comment(comment)?,
+                Element::Nag(nag) => {
+                    text.word("$");
+                    text.push_number(nag.into());
+                }
+                Element::Comment(comment) if is_export => text.wrapped_comment(comment),
+                Element::Comment(comment) => text.comment(comment),
                 Element::VariationStart => {
                     cursor.open_variation().map_err(|_| fmt::Error)?;
-                    text.word('(')?;
+                    text.word("(");
                 }
                 Element::VariationEnd => {
                     cursor.close_variation().map_err(|_| fmt::Error)?;
-                    text.pending.push(')');
+                    text.text.push(')');
                 }
             }
             follows_move = matches!(element, Element::Move(_))
                 || follows_move && !is_export && matches!(element, Element::Nag(_));
         }
-        text.word(self.result())?;
-        text.flush()?;
-        text.out.write_str("\n\n")
+        text.word(&self.result().to_string());
+        text.end_word();
+        out.write_str(&(text.text + "\n\n"))
     }
 }
 
 /// Words, wrapped into lines.
-struct Words<W> {
-    out: W,
+struct Words {
+    /// All that is written. The latest word follows a space, which becomes a line end if the word does not fit.
+    text: String,
+    /// Where the latest word starts. It is still open, since parentheses cling to it.
+    word_start: usize,
+    /// The width of the line before the latest word.
     column: usize,
-    /// The latest word, held back since parentheses cling to it.
-    pending: String,
     /// Whether a word that is longer than a line is broken.
     is_export: bool,
 }
 
-impl<W: Write> Words<W> {
-    fn word(&mut self, word: impl fmt::Display) -> fmt::Result {
-        if self.pending != "(" {
-            self.flush()?;
+impl Words {
+    fn latest(&self) -> &str {
+        &self.text[self.word_start..]
+    }
+
+    #[inline]
+    fn start_word(&mut self) {
+        if self.latest() != "(" {
+            self.end_word();
+            if self.column > 0 {
+                self.text.push(' ');
+                self.word_start += 1;
+            }
         }
-        write!(self.pending, "{word}")
+    }
+
+    fn word(&mut self, word: &str) {
+        self.start_word();
+        self.text += word;
+    }
+
+    fn push_number(&mut self, number: u32) {
+        self.text += itoa::Buffer::new().format(number);
     }
 
     /// In braces, with single spaces, and within the width.
-    fn wrapped_comment(&mut self, comment: &str) -> fmt::Result {
-        self.word('{')?;
+    fn wrapped_comment(&mut self, comment: &str) {
+        self.word("{");
         let words = comment.split(|symbol: char| symbol.is_whitespace() || symbol.is_control());
         for (index, word) in words.filter(|word| !word.is_empty()).enumerate() {
             // A line that starts with % is ignored, and not all programs read a broken `[%clk 1]`.
-            let is_in_command = self.pending.len() < WIDTH / 2
-                && self.pending.contains("[%")
-                && !self.pending.ends_with(']');
+            let latest = self.latest();
+            let is_in_command =
+                latest.len() < WIDTH / 2 && latest.contains("[%") && !latest.ends_with(']');
             if index > 0 && (word.starts_with('%') || is_in_command) {
-                self.pending.push(' ');
+                self.text.push(' ');
             } else if index > 0 {
-                self.flush()?;
+                self.start_word();
             }
-            self.pending += &word.replace('{', "(").replace('}', ")");
+            self.text += &word.replace('{', "(").replace('}', ")");
         }
-        self.pending.push('}');
-        Ok(())
+        self.text.push('}');
     }
 
-    fn comment(&mut self, comment: &str) -> fmt::Result {
+    fn comment(&mut self, comment: &str) {
         let comment = without_controls(comment);
-        let braced = format!("{{{comment}}}");
-        if token::is_one_comment(braced.as_bytes()) {
-            return self.word(braced);
+        self.start_word();
+        let start = self.text.len();
+        self.text.extend(["{", &comment, "}"]);
+        if token::is_one_comment(&self.text.as_bytes()[start..]) {
+            return;
         }
         // The other kind of comment runs to the end of its line, whatever is in it.
+        self.text.truncate(start);
         for line in comment.split('\n') {
-            self.word(format_args!(";{line}\n"))?;
-            self.flush()?;
+            self.text.extend([";", line, "\n"]);
+            self.end_word();
         }
-        Ok(())
     }
 
-    fn flush(&mut self) -> fmt::Result {
-        if self.pending.is_empty() {
-            return Ok(());
+    #[inline]
+    fn end_word(&mut self) {
+        let word = self.latest();
+        let is_plain =
+            word.len() <= WIDTH && word.bytes().all(|byte| byte.is_ascii() && byte != b'\n');
+        let first = if is_plain { word.len() } else { width(word.split('\n').next()) };
+        if self.column > 0 && !word.is_empty() {
+            self.column += 1;
+            if self.column + first > WIDTH {
+                self.text.replace_range(self.word_start - 1..self.word_start, "\n");
+                self.column = 0;
+            }
         }
-        let width = |line: Option<&str>| line.map_or(0, |line| line.chars().count());
-        let first = width(self.pending.split('\n').next());
-        if self.column > 0 {
-            let fits = self.column + 1 + first <= WIDTH;
-            self.out.write_char(if fits { ' ' } else { '\n' })?;
-            self.column = if fits { self.column + 1 } else { 0 };
+        self.column += first;
+        if !is_plain {
+            if self.is_export && first > WIDTH {
+                let word = self.text.split_off(self.word_start);
+                self.text += &broken(&word);
+            }
+            if let Some((_, last)) = self.latest().rsplit_once('\n') {
+                self.column = width(Some(last));
+            }
         }
-        if self.is_export && first > WIDTH {
-            self.pending = broken(&self.pending);
-        }
-        self.column = match self.pending.rsplit_once('\n') {
-            Some((_, last)) => width(Some(last)),
-            None => self.column + first,
-        };
-        self.out.write_str(&self.pending)?;
-        self.pending.clear();
-        Ok(())
+        self.word_start = self.text.len();
     }
+}
+
+fn width(line: Option<&str>) -> usize {
+    line.map_or(0, |line| line.chars().count())
 }
 
 /// A reader drops or changes these characters, which might uncover a tag or end a line early.
 fn without_controls(comment: &str) -> Cow<'_, str> {
-    if !comment.contains(['\0', '\u{1a}', '\r']) {
+    if memchr::memchr3(0, 0x1a, b'\r', comment.as_bytes()).is_none() {
         return comment.into();
     }
     comment.replace(['\0', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n").into()

@@ -33,8 +33,9 @@ impl Book {
 
     /// The legal moves that the book has for a `Position` or a FEN, each with its weight.
     fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(Move, u16)>> {
-        let position = position::resolve(Some(position), false, None)?;
-        convert::only_chess("a Polyglot book", &position)?;
-        Ok(self.0.moves(&position).map(|(mv, weight)| (Move::new(mv, &position), weight)).collect())
+        let line = position::resolve(Some(position), false, None)?;
+        let position = line.position();
+        convert::only_chess("a Polyglot book", position)?;
+        Ok(self.0.moves(position).map(|(mv, weight)| (Move::new(mv, position), weight)).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! Arguments that Python gives as text, and small results.
 
-use bitply_core::{Bitboard, Color, PieceKind, Position, Square, Variant};
+use bitply_core::{Bitboard, Color, PieceKind, Position, Ruleset, Square, Variant};
+use bitply_game::Line;
 use pyo3::{
     prelude::*,
     sync::PyOnceLock,
@@ -108,14 +109,19 @@ pub fn only_chess(what: &str, position: &Position) -> PyResult<()> {
     }
 }
 
-/// A FEN, or a name such as `kiwipete`.
-pub fn read_fen(text: &str, chess960: bool, variant: Variant) -> PyResult<Position> {
-    variant.read_position(text, chess960).map_err(errors::fen)
+pub fn ruleset(chess960: bool, name: Option<&str>) -> PyResult<Ruleset> {
+    Ok(Ruleset::new(variant(name)?, chess960))
+}
+
+/// A FEN or a name such as `kiwipete`, perhaps with moves.
+pub fn read_line(text: &str, ruleset: Ruleset) -> PyResult<Line> {
+    Line::read(text, ruleset).map_err(errors::fen)
 }
 
 /// What follows the FEN in a `repr`.
-pub fn keywords(chess960: bool, variant: Variant) -> String {
+pub fn keywords(ruleset: Ruleset) -> String {
+    let variant = ruleset.variant();
     let variant =
         if variant == Variant::Chess { String::new() } else { format!(", variant='{variant}'") };
-    format!("{}{variant}", if chess960 { ", chess960=True" } else { "" })
+    format!("{}{variant}", if ruleset.is_chess960() { ", chess960=True" } else { "" })
 }

@@ -1,6 +1,6 @@
 use bitply_core::Color;
-use bitply_game::{DrawClaim, stack::MoveStack};
-use bitply_pgn::RecordedGame;
+use bitply_game::DrawClaim;
+use bitply_glue::RecordedGame;
 use pyo3::prelude::*;
 
 use crate::{
@@ -36,8 +36,7 @@ impl Game {
         black: &str,
         automatic_draws: bool,
     ) -> PyResult<Game> {
-        let mut game =
-            bitply_game::Game::from_position(position::resolve(start, chess960, variant)?);
+        let mut game = bitply_game::Game::from_line(position::resolve(start, chess960, variant)?);
         game.set_player(Color::White, white)
             .set_player(Color::Black, black)
             .set_automatic_draws(automatic_draws);
@@ -88,7 +87,7 @@ impl Game {
 
     /// A copy of the position on the board, with the moves that led to it.
     fn position(&self) -> Position {
-        MoveStack::from(&*self.0).into()
+        self.0.line().clone().into()
     }
 
     /// The position on the board, as `Position.fen` writes it.
@@ -217,5 +216,21 @@ impl Game {
         let game =
             serde_json::from_str(saved).map_err(|error| errors::other("bad_argument", error))?;
         Ok(Game(RecordedGame::new(game, source.map(|record| record.inner.clone()))))
+    }
+}
+
+#[pymethods]
+impl Record {
+    /// A game's players, moves and result, and all that it kept of a record that it came from.
+    #[staticmethod]
+    fn from_game(game: PyRef<Game>) -> Record {
+        game.0.record().into()
+    }
+
+    /// The main line as a refereed game, which refuses null moves. It may go on past a draw
+    /// by rule. The game keeps a copy of this record for its PGN.
+    #[pyo3(signature = (*, automatic_draws=true))]
+    fn to_game(&self, automatic_draws: bool) -> PyResult<Game> {
+        RecordedGame::load(self.inner.clone(), automatic_draws).map(Game).map_err(errors::game)
     }
 }

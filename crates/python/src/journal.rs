@@ -22,7 +22,8 @@ impl Journal {
         let root = position::resolve(Some(root), false, None)?;
         let depth = whole("depth", depth)?;
         Ok(Journal(Some(
-            bitply_perft::Journal::open(path, &root, depth, Kind::Nodes).map_err(errors::perft)?,
+            bitply_perft::Journal::open(path, root.position(), depth, Kind::Nodes)
+                .map_err(errors::perft)?,
         )))
     }
 

@@ -1,4 +1,5 @@
 use bitply_core::{CastlingNotation, MoveError, Piece, Position, Square};
+use bitply_glue::StoredMove;
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 
 use crate::{
@@ -39,6 +40,7 @@ impl Move {
         position: &Position,
     ) -> PyResult<Result<bitply_core::Move, MoveError>> {
         Ok(match value.cast_exact::<Move>().map(Bound::get) {
+            Ok(mv) if position.is_legal(mv.inner) => Ok(mv.inner),
             Ok(mv) if mv.is_null() => position.parse_move("0000"),
             Ok(mv) if mv.inner.is_drop() => {
                 position.find_drop(mv.inner.piece().kind(), mv.inner.to())
@@ -181,23 +183,22 @@ impl Move {
         let (version, uci, mover, to, captured, rook) = state;
         convert::check_pickle(version)?;
         let square = |name: &str| convert::square(name);
-        let piece = |letter| {
-            Piece::from_letter(letter)
-                .ok_or_else(|| errors::other("bad_argument", "the pickle is damaged"))
-        };
+        let damaged = || errors::other("bad_argument", "the pickle is damaged");
+        let piece = |letter| Piece::from_letter(letter).ok_or_else(damaged);
         let from = square(uci.get(..2).unwrap_or(&uci))?;
         let written_to = square(uci.get(2..4).unwrap_or(&uci))?;
         let promotion = uci.chars().nth(4).map(piece).transpose()?.map(Piece::kind);
         let captured = captured.map(|(letter, on)| PyResult::Ok((piece(letter)?, square(&on)?)));
         let rook = rook.map(|(from, _)| square(&from)).transpose()?;
-        let squares = [from, square(&to)?];
-        let inner = bitply_core::Move::from_parts(
-            piece(mover)?,
-            squares,
+        let stored = StoredMove {
+            piece: piece(mover)?,
+            from,
+            to: square(&to)?,
             promotion,
-            captured.transpose()?,
-            rook,
-        );
+            captured: captured.transpose()?,
+            castling_rook: rook,
+        };
+        let inner = stored.to_move().ok_or_else(damaged)?;
         Ok(Move { inner, is_chess960: rook == Some(written_to) })
     }
 }

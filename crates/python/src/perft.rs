@@ -4,12 +4,7 @@ use bitply_core::Position;
 use bitply_perft::{Adapter, Backend, Kind, Options, PerftError, Progress, Stats, Tally};
 use pyo3::prelude::*;
 
-use crate::{
-    convert::{self, whole},
-    errors,
-    interrupt::interruptible,
-    position,
-};
+use crate::{convert::whole, errors, interrupt::interruptible, position};
 
 #[derive(FromPyObject)]
 pub enum AdapterChoice {
@@ -45,7 +40,7 @@ pub fn check_count(
     backend: &str,
 ) -> PyResult<position::Position> {
     let root = position::resolve(fen, chess960, variant)?;
-    self::backend(backend)?.check_variant(root.variant()).map_err(errors::perft)?;
+    self::backend(backend)?.check_variant(root.position().variant()).map_err(errors::perft)?;
     Ok(root.into())
 }
 
@@ -96,7 +91,7 @@ impl Counter {
         seed: i128,
         most_mib: Option<u64>,
     ) -> PyResult<Counter> {
-        let root = check_count(fen, chess960, variant, backend)?.inner.start();
+        let root = check_count(fen, chess960, variant, backend)?.current().clone();
         let depth = whole("depth", depth)?;
         let mut options = match hash_mib {
             Some(mib) => Options::new().hash_mib(whole("hash_mib", mib)?),
@@ -172,7 +167,7 @@ impl Counter {
     ) -> PyResult<Vec<u128>> {
         let roots = fens
             .iter()
-            .map(|fen| convert::read_fen(fen, true, self.root.variant()))
+            .map(|fen| self.root.variant().read_position(fen, true).map_err(errors::fen))
             .collect::<PyResult<Vec<_>>>()?;
         interruptible(
             py,

@@ -1,4 +1,4 @@
-use bitply_core::{Piece, Square};
+use bitply_core::{Piece, Ruleset, Square};
 use pyo3::{
     prelude::*,
     types::{PyDict, PyTuple},
@@ -31,7 +31,7 @@ impl Setup {
         };
         let mut setup =
             match (position::resolve(Some(fen), chess960, variant), fen.extract::<&str>()) {
-                (Ok(position), _) => position.to_setup(),
+                (Ok(line), _) => line.position().to_setup(),
                 (Err(_), Ok(text)) => named.read_setup(text).map_err(errors::fen)?,
                 (Err(error), Err(_)) => return Err(error),
             };
@@ -175,7 +175,11 @@ impl Setup {
     }
 
     fn __repr__(&self) -> String {
-        format!("Setup('{}'{})", self.fen(), convert::keywords(self.chess960(), self.0.variant()))
+        format!(
+            "Setup('{}'{})",
+            self.fen(),
+            convert::keywords(Ruleset::new(self.0.variant(), self.chess960()))
+        )
     }
 
     fn __reduce__<'py>(

@@ -134,11 +134,10 @@ def test_an_option_cannot_become_a_command(log, options):
 
 def test_what_is_sent_and_read(log):
     info = "info depth 2 score cp 7 pv e7e5 hashfull 1\ninfo depth 3 score cp 90 lowerbound pv d7d5"
-    position = Position()
-    position.make("e4")
+    position = Position("startpos moves e4")
     reply = f"say({info!r}); say('info string score cp 1 pv a1a1\\n\\nbestmove e7e5')"
     with mock(log, reply, options={"book file": "my book.bin"}) as engine:
-        (line,) = engine.analyse(position, seconds=0)
+        (line,) = engine.analyse("startpos moves e4", seconds=0)
         assert (line.depth, line.centipawns, [move.uci for move in line.moves]) == (2, 7, ["e7e5"])
         for text in ["0000", "d4"]:
             position.make(text)

@@ -14,9 +14,7 @@ SHUFFLE = ["Nf3", "Nf6", "Ng1", "Ng8"]
 
 def test_a_game_may_go_on_past_an_automatic_draw():
     record = next(read_pgn(io.StringIO(" ".join(SHUFFLE * 5) + " e4 *")))
-    with pytest.raises(MoveError):
-        record.to_game()
-    assert len(record.to_game(automatic_draws=False).history) == 21
+    assert len(record.to_game().history) == len(record.to_game(automatic_draws=False).history) == 21
 
 
 def test_a_timeout_is_a_draw_whenever_python_chess_says_so(random_games):

@@ -67,7 +67,7 @@ def test_random_games_are_those_of_python_chess(variant):
 
 def test_python_chess_reads_a_variant_from_a_chess960_start():
     game = bitply.Game("960:0 moves Ne3 Ne6", variant="atomic")
-    board = chess.pgn.read_game(io.StringIO(game.pgn())).board()
+    board = chess.pgn.read_game(io.StringIO(game.pgn())).end().board()
     assert (board.uci_variant, board.chess960) == ("atomic", True)
     assert board.fen() == game.position().fen()
 

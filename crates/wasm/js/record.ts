@@ -220,7 +220,7 @@ export class GameRecord {
     return JSON.parse(treeOf(this).slot.use((handle) => handle.main_line())) as Move[];
   }
 
-  /** The main line as a refereed game. Without automatic draws, it may go on past one. */
+  /** The main line as a refereed game. It may go on past an automatic draw. */
   toGame(options?: { automaticDraws?: boolean }): Game {
     return treeOf(this).read((handle) => adopt(handle.to_game(options)));
   }

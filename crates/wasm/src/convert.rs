@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 
-use bitply_core::{Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Square, Variant};
-use bitply_game::{GameError, json::MoveObject};
+use bitply_core::{
+    Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Ruleset, Square, Variant,
+};
+use bitply_game::{GameError, Line};
+use bitply_glue::{MoveObject, or_chess960};
 use bitply_pgn::PgnError;
 use js_sys::{Array, Function, Map, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -190,29 +193,43 @@ pub fn variant(options: &JsValue) -> Outcome<Option<Variant>> {
     given(&option(options, "variant")?).map(read).transpose()
 }
 
-pub fn position(fen: &JsValue, options: &JsValue) -> Outcome<Position> {
+/// A FEN or a name, with any moves that come after it.
+pub fn line(fen: &JsValue, options: &JsValue) -> Outcome<Line> {
     let fen = given(fen).map_or(Ok("startpos".into()), |fen| text(fen, "a FEN"))?;
-    variant(options)?
-        .unwrap_or_default()
-        .read_position(&fen, option(options, "chess960")?.is_truthy())
-        .map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
+    let ruleset = Ruleset::new(
+        variant(options)?.unwrap_or_default(),
+        option(options, "chess960")?.is_truthy(),
+    );
+    Line::read(&fen, ruleset).map_err(|fault| error("bad_fen", format_args!("bad FEN: {fault}")))
 }
 
-/// A FEN, or a `Position`. That is asked for its FEN, so it may come from another copy of the module.
+/// A FEN, or a `Position` with its moves.
+pub fn line_or_position(value: &JsValue, options: &JsValue) -> Outcome<Line> {
+    read_by_method("fenWithMoves", value, options)
+}
+
+/// The same, where the moves do not matter.
 pub fn position_or_fen(value: &JsValue, options: &JsValue) -> Outcome<Position> {
+    Ok(read_by_method("fen", value, options)?.position().clone())
+}
+
+/// A `Position` is asked for its text, so it may come from another copy of the module.
+fn read_by_method(method: &str, value: &JsValue, options: &JsValue) -> Outcome<Line> {
     let call = |name: &str| {
         let method: Function = Reflect::get(value, &name.into()).ok()?.dyn_into().ok()?;
         method.call0(value).ok()
     };
-    let Some((fen, chess960)) = call("fen").zip(call("isChess960")) else {
-        return position(value, options);
+    let Some((fen, chess960)) =
+        value.is_object().then(|| call(method).zip(call("isChess960"))).flatten()
+    else {
+        return line(value, options);
     };
     let own_options = Object::new().into();
     set(&own_options, "chess960", chess960);
     set(&own_options, "variant", option(value, "variant")?);
-    let position = position(&fen, &own_options)?;
-    if variant(options)?.is_some_and(|named| named != position.variant()) {
+    let line = line(&fen, &own_options)?;
+    if variant(options)?.is_some_and(|named| named != line.position().variant()) {
         return Err(bad_argument("the variant", "that of the Position; pass its FEN instead"));
     }
-    Ok(position.or_chess960(option(options, "chess960")?.is_truthy()))
+    Ok(or_chess960(line, option(options, "chess960")?.is_truthy()))
 }

@@ -1,14 +1,13 @@
 use bitply_core::Color;
-use bitply_game::json::States;
-use bitply_pgn::{Record, RecordedGame};
+use bitply_glue::{RecordedGame, States};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome, refused_by_game},
     memory,
-    pack::{Packer, Unpacker},
+    pack::{AS_PACKED, Packer, Unpacker},
     position::Position,
-    record::{movetext_size, tags_size},
+    record::{RecordHandle, movetext_size, tags_size},
 };
 
 /// About what the search for a mate after a timeout holds at its largest.
@@ -18,34 +17,28 @@ const MATE_SEARCH_BYTES: usize = 2 << 20;
 #[wasm_bindgen]
 pub struct Game {
     pub(crate) inner: RecordedGame,
-    automatic_draws: bool,
     /// An estimate of the bytes of the record that the game was loaded from.
     source_size: usize,
     states: States,
 }
 
+impl From<RecordedGame> for Game {
+    fn from(inner: RecordedGame) -> Game {
+        let source_size =
+            inner.source().map_or(0, |record| movetext_size(record) + tags_size(record));
+        Game { inner, source_size, states: States::default() }
+    }
+}
+
+#[wasm_bindgen]
+impl RecordHandle {
+    pub fn to_game(&self, options: JsValue) -> Outcome<Game> {
+        let game = RecordedGame::load(self.record.clone(), convert::automatic_draws(&options)?);
+        game.map(Game::from).map_err(refused_by_game)
+    }
+}
+
 impl Game {
-    pub fn load(record: Record, automatic_draws: bool) -> Outcome<Game> {
-        let source_size = movetext_size(&record) + tags_size(&record);
-        let inner = RecordedGame::load(record, automatic_draws).map_err(refused_by_game)?;
-        Ok(Game { inner, automatic_draws, source_size, states: States::default() })
-    }
-
-    fn start(
-        position: bitply_core::Position,
-        names: [Option<String>; 2],
-        automatic_draws: bool,
-    ) -> Game {
-        let mut game = bitply_game::Game::from_position(position);
-        for (color, name) in Color::ALL.into_iter().zip(names) {
-            if let Some(name) = name {
-                game.set_player(color, name);
-            }
-        }
-        game.set_automatic_draws(automatic_draws);
-        Game { inner: game.into(), automatic_draws, source_size: 0, states: States::default() }
-    }
-
     /// The game, once there is surely memory for a change.
     fn changing(&mut self) -> Outcome<&mut bitply_game::Game> {
         memory::require(self.size())?;
@@ -59,18 +52,20 @@ impl Game {
 
 #[wasm_bindgen]
 impl Game {
-    /// From a FEN, or a name such as `"kiwipete"`. The default is the start position.
+    /// From a `Position`, a FEN, or a name such as `"kiwipete"`. The default is the start position.
     #[wasm_bindgen(constructor)]
     pub fn new(
-        #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Position | string")] fen: JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "GameOptions")] options: JsValue,
     ) -> Outcome<Game> {
-        let position = convert::position(&fen, &options)?;
-        let [white, black] = Color::ALL.map(|color| {
-            let name = convert::option(&options, color.name())?;
-            convert::given(&name).map(|name| convert::text(name, "a name")).transpose()
-        });
-        Ok(Game::start(position, [white?, black?], convert::automatic_draws(&options)?))
+        let mut game = bitply_game::Game::from_line(convert::line_or_position(&fen, &options)?);
+        for color in Color::ALL {
+            if let Some(name) = convert::given(&convert::option(&options, color.name())?) {
+                game.set_player(color, convert::text(name, "a name")?);
+            }
+        }
+        game.set_automatic_draws(convert::automatic_draws(&options)?);
+        Ok(RecordedGame::from(game).into())
     }
 
     /// All that a page needs to draw the game.
@@ -86,9 +81,9 @@ impl Game {
         self.inner.start().variant().name().into()
     }
 
-    /// A copy of the position on the board.
+    /// A copy of the position on the board, with the moves that led to it.
     pub fn position(&self) -> Position {
-        self.inner.position().clone().into()
+        self.inner.line().clone().into()
     }
 
     /// Plays a move in any notation. With `player`, it is refused on the other side's turn.
@@ -201,34 +196,15 @@ impl Game {
     #[wasm_bindgen(skip_typescript)]
     pub fn pack(&self) -> String {
         let mut out = Packer::default();
-        out.flag(self.automatic_draws);
-        out.flag(self.inner.source().is_some());
-        if let Some(source) = self.inner.source() {
-            out.record(source);
-        } else {
-            out.position(self.inner.start());
-            Color::ALL.into_iter().for_each(|color| out.text(self.inner.player(color)));
-        }
-        out.course(&self.inner);
+        out.text(&serde_json::to_string(&*self.inner).unwrap_or_default());
+        self.inner.source().into_iter().for_each(|source| out.record(source));
         out.finish()
     }
 
     #[wasm_bindgen(skip_typescript)]
-    pub fn unpack(packed: &str) -> Outcome<Game> {
+    pub fn unpack(packed: &str) -> Game {
         let mut input = Unpacker::new(packed);
-        let automatic_draws = input.flag();
-        let mut game = match input.flag() {
-            false => {
-                let position = input.position();
-                Game::start(
-                    position,
-                    Color::ALL.map(|_| Some(input.text().into())),
-                    automatic_draws,
-                )
-            }
-            true => Game::load(input.record(), automatic_draws)?,
-        };
-        input.course(&mut game.inner).map_err(refused_by_game)?;
-        Ok(game)
+        let game = serde_json::from_str(input.text()).expect(AS_PACKED);
+        RecordedGame::new(game, (!input.is_empty()).then(|| input.record())).into()
     }
 }

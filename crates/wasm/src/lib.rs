@@ -29,9 +29,9 @@ pub fn perft(
     #[wasm_bindgen(unchecked_optional_param_type = "string")] fen: JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "PositionOptions")] options: JsValue,
 ) -> Outcome<u128> {
-    let root = convert::position(&fen, &options)?;
+    let root = convert::line(&fen, &options)?;
     let depth = convert::whole(&depth, "the depth")?;
     let nodes = Counter::new(Options::new().threads(1))
-        .and_then(|counter| counter.count(&root, depth, &Progress::new()));
+        .and_then(|counter| counter.count(root.position(), depth, &Progress::new()));
     nodes.map_err(|refusal| error(refusal.code(), refusal))
 }

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use bitply_game::json::MoveObject;
+use bitply_glue::MoveObject;
 use bitply_pgn::{Element, Evaluation, Node, NodeMut, PgnError, Record};
 use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome, bad_argument, refused_by_pgn},
-    game::Game,
     memory,
     numbers::{Numbers, subtree},
     pack::{Packer, Unpacker},
@@ -21,7 +20,7 @@ const NODE_BYTES: usize = 480;
 
 #[wasm_bindgen]
 pub struct RecordHandle {
-    record: Record,
+    pub(crate) record: Record,
     /// They are kept apart, since an unpacked record has none of its own.
     warnings: Vec<String>,
     numbers: Numbers,
@@ -96,7 +95,7 @@ impl RecordHandle {
 impl RecordHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(start: JsValue, options: JsValue) -> Outcome<RecordHandle> {
-        Ok(Record::new(convert::position_or_fen(&start, &options)?).into())
+        Ok(Record::from_line(&convert::line_or_position(&start, &options)?).into())
     }
 
     pub fn size(&self) -> usize {
@@ -156,10 +155,6 @@ impl RecordHandle {
         self.record.to_string()
     }
 
-    pub fn to_game(&self, options: JsValue) -> Outcome<Game> {
-        Game::load(self.record.clone(), convert::automatic_draws(&options)?)
-    }
-
     /// A JSON array of `Move` objects.
     pub fn main_line(&self) -> String {
         let mut position = self.record.start().clone();
@@ -206,7 +201,7 @@ impl RecordHandle {
     }
 
     pub fn position(&self, node: f64) -> Outcome<Position> {
-        Ok(self.node(node)?.position().clone().into())
+        Ok(self.node(node)?.line().clone().into())
     }
 
     pub fn comment(&self, node: f64) -> Outcome<String> {

@@ -1,4 +1,5 @@
 use bitply_core::{Piece, SetupError};
+use bitply_game::Line;
 use js_sys::{Array, Object};
 use wasm_bindgen::prelude::*;
 
@@ -175,7 +176,7 @@ impl Setup {
     pub fn to_position(&self) -> Outcome<Position> {
         self.0
             .to_position()
-            .map(Position::from)
+            .map(|start| Line::new(start).into())
             .map_err(|fault| convert::error(fault.code(), fault))
     }
 

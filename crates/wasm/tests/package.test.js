@@ -124,7 +124,7 @@ test("a deep tree overflows no stack, and a game may go past a draw", () => {
   let node = record.root;
   for (let ply = 0; ply < 20_000; ply++) node = node.add(["Nf3", "Nf6", "Ng1", "Ng8"][ply % 4]);
   assert.equal([...readPgn(String(record))][0].mainLine().length, 20_000);
-  assert.throws(() => record.toGame(), { code: "game_over" });
+  assert.equal(record.toGame().state().status, "seventy_five_moves");
   assert.equal(record.toGame({ automaticDraws: false }).state().status, "ongoing");
 });
 

@@ -1,6 +1,8 @@
 //! The seven variants.
 
+mod calls;
 mod counts;
+mod endings;
 mod formats;
 mod games;
 mod oracle;

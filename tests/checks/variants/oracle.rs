@@ -61,7 +61,12 @@ fn assert_agrees(ours: &Position, theirs: &VariantPosition) {
 
 fn assert_same_material(ours: &Position, theirs: &VariantPosition) {
     for color in shakmaty::Color::ALL {
-        let expected = theirs.has_insufficient_material(color);
+        let bishops = |side| ours.by_piece(PieceKind::BISHOP.of(side)).len();
+        // shakmaty misses the mate by Atomic's opposite bishops. `endings.rs` has a search for it.
+        let may_hem_king_in = ours.variant() == Variant::Atomic
+            && bishops(!side(color)) > 1
+            && bishops(side(color)) > 0;
+        let expected = theirs.has_insufficient_material(color) && !may_hem_king_in;
         assert_eq!(ours.has_insufficient_material(side(color)), expected, "{color} in {ours:?}");
     }
 }

@@ -5,7 +5,7 @@ mod slot;
 use std::sync::Arc;
 
 use bitply_core::{Move, Position};
-use bitply_game::Verdict;
+use bitply_game::Line;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 pub use slot::{Episode, Slot};
 
@@ -37,15 +37,20 @@ pub struct EnvOptions {
 
 impl EnvOptions {
     /// Why a game is over, by the name of its status or claim.
-    fn ending(&self, game: &Episode, moves: &[Move]) -> Option<&'static str> {
-        let verdict = Verdict::with_move_count(game.position(), moves.len());
-        let occurrences = game.history.occurrences as u32;
-        let status = verdict.status(|| occurrences);
-        match verdict.claims(occurrences).next() {
-            _ if status.is_over() => Some(status.code()),
-            Some(claim) if self.claim_draws => Some(claim.code()),
-            _ => self.max_plies.is_some_and(|most| game.moves.len() >= most).then_some("max_plies"),
+    fn ending(&self, Episode { start, line }: &Episode, moves: &[Move]) -> Option<&'static str> {
+        if let Some(status) =
+            if moves.is_empty() { Some(line.status()) } else { line.automatic_draw() }
+        {
+            return Some(status.code());
         }
+        if self.claim_draws
+            && let Some(claim) = line.claimable_draws().first()
+        {
+            return Some(claim.code());
+        }
+        self.max_plies
+            .is_some_and(|most| line.plies() - start.plies() >= most)
+            .then_some("max_plies")
     }
 }
 
@@ -81,12 +86,13 @@ impl Env {
             return Err(Error::Argument("max_plies must be at least 1".into()));
         }
         for (index, start) in options.starts.iter().enumerate() {
-            if let Some(ending) = options.ending(start, &start.position().legal_moves()) {
+            if let Some(ending) = options.ending(start, &start.line.position().legal_moves()) {
                 return Err(Error::Argument(format!("start {index} is a finished game: {ending}")));
             }
         }
         let seed = options.seed;
-        let unbegun = Slot { game: Episode::new(Position::startpos().into()), seed, ended: None };
+        let unbegun =
+            Slot { game: Episode::new(Line::new(Position::startpos())), seed, ended: None };
         let slots = vec![unbegun; games];
         let shared = Shared {
             workers: Workers::new(options.threads)?,
@@ -164,7 +170,7 @@ impl Env {
     /// The memory is refused.
     pub fn final_planes(&self) -> Result<Array, Error> {
         let ended: Vec<_> = self.slots.iter().filter_map(|slot| slot.ended.as_deref()).collect();
-        self.shared.options.layout.planes(ended.into_iter().map(|(game, _)| game.history.clone()))
+        self.shared.options.layout.planes(ended.into_iter().map(|(game, _)| game.line.clone()))
     }
 
     /// As they were given.
@@ -228,12 +234,12 @@ impl Env {
         let Shared { options, workers, .. } = &*self.shared;
         let parts = self.slots.chunks(GAMES_IN_PART).zip(actions.chunks(GAMES_IN_PART));
         let read =
-            |(slot, &action): (&Slot, _)| options.layout.move_at(slot.game.position(), action);
+            |(slot, &action): (&Slot, _)| options.layout.move_at(slot.game.line.position(), action);
         let moves: Vec<Vec<_>> =
             workers.map(parts, |(slots, actions)| slots.iter().zip(actions).map(read).collect());
         let moves = moves.concat();
         let Some(index) = moves.iter().position(Option::is_none) else { return Ok(moves) };
-        let fen = self.slots[index].game.position().fen().to_string();
+        let fen = self.slots[index].game.line.position().fen().to_string();
         Err(Error::IllegalAction { index, action: actions[index], fen })
     }
 
@@ -247,7 +253,7 @@ impl Env {
             for ((slot, &mv), (planes, mask)) in slots.iter_mut().zip(moves).zip(planes.zip(masks))
             {
                 slot.advance(mv, options, mask);
-                options.layout.write_planes(&slot.game.history, planes);
+                options.layout.write_planes(&slot.game.line, planes);
             }
         });
         Ok([planes, masks])

@@ -1,12 +1,14 @@
 //! What a row can hold.
 
-use bitply_core::Color;
+use bitply_core::{Color, Position};
+use bitply_game::Line;
 use bitply_pgn::{Evaluation, GameResult};
 
 use super::{PgnOptions, games::Game};
 use crate::{
-    History, Layout,
+    Layout,
     array::{Column, Rows},
+    layout::write_absolute_planes,
 };
 
 /// One array of a batch. `docs/python.md` describes each.
@@ -54,11 +56,21 @@ impl Field {
     }
 
     #[inline]
-    fn write(self, layout: Layout, game: &Game, ply: usize, board: &History, row: &mut [u8]) {
-        let position = &board.position;
+    fn write(
+        self,
+        layout: Layout,
+        game: &Game,
+        ply: usize,
+        position: &Position,
+        line: Option<&Line>,
+        row: &mut [u8],
+    ) {
         let mover = position.turn();
         match self {
-            Field::Planes => layout.write_planes(board, row),
+            Field::Planes => match line {
+                Some(line) => layout.write_planes(line, row),
+                None => write_absolute_planes(position, row),
+            },
             Field::Move => put(row, layout.index_of(position, game.moves[ply]) as i64),
             Field::Mask => layout.write_mask(position, &position.legal_moves(), row),
             Field::Result => put(row, score(game.result, mover)),
@@ -107,19 +119,18 @@ pub(super) fn write_rows(
     columns: &mut [Rows],
 ) {
     for game in games {
-        let mut board = History::new(game.start.clone());
+        let mut position = game.start.clone();
+        // Only AlphaZero's planes look at the past.
+        let mut line = (options.layout == Layout::AlphaZero).then(|| Line::new(position.clone()));
         for (ply, &mv) in game.moves.iter().enumerate() {
             if ply >= first_ply {
                 for (field, rows) in options.fields.iter().zip(&mut *columns) {
                     let Some(row) = rows.next() else { return };
-                    field.write(options.layout, game, ply, &board, row);
+                    field.write(options.layout, game, ply, &position, line.as_ref(), row);
                 }
             }
-            match options.layout {
-                Layout::AlphaZero => board.push(mv),
-                // No other field looks at the past.
-                Layout::Absolute => _ = board.position.make(mv),
-            }
+            position.make(mv);
+            line.iter_mut().for_each(|line| line.make(mv));
         }
         first_ply = 0;
     }

@@ -1,6 +1,6 @@
 use std::{io::Write, time::Instant};
 
-use bitply_core::{Position, Variant};
+use bitply_core::{Position, Ruleset};
 use bitply_perft::{Adapter, Backend, Counter, Options, PerftError, Progress};
 use bitply_protocol::json::{BackendFields, Decimal};
 use serde::Serialize;
@@ -149,7 +149,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         for (name, depth, expected) in work {
             let (nodes, times) = time(
                 &counter,
-                &read_position(name, Variant::Chess, false)?,
+                &read_position(name, Ruleset::default())?,
                 depth,
                 expected,
                 args.repeat,

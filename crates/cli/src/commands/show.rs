@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use bitply_core::{Color, Move};
 use bitply_game::Game;
-use bitply_game::json::States;
+use bitply_glue::States;
 
 use crate::{
     diagram,
@@ -30,13 +30,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
-    let (start, moves) = args.position.line()?;
-    let mut game = Game::from_position(start);
+    let game = Game::from_line(args.position.line()?);
     // Draws by rule are reported here, but stop no move.
-    game.set_null_moves(true).set_automatic_draws(false);
-    moves.into_iter().try_for_each(|mv| game.play(mv).map(drop))?;
-    let mut legal = game.legal_moves();
-    game.set_automatic_draws(true);
+    let mut legal = game.position().legal_moves();
 
     match (as_json, args.svg) {
         (true, true) => return Err(Failure::new("usage", "choose one of --json and --svg")),

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{Move, PieceKind, Position, Square, Variant};
+use crate::{Move, PieceKind, Position, Square};
 
 /// The position's key, the move, its weight and four unused bytes, all big-endian.
 type Entry = [u8; 16];
@@ -53,10 +53,9 @@ impl<B: AsRef<[u8]>> Book<B> {
     /// has no moves for a variant.
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = (Move, u16)> {
         let (entries, _) = self.0.as_ref().as_chunks();
-        let wanted = position.polyglot_key();
-        let first = entries.partition_point(|entry| key(entry) < wanted);
-        let is_chess = position.variant() == Variant::Chess;
-        let own = entries[first..].iter().take_while(move |entry| is_chess && key(entry) == wanted);
+        let wanted = position.try_polyglot_key();
+        let first = entries.partition_point(|entry| Some(key(entry)) < wanted);
+        let own = entries[first..].iter().take_while(move |entry| Some(key(entry)) == wanted);
         own.filter_map(|entry| {
             let weight = u16::from_be_bytes([entry[10], entry[11]]);
             let mv = decode(position, u16::from_be_bytes([entry[8], entry[9]]))?;

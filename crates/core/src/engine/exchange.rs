@@ -1,6 +1,8 @@
 use core::hint::select_unpredictable;
 
-use crate::{Bitboard, Color, Move, PieceKind, PieceSet, Position, Square, attacks};
+use crate::{
+    Bitboard, Change, Color, Move, Piece, PieceKind, PieceSet, Position, Square, Variant, attacks,
+};
 
 impl<S: PieceSet> Position<S> {
     /// Static exchange evaluation: the material that a legal move wins, if both sides then capture
@@ -8,7 +10,12 @@ impl<S: PieceSet> Position<S> {
     ///
     /// `value` gives each kind's worth, and is never asked for the king's. Pieces behind the
     /// captors join in, a pawn that recaptures on the last rank promotes, and a king captures only
-    /// what is undefended. Pins and checks are ignored, and so are a variant's rules.
+    /// what is undefended. Pins and checks are ignored.
+    ///
+    /// Three variants change what a capture wins, and there only legal captures are tried. In
+    /// Crazyhouse the pockets count too. In Atomic all that explodes counts, and the enemy king
+    /// gives `i32::MAX`. In Antichess a side with no other move must recapture, and the king is an
+    /// ordinary piece, whose worth `value` is asked for.
     ///
     /// ```
     /// use bitply_core::Position;
@@ -19,6 +26,10 @@ impl<S: PieceSet> Position<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn static_exchange(&self, mv: Move, value: impl Fn(PieceKind) -> i32) -> i32 {
+        if let Some(position) = self.with_other_captures() {
+            return position.legal_exchange(mv, &value).clamp(i32::MIN.into(), i32::MAX.into())
+                as i32;
+        }
         let worth = |kind| if kind == PieceKind::KING { 0 } else { i64::from(value(kind)) };
         let mover = mv.piece().kind();
         let landing = mv.promotion().unwrap_or(mv.piece().kind());
@@ -49,7 +60,7 @@ impl<S: PieceSet> Position<S> {
         threshold: i32,
         value: impl Fn(PieceKind) -> i32,
     ) -> bool {
-        if !S::EXTRA.is_empty() || threshold == i32::MIN {
+        if !S::EXTRA.is_empty() || self.with_other_captures().is_some() || threshold == i32::MIN {
             return self.static_exchange(mv, value) >= threshold;
         }
         let worth = |kind| if kind == PieceKind::KING { 0 } else { i64::from(value(kind)) };
@@ -62,6 +73,13 @@ impl<S: PieceSet> Position<S> {
             return margin >= 0;
         }
         self.survives_recaptures(mv, prize, margin, worth)
+    }
+
+    #[inline(always)]
+    fn with_other_captures(&self) -> Option<&Position> {
+        use Variant::{Antichess, Atomic, Crazyhouse};
+        self.as_variant()
+            .filter(|position| matches!(position.variant(), Antichess | Atomic | Crazyhouse))
     }
 
     /// The sides take turns to capture the `prize`. The one that captured last has its way unless
@@ -134,7 +152,7 @@ impl<S: PieceSet> Position<S> {
         worth: &impl Fn(PieceKind) -> i64,
     ) -> i64 {
         let attackers = self.attackers_given(target, side, occupied) & occupied;
-        let captors = (attackers - self.king(side)).into_iter();
+        let captors = (attackers - self.by_kind(PieceKind::KING)).into_iter();
         let cheapest = captors
             .filter_map(|from| Some((from, self.piece_at(from)?)))
             .min_by_key(|(_, piece)| worth(piece.kind()));
@@ -146,5 +164,31 @@ impl<S: PieceSet> Position<S> {
         let landing = if Self::promotes(piece, target) { S::PROMOTIONS[0] } else { piece.kind() };
         let reply = self.recapture(target, !side, worth(landing), occupied - from, worth);
         (prize + worth(landing) - worth(piece.kind()) - reply).max(0)
+    }
+}
+
+impl Position {
+    /// The exchange, played out with the variant's legal moves.
+    #[cold]
+    fn legal_exchange(&self, mv: Move, value: &dyn Fn(PieceKind) -> i32) -> i64 {
+        let worth = |kind| match kind {
+            // More than any material, and so small that no sum overflows.
+            PieceKind::KING if self.variant() != Variant::Antichess => 1 << 48,
+            _ => i64::from(value(kind)),
+        };
+        let signed =
+            |piece: Piece| worth(piece.kind()) * if piece.color() == self.turn() { 1 } else { -1 };
+        let gains = self.changes(mv).map(|change| match change {
+            Change::Placed(piece, _) | Change::Pocketed(piece) => signed(piece),
+            Change::Lifted(piece, _) | Change::Unpocketed(piece) => -signed(piece),
+        });
+        let after = self.after(mv);
+        let replies = after.legal_moves();
+        let recaptures = |reply: &&Move| reply.captured_on() == Some(mv.to());
+        let cheapest =
+            replies.iter().filter(recaptures).min_by_key(|reply| worth(reply.piece().kind()));
+        let loss = cheapest.map_or(0, |&reply| after.legal_exchange(reply, value));
+        let is_forced = replies.iter().all(|reply| recaptures(&reply));
+        gains.sum::<i64>() - if is_forced { loss } else { loss.max(0) }
     }
 }

@@ -1,5 +1,7 @@
 use super::polyglot_numbers::NUMBERS;
-use crate::{CastlingSide, Color, Move, PieceKind, PieceSet, Position, Square, attacks, zobrist};
+use crate::{
+    CastlingSide, Color, Move, PieceKind, PieceSet, Position, Square, Variant, attacks, zobrist,
+};
 
 impl<S: PieceSet> Position<S> {
     /// The [key](Position::key) that a legal move leads to, for prefetching a table entry.
@@ -8,7 +10,7 @@ impl<S: PieceSet> Position<S> {
         if !self.is_plain(mv) || mv.skipped_square().is_some() {
             return self.after(mv).key();
         }
-        let changes = mv.lifted().chain(mv.placed());
+        let changes = mv.departures().chain(mv.arrivals());
         let pieces =
             changes.fold(0, |key, (piece, square)| key ^ zobrist::piece::<S>(piece.code(), square));
         self.key()
@@ -32,13 +34,22 @@ impl<S: PieceSet> Position<S> {
 impl Position {
     /// The key under which Polyglot opening books hold this position. It never changes.
     ///
-    /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned. Polyglot
-    /// knows no variants, so the key leaves out the variant and all that it adds.
+    /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned.
+    ///
+    /// # Panics
+    /// If the position has a variant, since Polyglot knows none. Use [`Position::try_polyglot_key`].
     ///
     /// ```
     /// assert_eq!(bitply_core::Position::startpos().polyglot_key(), 0x463b_9618_1691_fc9c);
     /// ```
+    #[track_caller]
     pub fn polyglot_key(&self) -> u64 {
+        self.try_polyglot_key()
+            .expect("a variant has no Polyglot key: use Position::try_polyglot_key")
+    }
+
+    /// The [Polyglot key](Position::polyglot_key), or `None` in a variant.
+    pub fn try_polyglot_key(&self) -> Option<u64> {
         const CASTLING: usize = 768;
         const EN_PASSANT: usize = 772;
         const WHITE_TO_MOVE: usize = 780;
@@ -53,10 +64,11 @@ impl Position {
         let pawns = self.by_piece(PieceKind::PAWN.of(self.turn()));
         let has_neighbour = |&square: &Square| attacks::pawn(!self.turn(), square).meets(pawns);
         let file = self.skipped_square().filter(has_neighbour).map(Square::column);
-        pieces
+        let key = pieces
             .chain(rights.map(|right| CASTLING + right))
             .chain(file.map(|file| EN_PASSANT + usize::from(file)))
             .chain((self.turn() == Color::White).then_some(WHITE_TO_MOVE))
-            .fold(0, |key, index| key ^ NUMBERS[index])
+            .fold(0, |key, index| key ^ NUMBERS[index]);
+        (self.variant() == Variant::Chess).then_some(key)
     }
 }

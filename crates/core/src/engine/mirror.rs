@@ -1,4 +1,6 @@
-use crate::{Bitboard, Color, Position, Setup, SetupError, Square, variant::POCKET_KINDS};
+use crate::{
+    Bitboard, Color, Position, Setup, SetupError, Square, Variant, position::POCKET_KINDS,
+};
 
 impl Position {
     /// The position with the ranks flipped and the colours swapped. An evaluation should score
@@ -13,8 +15,12 @@ impl Position {
     /// ```
     ///
     /// # Errors
-    /// The variant cannot have the mirrored position. In Horde, for example, only Black has a king.
+    /// The variant treats the sides differently. In Horde only Black has a king, and in Racing Kings
+    /// both race to rank 8.
     pub fn mirror(&self) -> Result<Position, SetupError> {
+        if self.variant() == Variant::RacingKings {
+            return Err(SetupError::VariantRule("in Racing Kings both sides race to rank 8", None));
+        }
         let flip = |square: Square| square.relative_to(Color::Black);
         let flip_all = |squares: Bitboard| Bitboard::from_bits(squares.bits().swap_bytes());
         let mut setup = Setup::empty();

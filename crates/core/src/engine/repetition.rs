@@ -5,7 +5,7 @@ impl<S: PieceSet> Position<S> {
     /// each earlier position, from the game's start to the position before the last move.
     ///
     /// A search pushes the key before each `make`, and pops it after `unmake`. Only the keys since
-    /// the last capture or pawn move are read.
+    /// the last capture, pawn move or null move are read.
     ///
     /// ```
     /// let mut position = bitply_core::Position::startpos();
@@ -24,11 +24,15 @@ impl<S: PieceSet> Position<S> {
         reversible.skip(1).step_by(2).filter(|&&other| other == key).count()
     }
 
-    /// The most half-moves ago that this position could have stood before. In Crazyhouse captured
-    /// pieces come back, so there is no limit.
-    #[doc(hidden)]
+    /// The most plies ago that this position could have stood before: those since the last capture,
+    /// pawn move or null move. In Crazyhouse captured pieces come back, so only a null move counts.
     #[inline]
     pub fn reversible_plies(&self) -> u32 {
-        if self.variant() == Variant::Crazyhouse { u32::MAX } else { self.halfmove_clock() }
+        let since_null = (self.ply as u32).wrapping_sub(self.slow_path.null_ply);
+        if self.variant() == Variant::Crazyhouse {
+            since_null
+        } else {
+            since_null.min(self.halfmove_clock())
+        }
     }
 }

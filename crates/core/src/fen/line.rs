@@ -4,7 +4,7 @@ use super::{
     error::{Fault, FenError},
     pasted::{is_padding, read_start},
 };
-use crate::{Move, MoveError, Position, Variant, notation::symbols::is_blank};
+use crate::{Move, MoveError, Position, Ruleset, Variant, notation::symbols::is_blank};
 
 /// Reads a position as [`read_position`](crate::read_position) does, and also gives the way there.
 /// The result is the position before the moves, and the moves.
@@ -32,8 +32,18 @@ impl Variant {
         text: &str,
         chess960: bool,
     ) -> Result<(Position, LineMoves<'_>), FenError> {
+        Ruleset::new(self, chess960).read_line(text)
+    }
+}
+
+impl Ruleset {
+    /// [`read_line`], with these rules.
+    ///
+    /// # Errors
+    /// The position before the moves cannot be read.
+    pub fn read_line(self, text: &str) -> Result<(Position, LineMoves<'_>), FenError> {
         let (start, moves) = split_at_moves(text);
-        let start = read_start(start, self, chess960)?;
+        let start = read_start(start, self)?;
         Ok((start.clone(), LineMoves::new(start, moves)))
     }
 }
@@ -64,7 +74,6 @@ pub struct LineMoves<'a> {
 
 impl<'a> LineMoves<'a> {
     /// The moves of a text, from a position.
-    #[doc(hidden)]
     pub fn new(position: Position, text: &'a str) -> LineMoves<'a> {
         LineMoves { position, rest: text, played: 0 }
     }

@@ -3,9 +3,10 @@
 use super::{
     epd::{self, Operation},
     error::{Fault, FenError},
+    read::read_fen,
 };
 use crate::{
-    Position, Variant,
+    Position, Ruleset, Variant,
     notation::symbols::{is_blank, is_quote},
 };
 
@@ -47,16 +48,23 @@ impl Variant {
     /// # Errors
     /// The text is no position of the variant, or one of its moves cannot be played.
     pub fn read_position(self, text: &str, chess960: bool) -> Result<Position, FenError> {
-        let (_, moves) = self.read_line(text, chess960)?;
+        Ruleset::new(self, chess960).read_position(text)
+    }
+}
+
+impl Ruleset {
+    /// [`read_position`], with these rules. `startpos` is the variant's own start.
+    ///
+    /// # Errors
+    /// As [`Variant::read_position`].
+    pub fn read_position(self, text: &str) -> Result<Position, FenError> {
+        let (_, moves) = self.read_line(text)?;
         Ok(moves.finish()?)
     }
 }
 
-pub(super) fn read_start(
-    text: &str,
-    variant: Variant,
-    chess960: bool,
-) -> Result<Position, FenError> {
+pub(super) fn read_start(text: &str, ruleset: Ruleset) -> Result<Position, FenError> {
+    let variant = ruleset.variant;
     let tag =
         text.strip_prefix('[').and_then(|tag| tag.trim_end_matches(is_padding).strip_suffix(']'));
     let mut text = tag.unwrap_or(text).trim_start_matches(is_padding);
@@ -70,14 +78,14 @@ pub(super) fn read_start(
         return position.ok_or(FenError(Fault::NoChess960Start(variant.title())));
     }
     if name.eq_ignore_ascii_case("startpos") {
-        return Ok(variant.startpos().or_chess960(chess960));
+        return read_fen(variant.start_fen(), ruleset);
     }
     let named = NAMED_POSITIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    read_epd(named.map_or(text, |(_, fen)| fen), variant, chess960)
+    read_epd(named.map_or(text, |(_, fen)| fen), ruleset)
 }
 
-fn read_epd(line: &str, variant: Variant, chess960: bool) -> Result<Position, FenError> {
-    let read = |fen| variant.read_fen(fen, chess960);
+fn read_epd(line: &str, ruleset: Ruleset) -> Result<Position, FenError> {
+    let read = |fen| read_fen(fen, ruleset);
     let (fen, rest) = epd::split_fen(line);
     let mut operations = epd::operations(rest, ';').peekable();
     // Other words after a FEN are more likely its own mistyped fields.

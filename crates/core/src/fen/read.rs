@@ -5,7 +5,7 @@ use super::{
     variant_fields::{is_count_of_checks, read_checks, read_pockets},
 };
 use crate::{
-    CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Variant,
+    CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Ruleset, Setup, Square, Variant,
     notation::symbols::{is_blank, is_dash, is_quote},
     square::column_of,
 };
@@ -20,7 +20,7 @@ impl Position {
     /// # Errors
     /// A field cannot be read, or the position cannot be played.
     pub fn from_fen(fen: &str) -> Result<Position, FenError> {
-        read_position(fen, Variant::Chess, false)
+        read_fen(fen, Ruleset::default())
     }
 
     /// Reads a FEN as Chess960, where `K` and `Q` mean the outermost rooks.
@@ -28,7 +28,7 @@ impl Position {
     /// # Errors
     /// As [`Position::from_fen`].
     pub fn from_fen_chess960(fen: &str) -> Result<Position, FenError> {
-        read_position(fen, Variant::Chess, true)
+        Variant::Chess.read_fen(fen, true)
     }
 }
 
@@ -36,7 +36,7 @@ impl<S: PieceSet> FromStr for Position<S> {
     type Err = FenError;
 
     fn from_str(fen: &str) -> Result<Position<S>, FenError> {
-        read_position(fen, Variant::Chess, false)
+        read_fen(fen, Ruleset::default())
     }
 }
 
@@ -64,7 +64,7 @@ impl Variant {
     /// # Errors
     /// A field cannot be read, or the variant cannot have the position.
     pub fn read_fen(self, fen: &str, chess960: bool) -> Result<Position, FenError> {
-        read_position(fen, self, chess960)
+        read_fen(fen, Ruleset::new(self, chess960))
     }
 
     /// Reads a FEN as [`Variant::read_fen`] does, but without asking that it can be played.
@@ -76,13 +76,9 @@ impl Variant {
     }
 }
 
-fn read_position<S: PieceSet>(
-    fen: &str,
-    variant: Variant,
-    chess960: bool,
-) -> Result<Position<S>, FenError> {
-    let mut setup = variant.read_setup(fen)?;
-    if chess960 {
+pub(super) fn read_fen<S: PieceSet>(fen: &str, ruleset: Ruleset) -> Result<Position<S>, FenError> {
+    let mut setup = ruleset.variant.read_setup(fen)?;
+    if ruleset.chess960 {
         setup.set_chess960(true);
     }
     setup.to_position_with().map_err(|error| FenError(Fault::Unplayable(error)))

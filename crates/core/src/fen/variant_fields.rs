@@ -6,7 +6,7 @@ use super::error::Fault;
 use crate::{
     Color, Piece, Setup, Variant,
     notation::symbols::is_dash,
-    variant::{CHECKS_TO_WIN, POCKET_KINDS},
+    position::{CHECKS_TO_WIN, POCKET_KINDS},
 };
 
 /// Reads the pockets at the end of the board field, and returns the eight ranks before them. They

@@ -56,7 +56,7 @@ impl<S: PieceSet> Fen<'_, S> {
         let rooks = position.by_piece(PieceKind::ROOK.of(color));
         let letter = match side {
             _ if self.castling_files => rook.file(),
-            _ if side.outermost(position.king(color), rooks) != Some(rook) => rook.file(),
+            _ if side.outermost(position.king_unchecked(color), rooks) != Some(rook) => rook.file(),
             CastlingSide::KingSide => 'k',
             CastlingSide::QueenSide => 'q',
         };

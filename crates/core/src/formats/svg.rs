@@ -66,7 +66,9 @@ fn draw_squares(out: &mut impl Write, position: &Position, last_move: Option<Mov
         .map_or(Bitboard::EMPTY, |mv| Bitboard::of(mv.from()) | mv.to());
     for square in Square::ALL {
         let fill = match (used.contains(square), Bitboard::DARK.contains(square)) {
-            _ if position.is_check() && square == position.king(position.turn()) => "#e5625a",
+            _ if position.is_check() && square == position.king_unchecked(position.turn()) => {
+                "#e5625a"
+            }
             (false, false) => "#eedcbc",
             (false, true) => "#b58b66",
             (true, false) => "#dfe08a",

@@ -2,13 +2,13 @@
 
 #![allow(unsafe_code)]
 
-use super::{is_wanted, legal::ALL, scores};
-use crate::{MoveList, PieceSet, Position, variant::rules::with_rules};
+use super::{Threats, legal, legal::ALL, scores};
+use crate::{MoveList, PieceSet, Position};
 
 #[cfg(target_arch = "x86_64")]
-mod x86 {
+pub(crate) mod x86 {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-    pub(super) enum Level {
+    pub(crate) enum Level {
         Baseline,
         Avx2,
         Avx512,
@@ -42,7 +42,7 @@ mod x86 {
     const COMPILED: Level = level_by!(is_compiled_in);
 
     #[inline]
-    pub(super) fn level() -> Level {
+    pub(crate) fn level() -> Level {
         #[cfg(feature = "std")]
         if COMPILED != Level::Avx512 {
             use std::{arch::is_x86_feature_detected, sync::LazyLock};
@@ -53,43 +53,31 @@ mod x86 {
     }
 }
 
+/// The piece set must have no extra pieces.
 #[inline]
-pub(super) fn fill<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
-    match position.as_variant() {
-        Some(position) => fill_variant(position, list, MODE),
-        None => fill_as_chess::<S, MODE>(position, list),
-    }
-}
-
-#[inline]
-pub(super) fn count<S: PieceSet>(position: &Position<S>) -> usize {
-    position.as_variant().map_or_else(|| count_as_chess(position), count_variant)
-}
-
-#[inline]
-pub(super) fn fill_as_chess<S: PieceSet, const MODE: u8>(
+pub(crate) fn fill_as_chess<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
     list: &mut MoveList,
 ) {
     #[cfg(target_arch = "x86_64")]
     match x86::level() {
-        x86::Level::Avx512 if S::EXTRA.is_empty() => {
+        x86::Level::Avx512 => {
             // SAFETY: this level has every feature that the function enables.
             return unsafe { super::avx512::fill::<S, MODE>(position, list) };
         }
-        x86::Level::Avx2 if S::EXTRA.is_empty() => {
+        x86::Level::Avx2 => {
             // SAFETY: this level has every feature that the function enables.
             return unsafe { super::avx2::fill::<S, MODE>(position, list) };
         }
-        _ => {}
+        x86::Level::Baseline => {}
     }
     fill_baseline::<S, MODE>(position, list);
 }
 
 #[inline]
-pub(super) fn count_as_chess<S: PieceSet>(position: &Position<S>) -> usize {
+pub(crate) fn count_as_chess<S: PieceSet>(position: &Position<S>) -> usize {
     #[cfg(target_arch = "x86_64")]
-    if S::EXTRA.is_empty() && x86::level() >= x86::Level::Avx2 {
+    if x86::level() >= x86::Level::Avx2 {
         // SAFETY: these levels have every feature that the function enables.
         return unsafe { super::avx2::count(position) };
     }
@@ -108,83 +96,14 @@ pub(super) fn first_highest(scores: &[scores::Block]) -> usize {
 
 #[inline(never)]
 fn fill_baseline<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
-    position.generate_portably::<MODE>(&mut list.writer());
+    legal::generate::<S, MODE>(position, Threats::new(position), &mut list.writer());
 }
 
 #[inline(never)]
 fn count_baseline<S: PieceSet>(position: &Position<S>) -> usize {
     let mut count = 0;
-    position.generate_portably::<ALL>(&mut count);
+    legal::generate::<S, ALL>(position, Threats::new(position), &mut count);
     count
-}
-
-/// Compiles the functions of `variant/count.rs` into a module, for some CPU features.
-macro_rules! variant_functions {
-    ($name:ident $(, $features:literal)?) => {
-        mod $name {
-            use crate::{MoveList, Position, variant::{count, rules::Rules}};
-
-            #[inline(never)]
-            $(#[target_feature(enable = $features)])?
-            pub(super) fn fill<R: Rules>(position: &Position, list: &mut MoveList) {
-                count::fill::<R>(position, list);
-            }
-
-            #[inline(never)]
-            $(#[target_feature(enable = $features)])?
-            pub(super) fn count<R: Rules>(position: &Position) -> usize {
-                count::count::<R>(position)
-            }
-
-            $(#[target_feature(enable = $features)])?
-            #[allow(clippy::redundant_closure, reason = "only a closure inherits the features")]
-            pub(super) fn leaves<R: Rules>(position: &mut Position, depth: u32) -> u64 {
-                count::leaves::<R>(
-                    position,
-                    depth,
-                    |position, list| fill::<R>(position, list),
-                    |position| count::<R>(position),
-                    |position, depth| leaves::<R>(position, depth),
-                )
-            }
-        }
-    };
-}
-
-variant_functions!(baseline);
-#[cfg(target_arch = "x86_64")]
-variant_functions!(with_bit_instructions, "popcnt,bmi1,bmi2,avx2");
-
-/// Calls the best of those functions for a position's variant.
-macro_rules! call_for_variant {
-    ($function:ident($position:ident $(, $argument:expr)*)) => {{
-        #[cfg(target_arch = "x86_64")]
-        if x86::level() >= x86::Level::Avx2 {
-            return with_rules!($position.variant(), R => {
-                // SAFETY: these levels have every feature that the function enables.
-                unsafe { with_bit_instructions::$function::<R>($position $(, $argument)*) }
-            });
-        }
-        with_rules!($position.variant(), R => baseline::$function::<R>($position $(, $argument)*))
-    }};
-}
-
-#[cold]
-fn fill_variant(position: &Position, list: &mut MoveList, mode: u8) {
-    let mut fill = || call_for_variant!(fill(position, list));
-    fill();
-    if mode != ALL {
-        list.retain(|mv| is_wanted(mode, mv));
-    }
-}
-
-#[cold]
-fn count_variant(position: &Position) -> usize {
-    call_for_variant!(count(position))
-}
-
-pub(super) fn count_leaves(position: &mut Position, depth: u32) -> u64 {
-    call_for_variant!(leaves(position, depth))
 }
 
 #[cfg(all(test, target_arch = "x86_64"))]
@@ -213,7 +132,7 @@ mod tests {
             unsafe { crate::movegen::avx2::fill::<_, MODE>(position, &mut lists[1]) };
             assert_eq!(lists[1], lists[0], "{position:?}");
         }
-        fill::<_, MODE>(position, &mut lists[2]);
+        fill_as_chess::<_, MODE>(position, &mut lists[2]);
         assert_eq!(lists[2], lists[0], "{position:?}");
     }
 
@@ -247,7 +166,7 @@ mod tests {
                 assert_levels_agree::<ALL>(position);
                 assert_levels_agree::<NOISY>(position);
                 assert_levels_agree::<QUIET>(position);
-                assert_eq!(count(position), count_baseline(position));
+                assert_eq!(count_as_chess(position), count_baseline(position));
                 let scores: [scores::Block; 3] = [0, 16, 32].map(|first| {
                     core::array::from_fn(|lane| (position.key() >> (first + lane)) as i8 as i32 / 8)
                 });

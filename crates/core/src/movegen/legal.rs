@@ -5,19 +5,19 @@ use crate::{
     Bitboard, Move, PieceKind, PieceSet, Position, Square, attacks, castling::CastlingPath,
 };
 
-pub(super) const NOISY: u8 = 1;
-pub(super) const QUIET: u8 = 2;
-pub(super) const ALL: u8 = NOISY | QUIET;
+pub(crate) const NOISY: u8 = 1;
+pub(crate) const QUIET: u8 = 2;
+pub(crate) const ALL: u8 = NOISY | QUIET;
 
 #[inline(always)]
-pub(super) fn generate<S: PieceSet, const MODE: u8>(
+pub(crate) fn generate<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
     threats: Threats,
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
     let own = position.by_color(us);
-    let king = position.king(us);
+    let king = position.king_unchecked(us);
     let occupied = position.occupied();
     let mailbox = &position.board.mailbox;
     let wanted = match MODE {
@@ -32,15 +32,7 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
     pawn_moves::<S, MODE>(position, &threats, sink);
     let of = |from, targets| MoveSet::of_piece(mailbox, from, targets);
     sink.add_shaped(Shape::King, of(king, attacks::king(king) & wanted & !threats.danger));
-    for from in position.by_kind(PieceKind::KNIGHT) & free {
-        sink.add_shaped(Shape::Knight, of(from, attacks::knight(from) & allowed));
-    }
-    for from in position.diagonal_sliders() & free {
-        sink.add_shaped(Shape::Bishop, of(from, attacks::bishop(from, occupied) & allowed));
-    }
-    for from in position.orthogonal_sliders() & free {
-        sink.add_shaped(Shape::Rook, of(from, attacks::rook(from, occupied) & allowed));
-    }
+    add_piece_moves(position, free, allowed, sink);
 
     let on_pin_ray = position.diagonal_sliders() & attacks::diagonals(king)
         | position.orthogonal_sliders() & attacks::orthogonals(king);
@@ -54,6 +46,27 @@ pub(super) fn generate<S: PieceSet, const MODE: u8>(
     }
 }
 
+/// The moves of the knights, bishops, rooks and queens among `movers` that end in `allowed`.
+#[inline(always)]
+pub(crate) fn add_piece_moves<S: PieceSet>(
+    position: &Position<S>,
+    movers: Bitboard,
+    allowed: Bitboard,
+    sink: &mut impl Sink,
+) {
+    let occupied = position.occupied();
+    let of = |from, targets| MoveSet::of_piece(&position.board.mailbox, from, targets & allowed);
+    for from in position.by_kind(PieceKind::KNIGHT) & movers {
+        sink.add_shaped(Shape::Knight, of(from, attacks::knight(from)));
+    }
+    for from in position.diagonal_sliders() & movers {
+        sink.add_shaped(Shape::Bishop, of(from, attacks::bishop(from, occupied)));
+    }
+    for from in position.orthogonal_sliders() & movers {
+        sink.add_shaped(Shape::Rook, of(from, attacks::rook(from, occupied)));
+    }
+}
+
 #[inline(always)]
 fn pawn_moves<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
@@ -61,53 +74,80 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
-    let king = position.king(us);
-    let forward = us.forward();
-    let empty = !position.occupied();
-    let mailbox = &position.board.mailbox;
-    let pawn = PieceKind::PAWN.of(us);
-    let pawns = position.by_piece(pawn);
+    let king = position.king_unchecked(us);
+    let pawns = position.by_piece(PieceKind::PAWN.of(us));
 
     // A pinned pawn stays on the king's file, or captures on the king's diagonals.
-    let pushes = (pawns - (threats.pinned - Bitboard::file_of(king))).shifted(forward) & empty;
-    let double_pushes =
-        (pushes & Bitboard::row(us.row(2))).shifted(forward) & empty & threats.check_mask;
+    let pushers = pawns - (threats.pinned - Bitboard::file_of(king));
     let free = attacks::pawn_wings(us, pawns - threats.pinned);
     let pinned = attacks::pawn_wings(us, pawns & threats.pinned & attacks::diagonals(king));
-    let prey = position.by_color(!us) & threats.check_mask;
-    let captures = |wing: usize| (free[wing] | pinned[wing] & attacks::diagonals(king)) & prey;
-    let pushes = pushes & threats.check_mask;
-    let west = captures(0);
-    let east = captures(1);
+    let wing = |wing: usize| free[wing] | pinned[wing] & attacks::diagonals(king);
+    let wings = [wing(0), wing(1)];
+    add_pawn_moves::<S, MODE>(position, pushers, wings, threats.check_mask, S::PROMOTIONS, sink);
 
-    let model = Move::new(pawn, Square::A1, Square::A1);
+    // One test of both conditions, since a double push is common and a neighbour for it is rare.
+    let skipped = position.skipped_square().map_or(Bitboard::EMPTY, Bitboard::of);
+    if MODE & NOISY != 0 && skipped.meets(wings[0] | wings[1]) {
+        add_en_passant(position, sink, |mv| position.king_attackers_after(mv).is_empty());
+    }
+}
+
+/// The pawn moves that end in `allowed`, less en passant. `pushers` are the pawns that may advance,
+/// and `wings` the squares that pawns may capture on, to the west and to the east.
+#[inline(always)]
+pub(crate) fn add_pawn_moves<S: PieceSet, const MODE: u8>(
+    position: &Position<S>,
+    pushers: Bitboard,
+    wings: [Bitboard; 2],
+    allowed: Bitboard,
+    promotions: &[PieceKind],
+    sink: &mut impl Sink,
+) {
+    let us = position.turn();
+    let forward = us.forward();
+    let empty = !position.occupied();
+    let pushes = pushers.shifted(forward) & empty;
+    let double_pushes = (pushes & Position::<S>::skippable(us)).shifted(forward) & empty & allowed;
+    let pushes = pushes & allowed;
+    let prey = position.by_color(!us) & allowed;
+    let (west, east) = (wings[0] & prey, wings[1] & prey);
+
+    let by =
+        |model, step, targets| MoveSet::of_pawns(&position.board.mailbox, model, step, targets);
+    let model = Move::new(PieceKind::PAWN.of(us), Square::A1, Square::A1);
     let inner = !Bitboard::BACK_RANKS;
-    let by = |step, targets| MoveSet::of_pawns(mailbox, model, step, targets);
     if MODE & QUIET != 0 {
-        sink.add_shaped(Shape::Pushes, by(forward, pushes & inner));
-        sink.add_shaped(Shape::DoublePushes, by(2 * forward, double_pushes));
+        sink.add_shaped(Shape::Pushes, by(model, forward, pushes & inner));
+        sink.add_shaped(Shape::DoublePushes, by(model, 2 * forward, double_pushes));
     }
     if MODE & NOISY == 0 {
         return;
     }
-    sink.add_shaped(Shape::PawnCaptures, by(forward - 1, west & inner));
-    sink.add_shaped(Shape::PawnCaptures, by(forward + 1, east & inner));
+    sink.add_shaped(Shape::PawnCaptures, by(model, forward - 1, west & inner));
+    sink.add_shaped(Shape::PawnCaptures, by(model, forward + 1, east & inner));
 
     if (pushes | west | east).meets(Bitboard::BACK_RANKS) {
-        for kind in S::PROMOTIONS {
+        for kind in promotions {
             let model = Move::promoting(kind.of(us), Square::A1, Square::A1);
-            sink.add_set(MoveSet::of_pawns(mailbox, model, forward, pushes - inner));
-            sink.add_set(MoveSet::of_pawns(mailbox, model, forward - 1, west - inner));
-            sink.add_set(MoveSet::of_pawns(mailbox, model, forward + 1, east - inner));
+            sink.add_set(by(model, forward, pushes - inner));
+            sink.add_set(by(model, forward - 1, west - inner));
+            sink.add_set(by(model, forward + 1, east - inner));
         }
     }
+}
 
-    // One test of both conditions, since a double push is common and a neighbour for it is rare.
-    let skipped = position.skipped_square().map_or(Bitboard::EMPTY, Bitboard::of);
-    if skipped.meets(free[0] | free[1] | pinned[0] | pinned[1]) {
-        let to = skipped.first_or_a1();
-        for from in position.en_passant_capturers(to) {
-            sink.add_move(Move::en_passant(us, from, to));
+/// The en passant captures that pass a test.
+#[inline(always)]
+pub(crate) fn add_en_passant<S: PieceSet>(
+    position: &Position<S>,
+    sink: &mut impl Sink,
+    is_legal: impl Fn(Move) -> bool,
+) {
+    let Some(to) = position.skipped_square() else { return };
+    for from in position.en_passant_pawns() {
+        let mv = Move::en_passant(position.turn(), from, to);
+        if is_legal(mv) {
+            sink.add_move(mv);
         }
     }
 }
@@ -120,7 +160,7 @@ fn castling_moves<S: PieceSet>(
     sink: &mut impl Sink,
 ) {
     let us = position.turn();
-    let king = position.king(us);
+    let king = position.king_unchecked(us);
     let occupied = position.occupied();
     let mut rooks = position.castling_rooks() & position.by_color(us);
     if !position.is_chess960() {

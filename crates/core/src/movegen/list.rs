@@ -47,7 +47,7 @@ impl MoveList {
     /// Fills a new list where the caller wants it. The compiler elides the copy of the returned
     /// value only if one call does all the writing, and reliably only in a function this simple.
     #[inline(never)]
-    pub(super) fn build<P>(position: &P, fill: impl FnOnce(&P, &mut MoveList)) -> MoveList {
+    pub(crate) fn build<P>(position: &P, fill: impl FnOnce(&P, &mut MoveList)) -> MoveList {
         #[inline(never)]
         fn write<P>(
             position: &P,
@@ -64,7 +64,7 @@ impl MoveList {
 
     /// Only a position that `make` has spoilt can fill a list, and that must not panic.
     #[inline]
-    pub(super) fn push(&mut self, mv: Move) {
+    pub(crate) fn push(&mut self, mv: Move) {
         let _ = self.0.try_push(mv);
     }
 

@@ -66,7 +66,7 @@ impl<'a> MoveSet<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn single(mv: Move) -> MoveSet<'a> {
+    pub(crate) fn single(mv: Move) -> MoveSet<'a> {
         MoveSet { base: mv.bits(), stride: 0, targets: mv.to().into(), mailbox: &[0; 64] }
     }
 

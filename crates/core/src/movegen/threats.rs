@@ -16,7 +16,7 @@ impl Threats {
     pub(crate) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
         let us = position.turn();
         let them = !position.turn();
-        let king = position.king(us);
+        let king = position.king_unchecked(us);
         let occupied = position.occupied();
         let mut threats = Threats::of_pawns_and_king(position);
 
@@ -52,7 +52,7 @@ impl Threats {
     pub(super) fn of_pawns_and_king<S: PieceSet>(position: &Position<S>) -> Threats {
         let us = position.turn();
         let them = !position.turn();
-        let king = position.king(us);
+        let king = position.king_unchecked(us);
         let enemies = position.by_color(them);
         let pawns = position.by_kind(PieceKind::PAWN) & enemies;
         let [west, east] = attacks::pawn_wings(them, pawns);

@@ -26,7 +26,7 @@ impl<S: PieceSet> Position<S> {
         let piece = kind.of(us);
         let mut found = None;
         for from in candidates & self.by_piece(piece) {
-            let king = if kind == PieceKind::KING { to } else { self.king(us) };
+            let king = if kind == PieceKind::KING { to } else { self.king_unchecked(us) };
             let attackers = self.attackers_given(king, !us, (self.occupied() - from) | to);
             if (attackers - to).is_empty() && found.replace(from).is_some() {
                 return None;

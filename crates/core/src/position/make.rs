@@ -1,10 +1,8 @@
-//! Making and unmaking moves.
+//! Moving the pieces as standard chess does, and moving them back.
 
 use core::hint::select_unpredictable;
 
-use crate::{
-    Bitboard, Color, Move, MoveError, Piece, PieceKind, PieceSet, Position, Square, zobrist,
-};
+use crate::{Bitboard, Color, Move, Piece, PieceKind, PieceSet, Position, Square, zobrist};
 
 /// By piece code: the castling rights that any move of that piece gives up.
 static RIGHTS_LOST: [Bitboard; 64] = {
@@ -22,11 +20,11 @@ pub struct Undo {
     castling_rooks: Bitboard,
     clock_start: u64,
     last_move: Move,
-    /// Set only if `make` took its slow path. It then holds what a variant's move destroyed.
+    /// Set only if `make` took its slow path. It then holds what a variant's move or a null move destroyed.
     ///
     /// `unmake` branches on this, and not on the position, so that the compiler can join its branch
     /// to that of `make`.
-    special: Option<u64>,
+    pub(crate) special: Option<u64>,
 }
 
 impl Undo {
@@ -38,105 +36,14 @@ impl Undo {
 }
 
 impl<S: PieceSet> Position<S> {
-    /// Makes a move that is legal here, without checking that it is.
-    ///
-    /// Any other move leaves a meaningless position, though never undefined behaviour.
-    /// [`Position::play`] is the checked form.
-    #[inline(always)]
-    pub fn make(&mut self, mv: Move) -> Undo {
-        let mut undo = self.begin_move(mv);
-        if self.is_plain(mv) {
-            self.make_plain(mv);
-        } else {
-            undo.special = Some(self.make_special(mv));
-        }
-        undo
-    }
-
-    /// Takes back the last move made, restoring the position exactly.
-    #[inline(always)]
-    pub fn unmake(&mut self, undo: Undo) {
-        match undo.special {
-            None => self.unmake_plain(undo.mv),
-            Some(saved) => self.unmake_special(undo.mv, saved),
-        }
-        self.restore_state(undo);
-    }
-
-    /// A copy of the position with a legal move [made](Position::make) on it.
-    #[inline]
-    #[must_use]
-    pub fn after(&self, mv: Move) -> Position<S> {
-        let mut after = self.clone();
-        after.make(mv);
-        after
-    }
-
-    /// Makes a move if it is legal here, or a null move out of check. A refusal changes nothing.
-    ///
-    /// # Errors
-    /// The move is not legal here.
-    pub fn play(&mut self, mv: Move) -> Result<Undo, MoveError> {
-        self.check_move(mv)?;
-        Ok(self.make(mv))
-    }
-
-    /// Makes a [pseudo-legal](Position::pseudo_legal_moves) move of the side to move, and takes
-    /// it back again if it leaves the king in check. In a variant, it makes only a legal move.
-    #[inline]
-    pub fn try_make(&mut self, mv: Move) -> Option<Undo> {
-        if let Some(position) = self.as_variant() {
-            return position.variant_refusal(mv).is_none().then(|| self.make(mv));
-        }
-        let us = self.turn();
-        let undo = self.make(mv);
-        if !self.attackers(self.king(us), !us).is_empty() {
-            self.unmake(undo);
-            return None;
-        }
-        Some(undo)
-    }
-
-    /// The move that only passes the turn, unless the side to move is in check, or a variant's
-    /// game is over.
-    ///
-    /// It is made and unmade like any other. It ends the chance of en passant, and the clocks go on.
-    #[inline]
-    pub fn null_move(&self) -> Option<Move> {
-        let is_over = self.variant_end().is_some();
-        (!is_over && !self.is_check()).then(|| Move::null(self.turn(), self.king(self.turn())))
-    }
-
-    /// [`Position::make`], without what a variant adds to the move.
-    #[inline(always)]
-    pub(crate) fn make_as_chess(&mut self, mv: Move) -> Undo {
-        let undo = self.begin_move(mv);
-        if mv.is_plain() {
-            self.make_plain(mv)
-        } else {
-            self.move_pieces(mv)
-        }
-        undo
-    }
-
-    #[inline(always)]
-    pub(crate) fn unmake_as_chess(&mut self, undo: Undo) {
-        if undo.mv.is_plain() {
-            self.unmake_plain(undo.mv)
-        } else {
-            self.move_pieces_back(undo.mv)
-        }
-        self.restore_state(undo);
-    }
-
     /// Whether this is standard chess, and the move is one piece going from one square to another.
     #[inline(always)]
     pub(crate) fn is_plain(&self, mv: Move) -> bool {
-        !self.special_moves.has(mv)
+        !self.slow_path.moves.has(mv)
     }
 
     #[inline(always)]
-    fn begin_move(&mut self, mv: Move) -> Undo {
+    pub(crate) fn begin_move(&mut self, mv: Move) -> Undo {
         let Position { piece_key, castling_rooks, clock_start, last_move, .. } = *self;
         self.ply = self.ply.wrapping_add(1);
         self.last_move = mv;
@@ -144,7 +51,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     #[inline(always)]
-    fn restore_state(&mut self, undo: Undo) {
+    pub(crate) fn restore_state(&mut self, undo: Undo) {
         self.piece_key = undo.piece_key;
         self.castling_rooks = undo.castling_rooks;
         self.clock_start = undo.clock_start;
@@ -153,7 +60,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     #[inline(always)]
-    fn make_plain(&mut self, mv: Move) {
+    pub(crate) fn make_plain(&mut self, mv: Move) {
         let from = mv.from();
         let to = mv.to();
         let mover = mv.landing_code();
@@ -172,7 +79,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     #[inline(always)]
-    fn unmake_plain(&mut self, mv: Move) {
+    pub(crate) fn unmake_plain(&mut self, mv: Move) {
         let from = mv.from();
         let to = mv.to();
         let mover = mv.landing_code();
@@ -184,31 +91,15 @@ impl<S: PieceSet> Position<S> {
         }
     }
 
-    #[cold]
-    fn make_special(&mut self, mv: Move) -> u64 {
-        self.move_pieces(mv);
-        self.as_variant_mut().map_or(0, |position| position.finish_variant_move(mv))
-    }
-
-    #[cold]
-    fn unmake_special(&mut self, mv: Move, saved: u64) {
-        if let Some(position) = self.as_variant_mut() {
-            position.unfinish_variant_move(mv, saved);
-        }
-        self.move_pieces_back(mv);
-    }
-
-    /// Makes any move as standard chess would.
-    fn move_pieces(&mut self, mv: Move) {
-        mv.lifted().for_each(|(piece, square)| self.lift(piece, square));
-        mv.placed().for_each(|(piece, square)| self.place(piece, square));
+    /// Makes any move but a null move, as standard chess would.
+    pub(crate) fn move_pieces(&mut self, mv: Move) {
+        mv.departures().for_each(|(piece, square)| self.lift(piece, square));
+        mv.arrivals().for_each(|(piece, square)| self.place(piece, square));
 
         if mv.is_noisy() || mv.lands_a_pawn() {
             self.clock_start = self.ply;
         }
-        if !mv.is_null() {
-            self.castling_rooks = self.castling_rooks_after(mv);
-        }
+        self.castling_rooks = self.castling_rooks_after(mv);
     }
 
     #[inline(always)]
@@ -217,9 +108,9 @@ impl<S: PieceSet> Position<S> {
         self.castling_rooks - (touched | RIGHTS_LOST[mv.landing_code() as usize])
     }
 
-    fn move_pieces_back(&mut self, mv: Move) {
-        mv.placed().for_each(|(piece, square)| self.lift(piece, square));
-        mv.lifted().for_each(|(piece, square)| self.place(piece, square));
+    pub(crate) fn move_pieces_back(&mut self, mv: Move) {
+        mv.arrivals().for_each(|(piece, square)| self.lift(piece, square));
+        mv.departures().for_each(|(piece, square)| self.place(piece, square));
     }
 
     #[inline]

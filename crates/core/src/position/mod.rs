@@ -1,29 +1,29 @@
-//! The position, and the plain questions about it.
+//! The position's data, and how pieces attack and move on it. Nothing here knows a variant's rules:
+//! the calls that a variant can change are in `play`.
 
+mod attackers;
 mod board;
+mod counters;
+mod examine;
 mod make;
 mod setup_error;
-mod threats;
-mod validate;
 
-use core::{
-    fmt,
-    hash::{Hash, Hasher},
-    marker::PhantomData,
-};
+use core::marker::PhantomData;
 
-pub(crate) use board::Board;
+use board::Board;
+pub(crate) use counters::{CHECKS_TO_WIN, Counters, POCKET_KINDS};
+pub(crate) use examine::Report;
 pub use make::Undo;
 pub use setup_error::SetupError;
-pub(crate) use validate::Report;
 
 use crate::{
-    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Setup, Square, Standard,
-    Variant,
-    moves::MoveMask,
-    variant::{Counters, POCKET_KINDS},
-    zobrist,
+    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Ruleset, Setup, Square,
+    Standard, Variant, moves::MoveMask,
 };
+
+// A search copies and stores these, so a change of size must be measured.
+const _: () = assert!(size_of::<Position>() == 200 && size_of::<Move>() == 4);
+const _: () = assert!(size_of::<Undo>() <= 48);
 
 /// A playable position: the pieces, the side to move, castling rights, en passant and the clocks.
 /// It is one of standard chess, unless it was made by a [`Variant`].
@@ -48,32 +48,29 @@ pub struct Position<S = Standard> {
     /// The Zobrist key of the pieces, and of what a variant adds to them.
     pub(crate) piece_key: u64,
     /// Half-moves since the start of move 1. Its parity is the turn.
-    ply: u64,
+    pub(crate) ply: u64,
     pub(crate) castling_rooks: Bitboard,
     /// Only for its double push, which is cheaper to recognise when asked than in each `make`.
     pub(crate) last_move: Move,
-    /// The moves that `make` hands to its slow path: in a variant, all of them. As a mask, this
-    /// lets one test ask about both the move and the variant, so standard chess pays nothing.
-    special_moves: MoveMask,
+    pub(crate) slow_path: SlowPath,
     pub(crate) variant: Variant,
-    chess960: bool,
+    pub(crate) chess960: bool,
     pub(crate) counters: Counters,
     /// The ply after the last capture or pawn move. It wraps if that was before move 1.
     clock_start: u64,
     piece_set: PhantomData<fn() -> S>,
 }
 
-impl Position {
-    /// The start position of standard chess.
-    pub fn startpos() -> Position {
-        Variant::Chess.startpos()
-    }
-}
-
-impl Default for Position {
-    fn default() -> Position {
-        Position::startpos()
-    }
+/// What only the slow path of `make` changes. It fills a 64-bit word, so that it shares none with a
+/// field that every move writes. On Zen 3 that makes `--method full` 3% faster, and `list` 4% slower.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub(crate) struct SlowPath {
+    /// The moves that `make` hands to its slow path: in a variant, all of them. As a mask, this
+    /// lets one test ask about both the move and the variant.
+    pub(crate) moves: MoveMask,
+    /// The low bits of the ply after the last null move.
+    pub(crate) null_ply: u32,
 }
 
 impl<S: PieceSet> Position<S> {
@@ -120,10 +117,21 @@ impl<S: PieceSet> Position<S> {
 
     /// The square of one side's king.
     ///
-    /// In Horde, Antichess and Atomic a side can be without a king. The result then means nothing,
-    /// so use [`Position::find_king`] there.
+    /// # Panics
+    /// If the side has no king, as in Horde, Antichess and Atomic, or several, as in Antichess.
+    /// Use [`Position::find_king`] in those variants.
     #[inline]
+    #[track_caller]
     pub fn king(&self, color: Color) -> Square {
+        let kings = self.by_piece(PieceKind::KING.of(color));
+        let is_single = !kings.is_empty() && !kings.has_many();
+        assert!(is_single, "the side does not have exactly one king: use Position::find_king");
+        kings.first_or_a1()
+    }
+
+    /// With no king, the result means nothing.
+    #[inline]
+    pub(crate) fn king_unchecked(&self, color: Color) -> Square {
         (self.by_kind(PieceKind::KING) & self.by_color(color)).first_or_a1()
     }
 
@@ -141,19 +149,13 @@ impl<S: PieceSet> Position<S> {
 
     /// The rook with which one side still has the right to castle on that wing.
     pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
-        side.outermost(self.king(color), self.castling_rooks() & self.by_color(color))
+        side.outermost(self.king_unchecked(color), self.castling_rooks() & self.by_color(color))
     }
 
     /// The square that the last move's double push skipped, whether or not a pawn can use it.
     #[inline(always)]
     pub fn skipped_square(&self) -> Option<Square> {
         self.last_move.skipped_square()
-    }
-
-    /// The target of an en passant capture, only if one is legal.
-    #[inline(always)]
-    pub fn en_passant(&self) -> Option<Square> {
-        self.skipped_square().filter(|&target| !self.en_passant_capturers(target).is_empty())
     }
 
     /// The half-moves since the last capture or pawn move. It stops at `u32::MAX`.
@@ -173,36 +175,33 @@ impl<S: PieceSet> Position<S> {
         self.chess960
     }
 
-    /// What a binding's `chess960` option does to a position: true makes it one of Chess960, and
-    /// false leaves it as it is.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn or_chess960(self, chess960: bool) -> Position<S> {
-        Position { chess960: self.chess960 || chess960, ..self }
+    /// The rules that the position is played by.
+    #[inline]
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
-    /// The Zobrist key, kept up by `make` and `unmake`.
-    ///
-    /// Positions that [repeat](Position::repeats) each other have the same key. Keys may change
-    /// between releases, so do not store them.
-    #[inline(always)]
-    pub fn key(&self) -> u64 {
-        self.piece_key
-            ^ ((self.ply & 1) * zobrist::BLACK_TO_MOVE)
-            ^ zobrist::castling(self.castling_rooks())
-            ^ self.en_passant().map_or(0, zobrist::en_passant)
+    /// How many such pieces their owner has in the pocket, ready to drop. Outside Crazyhouse it is 0.
+    #[inline]
+    pub fn in_pocket(&self, piece: Piece) -> u8 {
+        if POCKET_KINDS.contains(&piece.kind()) { self.counters.in_pocket(piece) } else { 0 }
     }
 
-    /// Whether FIDE's rules on repetition count the two as the same position: the same pieces,
-    /// turn, castling rights and legal en passant capture, whatever the clocks say. The variant must be
-    /// the same too, with its pockets, promoted pieces and checks left.
-    pub fn repeats(&self, other: &Position<S>) -> bool {
-        self.board.mailbox == other.board.mailbox
-            && self.turn() == other.turn()
-            && self.castling_rooks() == other.castling_rooks()
-            && self.en_passant() == other.en_passant()
-            && (self.variant, self.counters) == (other.variant, other.counters)
-            && self.promoted() == other.promoted()
+    /// The pieces that once were pawns, and go into a pocket as pawns. Only Crazyhouse has any.
+    #[inline]
+    pub fn promoted(&self) -> Bitboard {
+        self.board.promoted()
+    }
+
+    /// The number of checks that a side must still give to win, if the variant is Three-check.
+    pub fn checks_left(&self, color: Color) -> Option<u8> {
+        (self.variant == Variant::ThreeCheck).then(|| self.counters.checks_left(color))
+    }
+
+    /// The variant, and whether the position is from Chess960.
+    #[inline]
+    pub fn ruleset(&self) -> Ruleset {
+        Ruleset::new(self.variant, self.chess960)
     }
 
     /// An editable copy.
@@ -235,32 +234,5 @@ impl<S> Clone for Position<S> {
     #[inline]
     fn clone(&self) -> Position<S> {
         Position { ..*self }
-    }
-}
-
-impl<S: PieceSet> PartialEq for Position<S> {
-    fn eq(&self, other: &Position<S>) -> bool {
-        self.repeats(other)
-            && self.halfmove_clock() == other.halfmove_clock()
-            && self.fullmove_number() == other.fullmove_number()
-            && self.chess960 == other.chess960
-    }
-}
-
-impl<S: PieceSet> Eq for Position<S> {}
-
-impl<S: PieceSet> Hash for Position<S> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.key());
-    }
-}
-
-impl<S: PieceSet> fmt::Debug for Position<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Position({}", self.fen().with_skipped_square())?;
-        if self.variant != Variant::Chess {
-            write!(f, ", {}", self.variant.title())?;
-        }
-        f.write_str(if self.chess960 { ", Chess960)" } else { ")" })
     }
 }

@@ -1,6 +1,6 @@
 //! Why a move is refused.
 
-mod judge;
+mod blame;
 
 use core::fmt;
 

@@ -2,13 +2,12 @@
 //! ordinary piece, so there is no check and no castling, and a pawn may become a king.
 
 use super::{
-    VariantEnd,
-    rules::Rules,
-    sets::{add_en_passant, each_set, en_passant_pawns},
+    Rules,
+    sets::{Collector, each_set},
 };
 use crate::{
-    Bitboard, Color, Move, PieceKind, Position, SetupError, Square, movegen::Collector,
-    position::Report, refusal::Cause,
+    Bitboard, Color, Move, PieceKind, Position, SetupError, Square, VariantEnd,
+    movegen::legal::add_en_passant, position::Report, refusal::Cause,
 };
 
 pub(crate) struct Antichess;
@@ -55,7 +54,7 @@ impl Rules for Antichess {
 
     #[inline(always)]
     fn generate(position: &Position, moves: &mut impl Collector) {
-        let mut captures = en_passant_pawns(position);
+        let mut captures = position.en_passant_pawns();
         let prey = position.by_color(!position.turn());
         add_en_passant(position, moves, |_| true);
         each_set(
@@ -83,7 +82,7 @@ impl Rules for Antichess {
     #[inline(always)]
     fn count(position: &Position) -> usize {
         let prey = position.by_color(!position.turn());
-        let (mut captures, mut all) = (en_passant_pawns(position).len(), 0);
+        let (mut captures, mut all) = (position.en_passant_pawns().len(), 0);
         each_set(
             position,
             Bitboard::FULL,

@@ -3,14 +3,13 @@
 //! and kings that touch cannot be checked.
 
 use super::{
-    VariantEnd,
-    rules::Rules,
-    sets::{add_en_passant, each_set},
+    Rules,
+    sets::{Collector, each_set},
 };
 use crate::{
-    Bitboard, Color, Move, MoveSet, Piece, PieceKind, Position, Square, attacks,
+    Bitboard, Color, Move, MoveSet, Piece, PieceKind, Position, Square, VariantEnd, attacks,
     castling::CastlingPath,
-    movegen::{Collector, Threats},
+    movegen::{Threats, Visitor, legal::add_en_passant},
     position::Report,
     refusal::Cause,
 };
@@ -25,7 +24,10 @@ impl Rules for Atomic {
             position.examine_kings(position.turn(), report);
         }
         position.examine_pawns(Bitboard::FULL, report);
-        position.examine_opposite_check(report);
+        let kings = position.by_kind(PieceKind::KING);
+        if kings.has_many() && !attacks::king_if_any(kings).meets(kings) {
+            position.examine_opposite_check(report);
+        }
     }
 
     #[inline(always)]
@@ -46,7 +48,7 @@ impl Rules for Atomic {
 
     fn refusal(position: &Position, mv: Move) -> Option<Cause> {
         let us = mv.piece().color();
-        let (mover, king) = (position.placed(mv.from()), position.king(us));
+        let (mover, king) = (position.placed(mv.from()), position.king_unchecked(us));
         if mv.is_capture() && mv.piece().kind() == PieceKind::KING {
             return Some(Cause::KingExplodes(mover));
         }
@@ -59,9 +61,9 @@ impl Rules for Atomic {
     #[inline(always)]
     fn generate(position: &Position, moves: &mut impl Collector) {
         let us = position.turn();
-        let king = position.king(us);
+        let king = position.king_unchecked(us);
         let empty = !position.occupied();
-        let beside_enemy = attacks::king(position.king(!us));
+        let beside_enemy = attacks::king(position.king_unchecked(!us));
         let Threats { danger, mut check_mask, mut pinned } = Threats::new(position);
         // An explosion can uncover a check only if it clears a line from an enemy slider.
         let mut lines = Bitboard::EMPTY;
@@ -86,7 +88,7 @@ impl Rules for Atomic {
                 for mv in set.only(prey) {
                     let cleared = blast(position, mv.to()) | mv.from();
                     if is_calm && !cleared.meets(lines) || is_safe(mv) {
-                        moves.add_move(mv);
+                        moves.add_move(mv.exploding());
                     }
                 }
             },
@@ -94,7 +96,11 @@ impl Rules for Atomic {
         if pinned.meets(position.by_color(us)) {
             add_pinned_moves(position, pinned, empty | prey, moves);
         }
-        add_en_passant(position, moves, |mv| !attacks::king(king).contains(mv.to()) && is_safe(mv));
+        let explode =
+            |set: MoveSet<'_>| set.into_iter().for_each(|mv| moves.add_move(mv.exploding()));
+        add_en_passant(position, &mut Visitor(explode), |mv| {
+            !attacks::king(king).contains(mv.to()) && is_safe(mv)
+        });
 
         let danger = danger - beside_enemy;
         let steps = (attacks::king(king) & empty) - danger;
@@ -153,9 +159,12 @@ impl Rules for Atomic {
             own.len() == 1 && own.meets(knights | bishops | rooks)
                 || own.len() == 2 && own == knights
         } else {
-            // Any capture beside the king wins, but bishops of opposite colours never meet.
+            // Any capture beside the king wins, but bishops of opposite colours never meet. They can
+            // still mate a king that two of its own hem in, as Bg2 does in `kb6/b7/8/8/8/8/8/K4B2 w`.
             let are_apart = |shade: Bitboard| !own.meets(shade) && !theirs.meets(!shade);
-            own | theirs == bishops && (are_apart(Bitboard::DARK) || are_apart(!Bitboard::DARK))
+            own | theirs == bishops
+                && !theirs.has_many()
+                && (are_apart(Bitboard::DARK) || are_apart(!Bitboard::DARK))
         }
     }
 }
@@ -164,6 +173,12 @@ impl Rules for Atomic {
 #[inline(always)]
 fn blast(position: &Position, centre: Square) -> Bitboard {
     (attacks::king(centre) & (position.occupied() - position.by_kind(PieceKind::PAWN))) | centre
+}
+
+/// The squares of the pieces that a capture explodes, other than the capturer and its victim.
+#[inline]
+pub(crate) fn exploded(position: &Position, mv: Move) -> Bitboard {
+    blast(position, mv.to()) - mv.from() - mv.to()
 }
 
 /// Where a square of the blast has its four bits: by row and column, with four columns to a row.
@@ -177,10 +192,11 @@ fn nibble_of(square: Square, centre: Square) -> u8 {
 fn checkers_after(position: &Position, mv: Move) -> Bitboard {
     let us = mv.piece().color();
     let cleared = if mv.is_capture() { blast(position, mv.to()) } else { Bitboard::EMPTY };
-    if cleared.contains(position.king(!us)) {
+    if cleared.contains(position.king_unchecked(!us)) {
         return Bitboard::EMPTY;
     }
-    let king = if mv.piece().kind() == PieceKind::KING { mv.to() } else { position.king(us) };
+    let king =
+        if mv.piece().kind() == PieceKind::KING { mv.to() } else { position.king_unchecked(us) };
     let (stayed, occupied) = position.occupied_after(mv);
     Atomic::checkers(position, king, us, occupied - cleared) & (stayed - cleared)
 }
@@ -196,6 +212,6 @@ fn add_pinned_moves(
     each_set(position, pinned, Atomic::PROMOTIONS, |set| {
         let legal =
             set.only(targets).into_iter().filter(|&mv| checkers_after(position, mv).is_empty());
-        legal.for_each(|mv| moves.add_move(mv));
+        legal.for_each(|mv| moves.add_move(if mv.is_capture() { mv.exploding() } else { mv }));
     });
 }

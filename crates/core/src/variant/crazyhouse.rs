@@ -1,10 +1,11 @@
 //! Crazyhouse: a captured piece goes into the capturer's pocket. In place of a move, a side may
 //! drop a piece from its pocket on an empty square. A promoted piece is pocketed as a pawn.
 
-use super::{POCKET_KINDS, rules::Rules};
+use super::{Rules, sets::Collector};
 use crate::{
-    Bitboard, Color, Move, MoveError, MoveSet, Piece, PieceKind, PieceSet, Position, SetupError,
-    Square, Variant, attacks, movegen::Collector, position::Report, refusal::Cause,
+    Bitboard, Color, Move, MoveSet, Piece, PieceKind, Position, SetupError, Square, attacks,
+    position::{POCKET_KINDS, Report},
+    refusal::Cause,
 };
 
 /// With this limit, each count fits its bits, and the moves fit [`MAX_MOVES`](crate::MAX_MOVES).
@@ -14,6 +15,7 @@ pub(crate) struct Crazyhouse;
 
 impl Rules for Crazyhouse {
     const HAS_FIFTY_MOVE_RULE: bool = false;
+    const HAS_STATE: bool = true;
 
     fn examine(position: &Position, report: Report) {
         position.examine_as_chess(report);
@@ -38,7 +40,7 @@ impl Rules for Crazyhouse {
         if position.counters.is_pocket_empty(us) {
             return;
         }
-        let king = position.king(us);
+        let king = position.king_unchecked(us);
         let mut targets = !position.occupied();
         for checker in position.attackers(king, !us) {
             targets &= attacks::between(king, checker);
@@ -75,28 +77,29 @@ impl Rules for Crazyhouse {
         let others = position.occupied().len() - 2 + pocketed(position, &POCKET_KINDS);
         others <= 1 && others == on_board.len() + pocketed(position, &minors)
     }
-
-    /// A piece that is captured on the first ply cannot be dropped before the third.
-    #[inline(always)]
-    fn counts_as_chess(position: &Position, depth: u32) -> bool {
-        depth <= 2 && Color::ALL.into_iter().all(|color| position.counters.is_pocket_empty(color))
-    }
 }
 
 /// The squares on which a piece may be dropped if they are empty. There are none unless it is in the pocket.
 #[inline(always)]
-fn drop_squares(position: &Position, piece: Piece) -> Bitboard {
+pub(crate) fn drop_squares(position: &Position, piece: Piece) -> Bitboard {
     let squares =
         if piece.kind() == PieceKind::PAWN { !Bitboard::BACK_RANKS } else { Bitboard::FULL };
     if position.counters.in_pocket(piece) > 0 { squares } else { Bitboard::EMPTY }
 }
 
+/// The piece that a capture puts into the pocket. `promoted` is from before the move.
+#[inline(always)]
+pub(crate) fn pocketed_as(mv: Move, promoted: Bitboard) -> Option<Piece> {
+    let victim = mv.captured()?;
+    let kind = if promoted.contains(mv.to()) { PieceKind::PAWN } else { victim.kind() };
+    Some(kind.of(!victim.color()))
+}
+
 /// `sign` is 1 to make the move, and -1 to unmake it. `promoted` is from before the move.
 #[inline(always)]
 fn change_pocket(position: &mut Position, mv: Move, promoted: Bitboard, sign: i64) {
-    if let Some(victim) = mv.captured() {
-        let kind = if promoted.contains(mv.to()) { PieceKind::PAWN } else { victim.kind() };
-        position.counters.add_to_pocket(kind.of(!victim.color()), sign);
+    if let Some(piece) = pocketed_as(mv, promoted) {
+        position.counters.add_to_pocket(piece, sign);
     } else if mv.is_drop() {
         position.counters.add_to_pocket(mv.piece(), -sign);
     }
@@ -106,37 +109,4 @@ fn change_pocket(position: &mut Position, mv: Move, promoted: Bitboard, sign: i6
 fn pocketed(position: &Position, kinds: &[PieceKind]) -> usize {
     let pieces = kinds.iter().flat_map(|kind| Color::ALL.map(|color| kind.of(color)));
     pieces.map(|piece| usize::from(position.in_pocket(piece))).sum()
-}
-
-impl<S: PieceSet> Position<S> {
-    /// The legal drop of Crazyhouse that puts a piece on a square, or the reason why there is none.
-    ///
-    /// # Errors
-    /// There is no such legal drop.
-    pub fn find_drop(&self, kind: PieceKind, to: Square) -> Result<Move, MoveError> {
-        let position = self.as_variant().filter(|_| self.variant() == Variant::Crazyhouse);
-        let position = position.ok_or(Cause::NoDrops)?;
-        let piece = kind.of(self.turn());
-        let mv = Move::dropping(piece, to);
-        let refusal = if self.in_pocket(piece) == 0 {
-            Some(Cause::NotInPocket(self.turn(), Self::name_of(kind)))
-        } else if self.occupied().contains(to) {
-            Some(Cause::DropOnPiece(self.placed(to)))
-        } else if !drop_squares(position, piece).contains(to) {
-            Some(Cause::PawnDrop(to))
-        } else {
-            position.variant_refusal(mv)
-        };
-        refusal.map_or(Ok(mv), |cause| Err(cause.into()))
-    }
-
-    /// One side's drops, including those that leave its king in check.
-    pub(crate) fn pseudo_legal_drops(&self, color: Color, mut take: impl FnMut(Move)) {
-        let Some(position) = self.as_variant() else { return };
-        for piece in POCKET_KINDS.map(|kind| kind.of(color)) {
-            for to in drop_squares(position, piece) - self.occupied() {
-                take(Move::dropping(piece, to));
-            }
-        }
-    }
 }

@@ -2,13 +2,12 @@
 //! A pawn on the first rank may advance two squares, and cannot then be captured en passant.
 
 use super::{
-    VariantEnd, horde_material,
-    rules::Rules,
-    sets::{add_en_passant, each_set},
+    Rules, horde_material,
+    sets::{Collector, each_set},
 };
 use crate::{
-    Bitboard, Color, Move, PieceKind, Position, SetupError, Square, movegen::Collector,
-    position::Report, refusal::Cause,
+    Bitboard, Color, Move, PieceKind, Position, SetupError, Square, VariantEnd,
+    movegen::legal::add_en_passant, position::Report, refusal::Cause,
 };
 
 const HORDE: Color = Color::White;

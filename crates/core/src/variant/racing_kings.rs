@@ -1,12 +1,10 @@
 //! Racing Kings: there are no pawns, and no move may give check. The first king to reach the eighth
 //! rank wins. White starts, so if Black's king gets there on the very next move, the game is drawn.
 
-use super::{VariantEnd, rules::Rules};
+use super::{Rules, sets::Collector};
 use crate::{
-    Bitboard, Color, Move, MoveSet, PieceKind, Position, SetupError, attacks,
-    movegen::{Collector, Threats},
-    position::Report,
-    refusal::Cause,
+    Bitboard, Color, Move, MoveSet, PieceKind, Position, SetupError, VariantEnd, attacks,
+    movegen::Threats, position::Report, refusal::Cause,
 };
 
 const GOAL: Bitboard = Bitboard::row(7);
@@ -23,7 +21,9 @@ impl Rules for RacingKings {
         }
         for color in Color::ALL {
             position.examine_kings(color, report);
-            if let checker @ Some(_) = position.variant_checkers(color).first() {
+            if let checker @ Some(_) =
+                position.find_king(color).and_then(|king| position.attackers(king, !color).first())
+            {
                 report(SetupError::VariantRule("in Racing Kings no piece may give check", checker));
             }
         }
@@ -36,7 +36,7 @@ impl Rules for RacingKings {
     }
 
     fn refusal(position: &Position, mv: Move) -> Option<Cause> {
-        let king = position.placed(position.king(!mv.piece().color()));
+        let king = position.placed(position.king_unchecked(!mv.piece().color()));
         let gives_check = || position.gives_check_as_chess(mv, king.square);
         let check =
             || gives_check().then(|| Cause::GivesCheck(position.placed(mv.from()), king, mv.to()));
@@ -46,7 +46,7 @@ impl Rules for RacingKings {
     #[inline(always)]
     fn generate(position: &Position, moves: &mut impl Collector) {
         let us = position.turn();
-        let [king, enemy] = [us, !us].map(|color| position.king(color));
+        let [king, enemy] = [us, !us].map(|color| position.king_unchecked(color));
         let (own, occupied) = (position.by_color(us), position.occupied());
         let Threats { danger, pinned, .. } = Threats::new(position);
         // A piece that alone hides the enemy king from one of our sliders uncovers a check when it
@@ -87,7 +87,7 @@ impl Rules for RacingKings {
 #[cold]
 fn end_with_finisher(position: &Position) -> Option<VariantEnd> {
     const WORDS: &str = "king on the eighth rank";
-    let [white, black] = Color::ALL.map(|color| position.king(color));
+    let [white, black] = Color::ALL.map(|color| position.king_unchecked(color));
     match (GOAL.contains(white), GOAL.contains(black)) {
         (true, true) => Some(VariantEnd { winner: None, words: "both kings on the eighth rank" }),
         (false, _) => Some(VariantEnd::won(Color::Black, WORDS)),

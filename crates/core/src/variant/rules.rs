@@ -1,8 +1,8 @@
 //! The ways in which a variant can differ from standard chess.
 
-use super::VariantEnd;
+use super::sets::Collector;
 use crate::{
-    Bitboard, Color, Move, PieceKind, PieceSet, Position, Square, Standard, movegen::Collector,
+    Bitboard, Color, Move, PieceKind, PieceSet, Position, Square, Standard, VariantEnd,
     position::Report, refusal::Cause,
 };
 
@@ -15,6 +15,8 @@ pub(crate) trait Rules {
     const PROMOTIONS: &[PieceKind] = Standard::PROMOTIONS;
     const HAS_CASTLING: bool = true;
     const HAS_FIFTY_MOVE_RULE: bool = true;
+    /// Whether moves change the pockets, the promoted pieces or the checks left.
+    const HAS_STATE: bool = false;
     /// Whether a side with no legal move has won.
     const STALEMATE_WINS: bool = false;
 
@@ -69,48 +71,8 @@ pub(crate) trait Rules {
     fn lacks_material(position: &Position, color: Color) -> bool {
         position.lacks_mating_material(color)
     }
-
-    /// Whether perft to this depth, of at least 1, surely gives the count of standard chess.
-    #[inline(always)]
-    fn counts_as_chess(_: &Position, _depth: u32) -> bool {
-        false
-    }
 }
 
 pub(crate) struct Chess;
 
-impl Rules for Chess {
-    #[inline(always)]
-    fn counts_as_chess(_: &Position, _: u32) -> bool {
-        true
-    }
-}
-
-/// The moves that each side makes before the last ply of a count: the side to move, then the other.
-/// A win on the last ply cuts no line short.
-#[inline(always)]
-pub(super) fn moves_before_last_ply(position: &Position, depth: u32) -> [(Color, u32); 2] {
-    [(position.turn(), depth / 2), (!position.turn(), (depth - 1) / 2)]
-}
-
-pub(crate) use super::{
-    antichess::Antichess, atomic::Atomic, crazyhouse::Crazyhouse, horde::Horde,
-    king_of_the_hill::KingOfTheHill, racing_kings::RacingKings, three_check::ThreeCheck,
-};
-
-/// Evaluates an expression in which a name stands for the [`Rules`] of a variant.
-macro_rules! with_rules {
-    ($variant:expr, $R:ident => $body:expr) => {
-        with_rules!($variant, $R => $body,
-            Chess Crazyhouse Atomic Antichess Horde ThreeCheck KingOfTheHill RacingKings)
-    };
-    ($variant:expr, $R:ident => $body:expr, $($Name:ident)*) => {
-        match $variant {
-            $($crate::Variant::$Name => {
-                type $R = $crate::variant::rules::$Name;
-                $body
-            })*
-        }
-    };
-}
-pub(crate) use with_rules;
+impl Rules for Chess {}

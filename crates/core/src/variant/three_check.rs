@@ -1,14 +1,13 @@
 //! Three-check: standard chess, but a side also wins by giving check for the third time.
 
-use super::{
-    VariantEnd,
-    rules::{Rules, moves_before_last_ply},
-};
-use crate::{Color, Move, Position, SetupError, position::Report};
+use super::Rules;
+use crate::{Color, Move, Position, SetupError, VariantEnd, position::Report};
 
 pub(crate) struct ThreeCheck;
 
 impl Rules for ThreeCheck {
+    const HAS_STATE: bool = true;
+
     fn examine(position: &Position, report: Report) {
         position.examine_as_chess(report);
         if Color::ALL.map(|color| position.counters.checks_left(color)) == [0, 0] {
@@ -27,7 +26,7 @@ impl Rules for ThreeCheck {
     #[inline(always)]
     fn make(position: &mut Position, _: Move) -> u64 {
         let mover = !position.turn();
-        let is_check = !position.attackers(position.king(!mover), mover).is_empty();
+        let is_check = !position.attackers(position.king_unchecked(!mover), mover).is_empty();
         position.counters.add_checks_given(mover, is_check.into());
         is_check.into()
     }
@@ -40,11 +39,5 @@ impl Rules for ThreeCheck {
     /// Any piece but the king can give check.
     fn lacks_material(position: &Position, color: Color) -> bool {
         !position.by_color(color).has_many()
-    }
-
-    #[inline(always)]
-    fn counts_as_chess(position: &Position, depth: u32) -> bool {
-        let cannot_win = |(color, moves)| u32::from(position.counters.checks_left(color)) > moves;
-        moves_before_last_ply(position, depth).into_iter().all(cannot_win)
     }
 }

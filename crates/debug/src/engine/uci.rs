@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bitply_core::{Position, Variant};
+use bitply_core::{Position, Ruleset, Variant};
 
 use super::{
     Divide, EngineError, Query, divide::is_complaint, flush::Flusher, process::Process,
@@ -30,8 +30,7 @@ pub struct Uci {
     /// `None` after a failure. The next request then starts the engine again.
     process: Option<Process>,
     /// The rules that the running engine has been told to play.
-    chess960: bool,
-    variant: Variant,
+    ruleset: Ruleset,
     /// The engine's `option` lines, from the name on.
     options: Vec<String>,
     /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
@@ -66,15 +65,15 @@ impl Uci {
             None => {
                 let mut process = program.start()?;
                 self.options = handshake(&mut process, program)?;
-                (self.variant, self.chess960) = (Variant::Chess, false);
+                self.ruleset = Ruleset::default();
                 commands.extend(user_options(program));
                 commands.push(NEW_GAME.into());
                 process
             }
         };
         self.check_variant(root.variant())?;
-        let changes = rule_changes((self.variant, self.chess960), root);
-        (self.variant, self.chess960) = (root.variant(), root.is_chess960());
+        let changes = rule_changes(self.ruleset, root);
+        self.ruleset = root.ruleset();
         if !changes.is_empty() {
             commands.retain(|command| command != NEW_GAME);
             commands.extend(changes.into_iter().chain([NEW_GAME.into()]));
@@ -172,7 +171,7 @@ const NEW_GAME: &str = "ucinewgame";
 
 /// The commands that a newly started engine gets before it is asked about `root`.
 pub fn opening(program: &Program, root: &Position) -> Vec<String> {
-    let options = user_options(program).chain(rule_changes((Variant::Chess, false), root));
+    let options = user_options(program).chain(rule_changes(Ruleset::default(), root));
     ["uci".into()].into_iter().chain(options).chain([NEW_GAME.into()]).collect()
 }
 
@@ -185,10 +184,10 @@ fn user_options(program: &Program) -> impl Iterator<Item = String> {
 }
 
 /// The commands that change an engine's rules to those of `root`.
-fn rule_changes((variant, chess960): (Variant, bool), root: &Position) -> Vec<String> {
-    let variant = (variant != root.variant())
+fn rule_changes(told: Ruleset, root: &Position) -> Vec<String> {
+    let variant = (told.variant() != root.variant())
         .then(|| format!("setoption name UCI_Variant value {}", root.variant()));
-    let chess960 = (chess960 != root.is_chess960())
+    let chess960 = (told.is_chess960() != root.is_chess960())
         .then(|| format!("setoption name UCI_Chess960 value {}", root.is_chess960()));
     variant.into_iter().chain(chess960).collect()
 }

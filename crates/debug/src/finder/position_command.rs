@@ -149,9 +149,10 @@ fn with_last_move(position: &Position) -> Option<Query> {
 
 /// Whether the text is castling in standard chess, legal or not.
 fn is_castling(position: &Position, text: &str) -> bool {
-    let king = position.king(position.turn()).to_string();
+    let king = position.find_king(position.turn());
     let moves = ["e1g1", "e1c1", "e1h1", "e1a1", "e8g8", "e8c8", "e8h8", "e8a8"];
-    text.starts_with(['O', '0']) || text.starts_with(&king) && moves.contains(&text)
+    text.starts_with(['O', '0'])
+        || king.is_some_and(|king| text.starts_with(&king.to_string())) && moves.contains(&text)
 }
 
 /// The engine is wrong about `position` as a FEN, and right when `by_moves` reaches it.

@@ -2,14 +2,15 @@
 
 mod random;
 
-use bitply_core::{NAMED_POSITIONS, Position, Variant};
+use bitply_core::{NAMED_POSITIONS, Position, Ruleset, Variant};
 pub use random::random_positions;
 
 use crate::Error;
 
-/// The built-in positions of a variant, from the plainest rule to the rarest. With `chess960`,
+/// The built-in positions of a variant, from the plainest rule to the rarest. For Chess960,
 /// only the Chess960 ones.
-pub fn tricky_positions(variant: Variant, chess960: bool) -> Result<Vec<Position>, Error> {
+pub fn tricky_positions(ruleset: Ruleset) -> Result<Vec<Position>, Error> {
+    let variant = ruleset.variant();
     let lines = |text: &'static str| text.lines().filter(|line| !line.starts_with('#'));
     let own = lines(include_str!("tricky_variants.txt"))
         .filter_map(|line| line.strip_prefix(variant.name()));
@@ -20,10 +21,9 @@ pub fn tricky_positions(variant: Variant, chess960: bool) -> Result<Vec<Position
     let usual = usual.filter(|&fen| is_like_chess || fen == "startpos");
     let mut positions = own
         .chain(usual)
-        .map(|fen| variant.read_position(fen, chess960))
+        .map(|fen| ruleset.read_position(fen))
         .collect::<Result<Vec<_>, _>>()
         .map_err(|error| Error::new("bad_fen", error.to_string()))?;
-    positions
-        .retain(|position| position.is_chess960() == chess960 && position.variant_end().is_none());
+    positions.retain(|position| position.ruleset() == ruleset && position.variant_end().is_none());
     Ok(positions)
 }

@@ -2,7 +2,9 @@
 
 use std::iter;
 
-use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square, Variant};
+use bitply_core::{
+    Bitboard, Color, Move, Piece, PieceKind, Position, Ruleset, Setup, Square, Variant,
+};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::tricky_positions;
@@ -15,16 +17,17 @@ const LONGEST_PLAYOUT: u32 = 12;
 
 /// An endless stream of positions, which is the same for the same seed.
 pub fn random_positions(
-    variant: Variant,
-    chess960: bool,
+    ruleset: Ruleset,
     seed: u64,
 ) -> Result<impl Iterator<Item = Position>, Error> {
     let mut rng = Rng::seed_from_u64(seed);
-    let built_in = tricky_positions(variant, chess960)?;
+    let built_in = tricky_positions(ruleset)?;
     let attempt = move || {
         // Each variant has its own idea of a sensible position, so those start from built-in ones.
-        let (mut position, plies) = match variant {
-            Variant::Chess => (random_setup(&mut rng, chess960).to_position().ok()?, 1),
+        let (mut position, plies) = match ruleset.variant() {
+            Variant::Chess => {
+                (random_setup(&mut rng, ruleset.is_chess960()).to_position().ok()?, 1)
+            }
             _ => {
                 let start = built_in[rng.random_range(0..built_in.len())].clone();
                 (start, rng.random_range(1..=LONGEST_PLAYOUT))
@@ -121,7 +124,10 @@ fn lively_move(rng: &mut Rng, position: &Position) -> Option<Move> {
 #[test]
 fn special_moves_are_common_and_the_seed_decides() {
     let take = |variant, chess960, seed| {
-        random_positions(variant, chess960, seed).unwrap().take(300).collect::<Vec<_>>()
+        random_positions(Ruleset::new(variant, chess960), seed)
+            .unwrap()
+            .take(300)
+            .collect::<Vec<_>>()
     };
     for chess960 in [false, true] {
         let positions = take(Variant::Chess, chess960, 1);

@@ -3,6 +3,7 @@
 //! FIDE's article 6.9 asks this when a flag falls. The answer may err only one way: a side is
 //! called unable to mate only once that is proved. In a variant, any win on the board counts as mate.
 
+mod atomic;
 mod blockade;
 
 use std::collections::HashSet;
@@ -59,5 +60,9 @@ fn fingerprint<S: PieceSet>(position: &Position<S>) -> u128 {
 
 fn is_plainly_unable<S: PieceSet>(position: &Position<S>, side: Color) -> bool {
     position.has_insufficient_material(side)
-        || position.variant() == Variant::Chess && blockade::prevents_check(position, side)
+        || match position.variant() {
+            Variant::Chess => blockade::prevents_check(position, side),
+            Variant::Atomic => atomic::is_closed(position, side),
+            _ => false,
+        }
 }

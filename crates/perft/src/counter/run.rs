@@ -12,7 +12,7 @@ use crate::{
     Counter, Kind, Method, PerftError, Progress, Stats,
     backend::gpu_error::Fault,
     tree::{
-        Sink, Tree, Walk, Work,
+        HAS_THREADS, Sink, Tree, Walk, Work,
         breakdown::Breakdown,
         fast::Fast,
         library::{self, Library},
@@ -73,8 +73,9 @@ impl Counter {
 
     fn walk<T: Tree>(&self, tree: &T, work: &Work, sink: Sink) -> Result<(), PerftError> {
         let Work { roots, depth, progress, .. } = *work;
-        let is_parallel =
-            self.options.threads > 1 && depth + u32::from(roots.len() > 1) > tree.serial_depth();
+        let is_parallel = HAS_THREADS
+            && self.options.threads > 1
+            && depth + u32::from(roots.len() > 1) > tree.serial_depth();
         let count = || Walk::new(tree, progress, is_parallel).count_all(roots, depth, sink);
         if is_parallel { self.pool()?.install(count) } else { count() }
     }

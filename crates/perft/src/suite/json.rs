@@ -5,11 +5,12 @@ use std::{
     io::{self, BufRead, Read},
 };
 
+use bitply_core::Ruleset;
 use bitply_text::{Lines, excerpt};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{columns::Columns, line::Row, ready::Rules};
+use super::{columns::Columns, line::Row};
 
 const MAX_OBJECT_BYTES: u64 = 1 << 20;
 
@@ -24,7 +25,7 @@ pub(super) struct Objects {
 pub(super) struct Object {
     pub(super) line: u64,
     pub(super) row: Result<Row, String>,
-    pub(super) rules: Rules,
+    pub(super) rules: Ruleset,
 }
 
 impl Objects {
@@ -32,7 +33,7 @@ impl Objects {
     pub(super) fn next(
         &mut self,
         input: &mut Lines<impl Read>,
-        rules: Rules,
+        rules: Ruleset,
     ) -> io::Result<Option<Object>> {
         loop {
             match (input.skip_blanks(&mut self.lines)?, self.is_in_array) {
@@ -51,7 +52,7 @@ impl Objects {
         }
     }
 
-    fn read_object(&mut self, input: &mut impl Read, mut rules: Rules) -> io::Result<Object> {
+    fn read_object(&mut self, input: &mut impl Read, mut rules: Ruleset) -> io::Result<Object> {
         let line = self.lines + 1;
         let mut counted =
             LineCounter { input: input.take(MAX_OBJECT_BYTES), lines: &mut self.lines };
@@ -74,11 +75,13 @@ impl Objects {
         };
         for (name, value) in names.iter().zip(&values) {
             match (name.as_str(), value.as_str()) {
-                ("chess960", "true") => rules.chess960 = true,
+                ("chess960", "true") => rules = rules.with_chess960(true),
                 ("variant", "" | "null") => {}
                 ("variant", value) => match value.parse() {
-                    Ok(variant) => rules.variant = variant,
-                    Err(_) if value.eq_ignore_ascii_case("chess960") => rules.chess960 = true,
+                    Ok(variant) => rules = rules.with_variant(variant),
+                    Err(_) if value.eq_ignore_ascii_case("chess960") => {
+                        rules = rules.with_chess960(true)
+                    }
                     Err(cause) => row = Err(format!("unknown variant {}: {cause}", excerpt(value))),
                 },
                 _ => {}

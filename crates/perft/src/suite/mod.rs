@@ -71,14 +71,14 @@ impl<R: Read> Suite<R> {
     /// Sets whether every FEN is read as Chess960.
     #[must_use]
     pub fn chess960(mut self, chess960: bool) -> Suite<R> {
-        self.ready.rules.chess960 = chess960;
+        self.ready.rules = self.ready.rules.with_chess960(chess960);
         self
     }
 
     /// Sets the variant that the positions belong to. An object of JSON may name its own.
     #[must_use]
     pub fn variant(mut self, variant: Variant) -> Suite<R> {
-        self.ready.rules.variant = variant;
+        self.ready.rules = self.ready.rules.with_variant(variant);
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, mem};
 
-use bitply_core::{Position, SetupError, Variant};
+use bitply_core::{Position, Ruleset, SetupError};
 
 use super::{
     KnownCount, SuiteError,
@@ -23,17 +23,10 @@ enum Block {
     },
 }
 
-/// How FENs are read.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Rules {
-    pub(super) variant: Variant,
-    pub(super) chess960: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Ready {
     pub(super) entries: VecDeque<Result<KnownCount, SuiteError>>,
-    pub(super) rules: Rules,
+    pub(super) rules: Ruleset,
     block: Block,
 }
 
@@ -57,7 +50,7 @@ impl Ready {
         self.close_block(Block::Closed);
     }
 
-    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64, rules: Rules) {
+    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64, rules: Ruleset) {
         self.close_block(Block::Closed);
         let Row { fen, counts, is_unlabelled } = match row {
             Ok(row) => row,
@@ -100,14 +93,14 @@ impl Ready {
     }
 
     /// A FEN that is refused leaves its error.
-    fn read_fen(&mut self, fen: &str, line: u64, rules: Rules) -> Option<Position> {
+    fn read_fen(&mut self, fen: &str, line: u64, rules: Ruleset) -> Option<Position> {
         let refuse = |error: &bitply_core::FenError| {
             let needs_chess960 =
                 matches!(error.setup_error(), Some(SetupError::CastlingNeedsChess960(..)));
             let error = SuiteError::new(line, format!("bad FEN: {error}"));
             self.entries.push_back(Err(SuiteError { needs_chess960, ..error }));
         };
-        rules.variant.read_fen(fen, rules.chess960).inspect_err(refuse).ok()
+        rules.variant().read_fen(fen, rules.is_chess960()).inspect_err(refuse).ok()
     }
 
     pub(super) fn refuse(&mut self, line: u64, message: impl ToString) {

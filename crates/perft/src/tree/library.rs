@@ -52,7 +52,7 @@ pub(crate) fn full(position: &mut Position, depth: u32) -> u64 {
 }
 
 #[inline(always)]
-fn sum_children(position: &mut Position, count: impl Fn(&mut Position) -> u64) -> u64 {
+pub(super) fn sum_children(position: &mut Position, count: impl Fn(&mut Position) -> u64) -> u64 {
     let mut nodes = 0;
     for mv in &position.legal_moves() {
         let undo = position.make(mv);
@@ -90,7 +90,8 @@ pub(crate) fn stats(position: &mut Position, depth: u32) -> Stats {
 pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
     let checkers = leaf.checkers();
     let is_mate = leaf.is_checkmate();
-    let by_mover = mv.placed().any(|(_, square)| checkers.contains(square));
+    let by_mover = checkers.contains(mv.to())
+        || mv.castling_rook().is_some_and(|(_, to)| checkers.contains(to));
     let mut is = [true; 9];
     is[figure::CAPTURES] = mv.is_capture();
     is[figure::EN_PASSANTS] = mv.is_en_passant();

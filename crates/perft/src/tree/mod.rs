@@ -17,6 +17,10 @@ use crate::{PerftError, Progress, stats::Figures, tree::progress::WHOLE};
 /// Serial subtrees with less than this report together, so that threads seldom write progress.
 const FINEST_SHARE: u64 = WHOLE >> 16;
 
+/// Knowing this at compile time keeps the thread pool's code out of the npm package.
+pub(crate) const HAS_THREADS: bool =
+    !cfg!(all(target_family = "wasm", not(target_feature = "atomics")));
+
 /// A way of counting.
 pub(crate) trait Tree: Sync {
     type Node: Send + Sync;
@@ -114,7 +118,7 @@ impl<'a, T: Tree> Walk<'a, T> {
             report(index, count).map(|()| count)
         };
         let add = |a: T::Count, b| a.checked_add(b).ok_or_else(|| self.fail(PerftError::Overflow));
-        let sum = if self.is_parallel {
+        let sum = if HAS_THREADS && self.is_parallel {
             // Each node is its own task: one subtree may hold most of the work.
             nodes
                 .par_iter()

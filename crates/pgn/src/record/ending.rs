@@ -1,15 +1,13 @@
 //! Keeps the result, `PlyCount` and `Termination` true when the main line changes.
 
 use bitply_core::{Color, Position};
-use bitply_game::Verdict;
 
 use crate::{GameResult, Record};
 
 /// The result of a mate, a stalemate or a variant's own end.
 pub(crate) fn result_on_board(position: &Position) -> Option<GameResult> {
-    let verdict = Verdict::of(position);
-    let result = || verdict.winner().map_or(GameResult::Drawn, GameResult::Won);
-    verdict.on_board().is_over().then(result)
+    let result = || position.winner().map_or(GameResult::Drawn, GameResult::Won);
+    (position.legal_move_count() == 0).then(result)
 }
 
 impl Record {

@@ -3,23 +3,21 @@
 pub(crate) mod ending;
 mod moves;
 mod movetext;
-mod tag_list;
-mod texts;
 mod tree;
 
 use std::{fmt, iter};
 
 use bitply_core::{Move, Position, Variant};
-use bitply_game::stack::MoveStack;
+use bitply_game::Line;
 use bitply_text::excerpt;
 use moves::Moves;
 pub use movetext::Element;
 pub(crate) use movetext::Movetext;
-pub(crate) use tag_list::TagList;
-use texts::check_size;
 pub use tree::{Evaluation, Node, NodeId, NodeMut};
 
-use crate::{GameResult, PgnError, Warning, error::Fault, result::Score, start, tags};
+use crate::{
+    GameResult, PgnError, Warning, error::Fault, result::Score, start, tag_list::TagList, tags,
+};
 
 /// One game of PGN: tags, moves, annotations and variations, all legal. It displays as PGN.
 /// [`Record::root`] shows it as a tree.
@@ -50,6 +48,16 @@ impl Record {
         let mut record = Record::untagged(start.clone());
         tags::ROSTER.into_iter().for_each(|(name, value)| record.tags.add(name, value));
         tags::describing(&start).for_each(|(name, value)| record.tags.add(name, &value));
+        record
+    }
+
+    /// As [`Record::new`], with a line's moves as the main line. A mate or a stalemate sets the result.
+    pub fn from_line(line: &Line) -> Record {
+        let mut record = Record::new(line.start());
+        record.set_moves(record.start.clone(), record.movetext_along(&line.moves()));
+        if line.plies() > 0 {
+            record.follow_main_line(&record.start.clone());
+        }
         record
     }
 
@@ -133,9 +141,8 @@ impl Record {
     }
 
     /// [`Record::end`], with the main line that led to it.
-    #[doc(hidden)]
-    pub fn end_with_history(&self) -> MoveStack {
-        self.moves.end_with_history(&self.start)
+    pub fn line(&self) -> Line {
+        self.moves.line(&self.start)
     }
 
     /// The moves that were played, without variations.
@@ -199,11 +206,6 @@ impl Record {
     /// The elements, and the ends of any variations that were left open.
     pub(crate) fn closed_elements(&self) -> impl Iterator<Item = Element<'_>> {
         self.elements().chain(iter::repeat_n(Element::VariationEnd, self.moves.open_variations()))
-    }
-
-    /// How often the main line's last position has stood in it.
-    pub(crate) fn occurrences_of_end(&self) -> u32 {
-        self.moves.occurrences_of_end(&self.start) as u32
     }
 
     /// Each element, with the number of variations that are open after it.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use bitply_core::{Move, Position};
-use bitply_game::stack::MoveStack;
+use bitply_game::Line;
 use either::Either;
 
 use super::{Element, Movetext, tree::Tree};
@@ -33,14 +33,14 @@ impl Moves {
         }
     }
 
-    pub(super) fn end_with_history(&self, start: &Position) -> MoveStack {
+    pub(super) fn line(&self, start: &Position) -> Line {
         let tree = match self {
             Moves::List { view, .. } => view.get(),
             Moves::Tree(tree) => Some(tree),
         };
         tree.map_or_else(
-            || MoveStack::replay(start.clone(), self.main_line()),
-            |tree| tree.end().with_history(),
+            || Line::replay(start.clone(), self.main_line()),
+            |tree| tree.end().line().clone(),
         )
     }
 
@@ -64,22 +64,6 @@ impl Moves {
             Moves::List { movetext, .. } => movetext.cursor.depth(),
             Moves::Tree(_) => 0,
         }
-    }
-
-    /// How often the main line's last position has stood in it.
-    pub(super) fn occurrences_of_end(&self, start: &Position) -> usize {
-        let end = self.end();
-        if let Moves::Tree(tree) = self {
-            let line = std::iter::successors(Some(tree.end()), |node| node.parent());
-            let reversible = line.take((end.reversible_plies() as usize).saturating_add(1));
-            return reversible.filter(|node| node.position().repeats(end)).count();
-        }
-        let mut position = start.clone();
-        let later = self.main_line().filter(|&mv| {
-            position.make(mv);
-            position.repeats(end)
-        });
-        later.count() + usize::from(start.repeats(end))
     }
 
     pub(super) fn tree(&self, start: &Position) -> &Tree {

@@ -2,8 +2,11 @@
 
 use bitply_core::{Move, Position};
 
-use super::texts::{Span, Texts};
-use crate::{cursor::Cursor, error::Fault};
+use crate::{
+    cursor::Cursor,
+    error::Fault,
+    texts::{Span, Texts},
+};
 
 /// The elements of a usual game.
 const USUAL_LENGTH: usize = 256;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use bitply_game::json::State;
+use bitply_glue::State;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 

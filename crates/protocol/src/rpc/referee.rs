@@ -1,8 +1,9 @@
 //! The methods that read and change the game.
 
-use bitply_core::{Color, Position, Variant};
-use bitply_game::{Game, GameError, json::States};
-use bitply_pgn::{Reader, Record, RecordedGame};
+use bitply_core::{Color, Position, Ruleset, Variant};
+use bitply_game::{Game, GameError, Line};
+use bitply_glue::{RecordedGame, States};
+use bitply_pgn::{Reader, Record};
 use bitply_text::excerpt;
 use serde::Deserialize;
 
@@ -129,12 +130,12 @@ impl Referee {
         let chess960 = chess960.unwrap_or(false);
         let mut game = match (fen, pgn) {
             (Some(_), Some(_)) => return Err(Error::invalid_params("give fen or pgn, not both")),
-            (fen, None) => Game::from_position(read_fen(
-                fen.as_deref(),
-                variant.unwrap_or_default(),
-                chess960,
-            )?)
-            .into(),
+            (fen, None) => {
+                let ruleset = Ruleset::new(variant.unwrap_or_default(), chess960);
+                let line = Line::read(fen.as_deref().unwrap_or("startpos"), ruleset);
+                let refusal = |error| Error::refusal("bad_fen", format_args!("bad FEN: {error}"));
+                Game::from_line(line.map_err(refusal)?).into()
+            }
             (None, Some(text)) => {
                 let record = read_pgn(&text)?;
                 if chess960 && !record.start().is_chess960() {
@@ -165,12 +166,6 @@ fn read_variant(name: &str) -> Result<Variant, Error> {
     name.parse().map_err(|cause| {
         Error::invalid_params(format_args!("unknown variant {}: {cause}", excerpt(name)))
     })
-}
-
-fn read_fen(text: Option<&str>, variant: Variant, chess960: bool) -> Result<Position, Error> {
-    variant
-        .read_position(text.unwrap_or("startpos"), chess960)
-        .map_err(|error| Error::refusal("bad_fen", format_args!("bad FEN: {error}")))
 }
 
 fn read_pgn(text: &str) -> Result<Record, Error> {

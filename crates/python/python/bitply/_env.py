@@ -26,8 +26,8 @@ def _integers(name: str, values: ArrayLike) -> bytes:
 class Env:
     """`n` games, each of which starts again as soon as it ends. Calls release the GIL.
 
-    `starts` is a `Position`, a `Game` or a FEN, or several. The moves that were made on a `Position`
-    or a `Game` are its history, for repetitions and AlphaZero's planes. `reset` deals the starts
+    `starts` is a `Position`, a `Game` or a FEN, or several. The moves that come with a start
+    are its history, for repetitions and AlphaZero's planes. `reset` deals the starts
     out in turn, and a finished game draws one at random, as `seed` chooses. Without any, games
     begin from the usual start, or with `chess960` from a random one of those. Without a `seed`,
     each process that gets the `Env` by a fork or a pickle draws its own.

@@ -1,7 +1,7 @@
 use bitply_batch::{EnvOptions, Episode};
 use pyo3::prelude::*;
 
-use super::{Memory, read_all, read_layout, read_with_history};
+use super::{Memory, read_all, read_layout, read_line};
 use crate::{convert::whole, errors, position::Position};
 
 #[pyclass(module = "bitply._native")]
@@ -24,7 +24,7 @@ impl Env {
     ) -> PyResult<Env> {
         let options = EnvOptions {
             layout: read_layout(layout)?,
-            starts: read_all(starts, |start| read_with_history(start, chess960).map(Episode::new))?,
+            starts: read_all(starts, |start| read_line(start, chess960).map(Episode::new))?,
             max_plies: max_plies.map(|plies| whole("max_plies", plies)).transpose()?,
             claim_draws,
             seed: whole("seed", seed)?,
@@ -60,7 +60,7 @@ impl Env {
     }
 
     fn positions(&self) -> Vec<Position> {
-        self.0.slots().iter().map(|slot| slot.game.position().clone().into()).collect()
+        self.0.slots().iter().map(|slot| slot.game.line.clone().into()).collect()
     }
 
     fn final_planes(&self, py: Python) -> PyResult<Memory> {

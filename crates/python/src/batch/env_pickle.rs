@@ -31,8 +31,9 @@ impl Env {
                 positions.push(Position::from((*game.start).clone()));
                 positions.len() - 1
             });
+            let uci = |mv| game.line.position().uci(mv).to_string();
             let moves: Vec<_> =
-                game.moves.iter().map(|&mv| game.start.uci(mv).to_string()).collect();
+                game.line.moves().into_iter().skip(game.start.plies()).map(uci).collect();
             (index, moves.join(" "))
         };
         starts.iter().for_each(|start| drop(store(start)));
@@ -54,11 +55,12 @@ impl Env {
     ) -> PyResult<Env> {
         let (layout, starts, max_plies, claim_draws, threads) = options;
         let unplayed: Vec<_> =
-            positions.iter().map(|start| Episode::new(start.inner.clone())).collect();
+            positions.iter().map(|start| Episode::new(start.line.clone())).collect();
         let replay = |(index, moves): Game| {
             let mut game = unplayed.get(index).ok_or_else(damaged)?.clone();
             for text in moves.split_whitespace() {
-                game.push(game.position().parse_move(text).map_err(errors::refused)?);
+                let mv = game.line.position().parse_move(text).map_err(errors::refused)?;
+                game.line.make(mv);
             }
             PyResult::Ok(game)
         };

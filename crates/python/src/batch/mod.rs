@@ -4,9 +4,10 @@ mod env;
 mod env_pickle;
 mod rows;
 
-use bitply_batch::{Action, History, Layout};
+use bitply_batch::{Action, Layout};
 use bitply_core::PieceKind;
-use bitply_game::stack::MoveStack;
+use bitply_game::Line;
+use bitply_glue::or_chess960;
 pub use env::Env;
 use pyo3::{
     prelude::*,
@@ -78,47 +79,32 @@ fn read_all<T>(
     items.try_iter()?.enumerate().map(read_one).collect()
 }
 
+/// A `Game`, a `Position` or a FEN, with the moves that led to it.
+fn read_line(item: &Bound<PyAny>, chess960: bool) -> PyResult<Line> {
+    let line = match item.cast::<Game>() {
+        Ok(game) => or_chess960(game.try_borrow()?.0.line().clone(), chess960),
+        Err(_) => position::resolve(Some(item), chess960, None)?,
+    };
+    only_chess(BATCH, line.position()).map(|()| line)
+}
+
 fn read_position(item: &Bound<PyAny>) -> PyResult<bitply_core::Position> {
-    let position = match item.cast::<Game>() {
-        Ok(game) => game.try_borrow()?.0.position().clone(),
-        Err(_) => position::resolve(Some(item), false, None)?,
+    let position = match item.cast::<Position>() {
+        Ok(position) => position.try_borrow()?.current().clone(),
+        Err(_) => read_line(item, false)?.position().clone(),
     };
     only_chess(BATCH, &position).map(|()| position)
 }
 
-/// A `Game` has a past, and so has a `Position` that moves led to.
-fn read_with_history(item: &Bound<PyAny>, chess960: bool) -> PyResult<MoveStack> {
-    let stack = if let Ok(game) = item.cast::<Game>() {
-        MoveStack::from(&*game.try_borrow()?.0)
-    } else if let Ok(position) = item.cast::<Position>() {
-        position.try_borrow()?.inner.clone()
-    } else {
-        position::resolve(Some(item), chess960, None)?.into()
-    };
-    only_chess(BATCH, &stack)?;
-    Ok(if chess960 {
-        MoveStack::replay(stack.start().or_chess960(true), stack.moves())
-    } else {
-        stack
-    })
-}
-
 #[pyfunction]
 pub fn planes(positions: &Bound<PyAny>, layout: &str) -> PyResult<Memory> {
-    let py = positions.py();
-    let planes = match read_layout(layout)? {
-        Layout::Absolute => {
-            let positions = read_all(positions, read_position)?;
-            py.detach(|| Layout::Absolute.planes(positions.into_iter().map(History::new)))
-        }
-        layout => {
-            let games = read_all(positions, |item| read_with_history(item, false))?;
-            py.detach(|| {
-                layout.planes(games.iter().map(|game| History::replay(game.start(), game.moves())))
-            })
-        }
-    };
-    planes.map(Memory::from).map_err(errors::batch)
+    let layout = read_layout(layout)?;
+    let lines = read_all(positions, |item| read_line(item, false))?;
+    positions
+        .py()
+        .detach(|| layout.planes(lines.into_iter()))
+        .map(Memory::from)
+        .map_err(errors::batch)
 }
 
 #[pyfunction]
@@ -163,7 +149,7 @@ pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
 #[pyfunction]
 #[pyo3(signature = (position, index, *, layout="absolute"))]
 pub fn move_at(position: PyRef<Position>, index: i64, layout: &str) -> PyResult<Option<Move>> {
-    only_chess(BATCH, &position.inner)?;
-    let found = read_layout(layout)?.move_at(&position.inner, index);
-    Ok(found.map(|mv| Move::new(mv, &position.inner)))
+    only_chess(BATCH, position.current())?;
+    let found = read_layout(layout)?.move_at(position.current(), index);
+    Ok(found.map(|mv| Move::new(mv, position.current())))
 }

@@ -84,7 +84,7 @@ impl Node {
 
     /// A copy of the position after the move, with the moves that led to it.
     fn position(&self, py: Python) -> PyResult<Position> {
-        self.read(py, |node| node.with_history().into())
+        self.read(py, |node| node.line().clone().into())
     }
 
     /// The comments after the move as one text, commands such as `[%clk 0:03:00]` included.

@@ -1,4 +1,4 @@
-use bitply_pgn::{Element, Reader, RecordedGame};
+use bitply_pgn::{Element, Reader};
 use pyo3::{
     IntoPyObjectExt, intern,
     prelude::*,
@@ -10,7 +10,6 @@ use super::Node;
 use crate::{
     convert::{self, PICKLE_VERSION},
     errors,
-    game::Game,
     moves::Move,
     position::{self, Position},
 };
@@ -73,13 +72,7 @@ impl Record {
         chess960: bool,
         variant: Option<&str>,
     ) -> PyResult<Record> {
-        Ok(bitply_pgn::Record::new(position::resolve(start, chess960, variant)?).into())
-    }
-
-    /// A game's players, moves and result, and all that it kept of a record that it came from.
-    #[staticmethod]
-    fn from_game(game: PyRef<Game>) -> Record {
-        game.0.record().into()
+        Ok(bitply_pgn::Record::from_line(&position::resolve(start, chess960, variant)?).into())
     }
 
     /// Each tag's name and value, in their order. Changing this dict changes the record.
@@ -177,14 +170,7 @@ impl Record {
 
     /// The position after the main line, with the moves that led to it.
     fn end(&self) -> Position {
-        self.inner.end_with_history().into()
-    }
-
-    /// The main line as a refereed game, which refuses null moves. It also refuses moves after a
-    /// draw by rule, unless `automatic_draws` is off. The game keeps a copy of this record for its PGN.
-    #[pyo3(signature = (*, automatic_draws=true))]
-    fn to_game(&self, automatic_draws: bool) -> PyResult<Game> {
-        RecordedGame::load(self.inner.clone(), automatic_draws).map(Game).map_err(errors::game)
+        self.inner.line().into()
     }
 
     fn __eq__(&self, other: PyRef<Record>) -> bool {

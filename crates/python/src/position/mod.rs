@@ -2,7 +2,8 @@ mod moves;
 mod squares;
 
 use bitply_core::{Color, PackError, PieceKind};
-use bitply_game::stack::MoveStack;
+use bitply_game::Line;
+use bitply_glue::or_chess960;
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
@@ -19,21 +20,28 @@ use crate::{convert, errors};
 #[pyclass(module = "bitply")]
 #[derive(Clone)]
 pub struct Position {
-    pub(crate) inner: MoveStack,
+    pub(crate) line: Line,
 }
 
 /// The first FEN, whether it is Chess960, and the moves made since.
 type Pickled = (u32, String, bool, Vec<String>);
 
 impl From<bitply_core::Position> for Position {
-    fn from(inner: bitply_core::Position) -> Position {
-        Position { inner: inner.into() }
+    fn from(start: bitply_core::Position) -> Position {
+        Line::new(start).into()
     }
 }
 
-impl From<MoveStack> for Position {
-    fn from(inner: MoveStack) -> Position {
-        Position { inner }
+impl From<Line> for Position {
+    fn from(line: Line) -> Position {
+        Position { line }
+    }
+}
+
+impl Position {
+    #[inline]
+    pub(crate) fn current(&self) -> &bitply_core::Position {
+        self.line.position()
     }
 }
 
@@ -42,27 +50,28 @@ fn refused_packing(error: PackError) -> PyErr {
     errors::other(if is_variant { "unsupported_variant" } else { "bad_packed" }, error)
 }
 
-/// A `Position`, a FEN, or `None` for the start position. A `Position` has its own variant.
+/// A `Position`, a FEN, or `None` for the start position, with the moves that it has. A `Position`
+/// has its own variant.
 pub fn resolve(
     value: Option<&Bound<PyAny>>,
     chess960: bool,
     variant: Option<&str>,
-) -> PyResult<bitply_core::Position> {
-    let named = convert::variant(variant)?;
-    let Some(value) = value else { return convert::read_fen("startpos", chess960, named) };
+) -> PyResult<Line> {
+    let named = convert::ruleset(chess960, variant)?;
+    let Some(value) = value else { return convert::read_line("startpos", named) };
     if let Ok(position) = value.cast::<Position>() {
-        let position = (*position.try_borrow()?.inner).clone().or_chess960(chess960);
-        if variant.is_some() && named != position.variant() {
-            let message = format!(
-                "the Position is of the variant {}, not {named}; pass its FEN instead",
-                position.variant()
-            );
+        let line = position.try_borrow()?.line.clone();
+        let own = line.position().variant();
+        if variant.is_some() && named.variant() != own {
+            let named = named.variant();
+            let message =
+                format!("the Position is of the variant {own}, not {named}; pass its FEN instead");
             return Err(errors::other("bad_argument", message));
         }
-        return Ok(position);
+        return Ok(or_chess960(line, chess960));
     }
     match value.cast::<PyString>() {
-        Ok(text) => convert::read_fen(text.to_str()?, chess960, named),
+        Ok(text) => convert::read_line(text.to_str()?, named),
         Err(_) => Err(PyTypeError::new_err(format!(
             "expected a Position or a FEN, not {}",
             value.get_type().name()?
@@ -75,7 +84,7 @@ impl Position {
     #[new]
     #[pyo3(signature = (fen=None, *, chess960=false, variant=None))]
     fn new(fen: Option<&str>, chess960: bool, variant: Option<&str>) -> PyResult<Position> {
-        convert::read_fen(fen.unwrap_or("startpos"), chess960, convert::variant(variant)?)
+        convert::read_line(fen.unwrap_or("startpos"), convert::ruleset(chess960, variant)?)
             .map(Position::from)
     }
 
@@ -108,12 +117,12 @@ impl Position {
 
     /// The position in 32 bytes, without its history. Every later release can `unpack` them.
     fn pack(&self) -> PyResult<[u8; 32]> {
-        self.inner.pack().map_err(refused_packing)
+        self.current().pack().map_err(refused_packing)
     }
 
     /// A new position with the ranks flipped and the colours swapped. It has no history.
     fn mirror(&self) -> PyResult<Position> {
-        self.inner.mirror().map(Position::from).map_err(|error| {
+        self.current().mirror().map(Position::from).map_err(|error| {
             errors::other(
                 "unsupported_variant",
                 format!("the mirrored position cannot be played: {error}"),
@@ -123,104 +132,104 @@ impl Position {
 
     /// X-FEN, with an en passant square only where the capture is legal.
     fn fen(&self) -> String {
-        self.inner.fen().to_string()
+        self.current().fen().to_string()
     }
 
     /// The side to move: `"white"` or `"black"`.
     #[getter]
     fn turn(&self) -> &'static str {
-        self.inner.turn().name()
+        self.current().turn().name()
     }
 
     /// The target of an en passant capture, only if one is legal.
     #[getter]
     fn en_passant(&self) -> Option<String> {
-        self.inner.en_passant().map(|square| square.to_string())
+        self.current().en_passant().map(|square| square.to_string())
     }
 
     /// The squares of the rooks that may still castle.
     #[getter]
     fn castling_rooks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.inner.castling_rooks())
+        convert::squares(py, self.current().castling_rooks())
     }
 
     /// The half-moves since the last capture or pawn move.
     #[getter]
     fn halfmove_clock(&self) -> u32 {
-        self.inner.halfmove_clock()
+        self.current().halfmove_clock()
     }
 
     /// The number of the move to be played, from 1.
     #[getter]
     fn fullmove_number(&self) -> u32 {
-        self.inner.fullmove_number()
+        self.current().fullmove_number()
     }
 
     /// Whether castling is written as king-takes-rook.
     fn is_chess960(&self) -> bool {
-        self.inner.is_chess960()
+        self.current().is_chess960()
     }
 
     /// The rules, such as `"chess"` or `"atomic"`.
     #[getter]
     fn variant(&self) -> &'static str {
-        self.inner.variant().name()
+        self.current().variant().name()
     }
 
     /// How many pieces of each kind a side can drop, in Crazyhouse.
     fn pocket<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Bound<'py, PyDict>> {
         let (color, pocket) = (convert::color(color)?, PyDict::new(py));
         for kind in PieceKind::STANDARD.into_iter().filter(|&kind| kind != PieceKind::KING) {
-            pocket.set_item(kind.to_string(), self.inner.in_pocket(kind.of(color)))?;
+            pocket.set_item(kind.to_string(), self.current().in_pocket(kind.of(color)))?;
         }
         Ok(pocket)
     }
 
     /// The number of checks that a side must still give to win, if the variant is Three-check.
     fn checks_left(&self, color: &str) -> PyResult<Option<u8>> {
-        Ok(self.inner.checks_left(convert::color(color)?))
+        Ok(self.current().checks_left(convert::color(color)?))
     }
 
     /// Whether a rule of the variant has ended the game.
     fn is_variant_end(&self) -> bool {
-        self.inner.variant_end().is_some()
+        self.current().variant_end().is_some()
     }
 
     /// The side that has won on the board, by checkmate or by a rule of the variant.
     #[getter]
     fn winner(&self) -> Option<&'static str> {
-        self.inner.winner().map(Color::name)
+        self.current().winner().map(Color::name)
     }
 
     /// Whether the side to move is in check.
     fn is_check(&self) -> bool {
-        self.inner.is_check()
+        self.current().is_check()
     }
 
     /// Whether the side to move is in check and has no legal move.
     fn is_checkmate(&self) -> bool {
-        self.inner.is_checkmate()
+        self.current().is_checkmate()
     }
 
     /// Whether the side to move is not in check, yet has no legal move.
     fn is_stalemate(&self) -> bool {
-        self.inner.is_stalemate()
+        self.current().is_stalemate()
     }
 
     /// Whether neither side has the material to mate.
     fn is_insufficient_material(&self) -> bool {
-        self.inner.is_insufficient_material()
+        self.current().is_insufficient_material()
     }
 
     /// The key of Polyglot opening books, which is the same in every release.
     fn polyglot_key(&self) -> PyResult<u64> {
-        convert::only_chess("a Polyglot key", &self.inner)?;
-        Ok(self.inner.polyglot_key())
+        convert::only_chess("a Polyglot key", self.current())?;
+        Ok(self.current().polyglot_key())
     }
 
     /// The board as an SVG picture.
     fn svg(&self) -> String {
-        self.inner.svg(self.inner.last_move()).to_string()
+        self.current().svg(self.line.last_move()).to_string()
     }
 
     /// An independent copy, with the same moves to take back.
@@ -237,14 +246,14 @@ impl Position {
     }
 
     fn __eq__(&self, other: PyRef<Position>) -> bool {
-        *self.inner == *other.inner
+        self.current() == other.current()
     }
 
     fn __repr__(&self) -> String {
         format!(
             "Position('{}'{})",
-            self.inner.fen(),
-            convert::keywords(self.is_chess960(), self.inner.variant())
+            self.current().fen(),
+            convert::keywords(self.current().ruleset())
         )
     }
 
@@ -252,8 +261,8 @@ impl Position {
         &self,
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
-        let start = self.inner.start();
-        let moves = self.inner.moves().into_iter().map(|mv| start.uci(mv).to_string()).collect();
+        let start = self.line.start();
+        let moves = self.line.moves().into_iter().map(|mv| start.uci(mv).to_string()).collect();
         let state = |version| -> Pickled {
             (version, start.fen().with_skipped_square().to_string(), self.is_chess960(), moves)
         };
@@ -270,8 +279,8 @@ impl Position {
         convert::check_pickle(version)?;
         let mut position = Position::new(Some(&fen), chess960, variant)?;
         for text in moves {
-            let mv = position.inner.parse_move(&text).map_err(errors::refused)?;
-            position.inner.push(mv);
+            let mv = position.current().parse_move(&text).map_err(errors::refused)?;
+            position.line.make(mv);
         }
         Ok(position)
     }

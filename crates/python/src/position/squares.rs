@@ -13,13 +13,13 @@ use crate::convert;
 impl Position {
     /// The letter of the piece on a square, in upper case for White.
     fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
-        Ok(self.inner.piece_at(convert::square(square)?).map(|piece| piece.letter()))
+        Ok(self.current().piece_at(convert::square(square)?).map(|piece| piece.letter()))
     }
 
     /// Each occupied square, with its piece's letter.
     fn board<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let board = PyDict::new(py);
-        let mut pieces = Color::ALL.into_iter().flat_map(|color| self.inner.pieces(color));
+        let mut pieces = Color::ALL.into_iter().flat_map(|color| self.current().pieces(color));
         pieces.try_for_each(|(piece, square)| {
             board.set_item(convert::square_name(py, square), piece.letter())
         })?;
@@ -49,18 +49,18 @@ impl Position {
         py: Python<'py>,
         color: &str,
     ) -> PyResult<Option<&'py Bound<'py, PyString>>> {
-        let king = self.inner.find_king(convert::color(color)?);
+        let king = self.current().find_king(convert::color(color)?);
         Ok(king.map(|square| convert::square_name(py, square)))
     }
 
     /// The squares that the piece on a square attacks or defends, whether or not it is pinned.
     fn attacks<'py>(&self, py: Python<'py>, square: &str) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.inner.attacks_from(convert::square(square)?))
+        convert::squares(py, self.current().attacks_from(convert::square(square)?))
     }
 
     /// The squares of the pieces that give check.
     fn checkers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.inner.checkers())
+        convert::squares(py, self.current().checkers())
     }
 
     /// The squares of one side's pieces that attack a square, pinned or not.
@@ -70,24 +70,27 @@ impl Position {
         square: &str,
         by: &str,
     ) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.inner.attackers(convert::square(square)?, convert::color(by)?))
+        convert::squares(
+            py,
+            self.current().attackers(convert::square(square)?, convert::color(by)?),
+        )
     }
 
     /// The squares of one side's pieces that shield their king.
     fn pinned<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.inner.pinned(convert::color(color)?))
+        convert::squares(py, self.current().pinned(convert::color(color)?))
     }
 }
 
 impl Position {
     #[inline]
     fn select(&self, kind: Option<&str>, color: Option<&str>) -> PyResult<Bitboard> {
-        let mut squares = self.inner.occupied();
+        let mut squares = self.current().occupied();
         if let Some(kind) = kind {
-            squares &= self.inner.by_kind(convert::kind(kind)?);
+            squares &= self.current().by_kind(convert::kind(kind)?);
         }
         if let Some(color) = color {
-            squares &= self.inner.by_color(convert::color(color)?);
+            squares &= self.current().by_color(convert::color(color)?);
         }
         Ok(squares)
     }

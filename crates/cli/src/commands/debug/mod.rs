@@ -81,7 +81,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 
 /// The request for `--fen` and `--moves`, with its depth still to be set.
 fn given_query(position: &PositionArgs) -> Result<Query, Failure> {
-    let (root, moves) = position.line()?;
+    let line = position.line()?;
+    let (root, moves) = (line.start(), line.moves());
     // Few engines take a null move, so everything up to the last one goes into the FEN.
     let skipped = moves.iter().rposition(|mv| mv.is_null()).map_or(0, |index| index + 1);
     let moves = moves.into_iter().map(|mv| {

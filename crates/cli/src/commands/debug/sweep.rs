@@ -124,11 +124,11 @@ fn requests(
     args: &Args,
     given: Option<Query>,
 ) -> Result<(usize, Box<dyn Iterator<Item = Request>>), Error> {
-    let (variant, chess960) = (args.position.rules.variant, args.position.is_chess960());
+    let ruleset = args.position.ruleset();
     let depths = 1..=args.depth.unwrap_or(USUAL_DEPTH);
     if let Some(count) = args.random {
         // One position at a time, so that the positions need not be stored.
-        let positions = (1..=count as usize).zip(random_positions(variant, chess960, args.seed)?);
+        let positions = (1..=count as usize).zip(random_positions(ruleset, args.seed)?);
         let requests = positions.flat_map(move |(number, root)| {
             depths.clone().map(move |depth| (number, Query::new(root.clone(), depth)))
         });
@@ -136,10 +136,7 @@ fn requests(
     }
     let starts = match given {
         Some(query) => vec![query],
-        None => tricky_positions(variant, chess960)?
-            .into_iter()
-            .map(|root| Query::new(root, 0))
-            .collect(),
+        None => tricky_positions(ruleset)?.into_iter().map(|root| Query::new(root, 0)).collect(),
     };
     // Every position at depth 1 first, since a shallow fault is the easiest to debug.
     let count = starts.len();

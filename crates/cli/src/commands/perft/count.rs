@@ -9,7 +9,7 @@ use std::{
 use bitply_core::Position;
 use bitply_perft::{Counter, Journal, MAX_DEPTH, PerftError, Tally};
 
-use super::{Args, each::Rows};
+use super::args::Args;
 use crate::{
     failure::Failure,
     format::{counted, grouped, printable},
@@ -34,11 +34,11 @@ pub struct Row {
     pub positions: Option<u64>,
 }
 
-/// With `--each`, hands each row to `finished_rows` as soon as it is counted.
+/// With `--each`, hands each row to `finished` as soon as it is counted.
 pub fn run(
     args: &Args,
     position: Position,
-    finished_rows: &mut Rows<impl Write>,
+    mut finished: impl FnMut(u32, &Row) -> io::Result<()>,
 ) -> Result<Outcome, Failure> {
     let depth = args.depth();
     let counter = args.tuning.counter(&position, depth)?;
@@ -64,7 +64,7 @@ pub fn run(
                 rows.resize(rows.len().max(row_depth as usize), Row::default());
                 let row = &mut rows[row_depth as usize - 1];
                 row.tally.clone_from(&tally);
-                finished_rows.add(row_depth, row)?;
+                finished(row_depth, row)?;
             }
         }
     }

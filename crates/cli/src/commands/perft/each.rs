@@ -14,7 +14,7 @@ use bitply_perft::{Counter, MAX_DEPTH, Options, Progress};
 use serde::Serialize;
 
 use super::{
-    Args,
+    args::Args,
     count::Row,
     report::RowObject,
     table::{Table, cells},

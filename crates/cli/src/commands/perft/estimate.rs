@@ -6,7 +6,7 @@ use bitply_core::Position;
 use bitply_protocol::json::Decimal;
 use serde::Serialize;
 
-use super::{Args, Heading};
+use super::args::{Args, Heading};
 use crate::{
     failure::{Failure, Verdict},
     format::{STRONG, counted, duration, fen_with_variant, field, json_line},

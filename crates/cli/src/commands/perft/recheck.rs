@@ -13,7 +13,7 @@ use bitply_perft::{Journal, Kind, Recount};
 use bitply_protocol::json::{BackendFields, Decimal, StatsObject};
 use serde::Serialize;
 
-use super::{Args, Heading};
+use super::args::{Args, Heading};
 use crate::{
     failure::{Failure, Verdict},
     format::{BAD, counted, duration, fen_with_variant, field, grouped, json_line},
@@ -46,11 +46,6 @@ struct Difference {
     recorded_stats: Option<StatsObject>,
     #[serde(skip_serializing_if = "Option::is_none")]
     recounted_stats: Option<StatsObject>,
-}
-
-pub fn read_units(text: &str) -> Result<usize, &'static str> {
-    let units = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
-    units.filter(|&units| units > 0).ok_or("it must be a number of units from 1, or all")
 }
 
 pub fn run(

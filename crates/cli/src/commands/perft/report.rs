@@ -7,7 +7,7 @@ use bitply_protocol::json::{CountObject, Decimal, StatsObject};
 use serde::Serialize;
 
 use super::{
-    Args, Heading,
+    args::{Args, Heading},
     count::{Outcome, Row},
     table::{cells, title, write_table},
 };

@@ -35,10 +35,8 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     if as_json {
         return Err(Failure::new("usage", "play has no JSON; programs use bitply serve"));
     }
-    let (start, moves) = args.position.line()?;
-    let mut game = Game::from_position(start);
+    let mut game = Game::from_line(args.position.line()?);
     game.set_player(Color::White, &args.white).set_player(Color::Black, &args.black);
-    moves.into_iter().try_for_each(|mv| game.play(mv).map(drop))?;
     let table = Table::new(game);
     table.draw(out)?;
     converse(table, io::stdin().is_terminal(), out)?;

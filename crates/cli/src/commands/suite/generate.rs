@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use bitply_core::{Variant, epd};
+use bitply_core::{Ruleset, Variant, epd};
 use bitply_debug::sent_fen;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG};
@@ -33,8 +33,7 @@ struct Generator<'a, W> {
     counter: GrowingCounter<'a>,
     out: &'a mut Output<W>,
     depth: u32,
-    variant: Variant,
-    chess960: bool,
+    ruleset: Ruleset,
     as_json: bool,
     written: u64,
     verdict: Verdict,
@@ -50,8 +49,7 @@ pub fn run(
         counter: GrowingCounter::new(&args.tuning)?,
         out,
         depth,
-        variant: args.rules.variant,
-        chess960: args.chess960,
+        ruleset: Ruleset::new(args.rules.variant, args.chess960),
         as_json,
         written: 0,
         verdict: Verdict::Passed,
@@ -116,7 +114,7 @@ impl<W: Write> Generator<'_, W> {
     }
 
     fn take_line(&mut self, file: &str, number: u64, text: &str) -> io::Result<()> {
-        let counted = read_position(text, self.variant, self.chess960).and_then(|position| {
+        let counted = read_position(text, self.ruleset).and_then(|position| {
             let counts =
                 (1..=self.depth).map(|depth| self.counter.count(file, number, &position, depth));
             Ok((counts.collect::<Result<Vec<_>, _>>()?, position))
@@ -133,7 +131,8 @@ impl<W: Write> Generator<'_, W> {
             .find(|operation| operation.opcode() == "id");
         let counts = (1..).zip(counts);
         if self.as_json {
-            let variant = (self.variant != Variant::Chess).then_some(self.variant.name());
+            let variant =
+                (self.ruleset.variant() != Variant::Chess).then_some(self.ruleset.variant().name());
             let id = id.map(|id| id.operands().trim_matches('"'));
             let chess960 = position.is_chess960();
             for (depth, nodes) in counts {

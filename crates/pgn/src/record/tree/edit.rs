@@ -6,7 +6,7 @@ use bitply_core::{Move, MoveError};
 use bitply_text::excerpt;
 
 use super::{Evaluation, Node, NodeId, commands};
-use crate::{PgnError, Record, error::Fault, record::check_size};
+use crate::{PgnError, Record, error::Fault, texts::check_size};
 
 /// A [`Node`] that can be edited. The record's moves and text follow at once.
 ///

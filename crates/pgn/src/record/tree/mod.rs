@@ -12,7 +12,7 @@ mod slots;
 use std::iter;
 
 use bitply_core::{Move, Position};
-use bitply_game::stack::Trail;
+use bitply_game::Line;
 pub use commands::Evaluation;
 pub use edit::NodeMut;
 pub use node::Node;
@@ -26,9 +26,8 @@ use crate::Record;
 struct Entry {
     /// The parent, and the move from it.
     origin: Option<(NodeId, Move)>,
-    position: Position,
-    /// The moves from the root.
-    trail: Trail,
+    /// The position, and the moves from the root.
+    line: Line,
     children: Vec<NodeId>,
     notes: Notes,
     /// Whether the node is on the game's main line.
@@ -43,20 +42,15 @@ pub(super) struct Tree {
 }
 
 impl Entry {
-    fn new(
-        origin: Option<(NodeId, Move)>,
-        position: Position,
-        trail: Trail,
-        is_main: bool,
-    ) -> Entry {
-        Entry { origin, position, trail, children: Vec::new(), notes: Notes::plain(), is_main }
+    fn new(origin: Option<(NodeId, Move)>, line: Line, is_main: bool) -> Entry {
+        Entry { origin, line, children: Vec::new(), notes: Notes::plain(), is_main }
     }
 }
 
 impl Tree {
     fn new(start: Position) -> Tree {
         let mut nodes = Slots::new();
-        let end = nodes.insert(Entry::new(None, start, Trail::default(), true));
+        let end = nodes.insert(Entry::new(None, Line::new(start), true));
         Tree { nodes, end }
     }
 
@@ -89,9 +83,8 @@ impl Tree {
     /// in the text.
     fn insert_child(&mut self, parent: NodeId, mv: Move) -> NodeId {
         let is_main = parent == self.end;
-        let mut position = self.entry(parent).position.clone();
-        let trail = self.entry(parent).trail.then(position.make(mv));
-        let child = self.nodes.insert(Entry::new(Some((parent, mv)), position, trail, is_main));
+        let line = self.entry(parent).line.after(mv);
+        let child = self.nodes.insert(Entry::new(Some((parent, mv)), line, is_main));
         self.entry_mut(parent).children.push(child);
         if is_main {
             self.end = child;

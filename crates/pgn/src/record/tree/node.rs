@@ -3,7 +3,7 @@
 use std::{fmt, iter, time::Duration};
 
 use bitply_core::{Move, Position};
-use bitply_game::stack::MoveStack;
+use bitply_game::Line;
 
 use super::{Evaluation, NodeId, Tree, commands};
 
@@ -44,10 +44,9 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The position, with the moves that led to it. This takes the same time at any depth.
-    #[doc(hidden)]
-    pub fn with_history(&self) -> MoveStack {
-        MoveStack::new(self.position().clone(), self.tree.entry(self.id).trail.clone())
+    /// The position, with the moves that led to it.
+    pub fn line(&self) -> &'a Line {
+        &self.tree.entry(self.id).line
     }
 
     /// Whether the node's move begins a variation, and so can have a starting comment.
@@ -63,7 +62,7 @@ impl<'a> Node<'a> {
 
     /// The position after the move.
     pub fn position(&self) -> &'a Position {
-        &self.tree.entry(self.id).position
+        self.line().position()
     }
 
     /// The comments after the move as one text, commands such as `[%clk 0:03:00]` included.

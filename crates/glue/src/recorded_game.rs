@@ -1,10 +1,9 @@
-//! A game that remembers the PGN that it came from, for the server and the bindings.
+//! A game that remembers the PGN that it came from.
 
 use std::ops::{Deref, DerefMut};
 
 use bitply_game::{Game, GameError};
-
-use crate::Record;
+use bitply_pgn::Record;
 
 /// A [`Game`], with the tags, comments and variations of the record that it was loaded from.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +23,12 @@ impl RecordedGame {
     /// # Errors
     /// As [`Record::to_game`].
     pub fn load(record: Record, automatic_draws: bool) -> Result<RecordedGame, GameError> {
-        Ok(RecordedGame { game: record.replayed(automatic_draws)?, source: Some(record) })
+        let game = if automatic_draws {
+            record.to_game()
+        } else {
+            record.to_game_without_automatic_draws()
+        };
+        Ok(RecordedGame::new(game?, Some(record)))
     }
 
     /// The record as it was loaded.

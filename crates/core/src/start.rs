@@ -1,8 +1,46 @@
-//! The start positions of Chess960, in Scharnagl's numbering.
+//! The start positions. Those of Chess960 have Scharnagl's numbers.
 
-use crate::{Color, PieceKind, Position, Setup, Square};
+use crate::{Bitboard, Color, PieceKind, Position, Setup, Square, Variant};
+
+impl Variant {
+    /// The usual start position.
+    #[expect(clippy::missing_panics_doc, reason = "the FENs are constants")]
+    pub fn startpos(self) -> Position {
+        self.read_fen(self.start_fen(), false).expect("each start is valid")
+    }
+
+    /// The start with a [Chess960 array](Position::chess960), if the number is below 960. In Horde
+    /// only Black has that array. Racing Kings has no such start.
+    pub fn chess960(self, number: u16) -> Option<Position> {
+        let shuffled = Position::chess960(number)?;
+        let mut setup = self.startpos().to_setup();
+        let armies = match self {
+            Variant::RacingKings => return None,
+            Variant::Horde => shuffled.by_color(Color::Black),
+            _ => Bitboard::FULL,
+        };
+        for square in Square::ALL.into_iter().filter(|&square| armies.contains(square)) {
+            if let Some(piece) = shuffled.piece_at(square) {
+                setup.put(square, piece);
+            }
+        }
+        setup.set_castling_rooks(shuffled.castling_rooks() & armies);
+        setup.set_chess960(true).to_position().ok()
+    }
+}
+
+impl Default for Position {
+    fn default() -> Position {
+        Position::startpos()
+    }
+}
 
 impl Position {
+    /// The start position of standard chess.
+    pub fn startpos() -> Position {
+        Variant::Chess.startpos()
+    }
+
     /// The Chess960 start with this number, if it is below 960. Number 518 has the usual array.
     ///
     /// ```

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::texts::{Span, Texts};
 use crate::error::Fault;
+use crate::texts::{Span, Texts};
 
 /// Names match in any letter case. Of several tags with one name, the first counts.
 #[derive(Clone, Default)]

@@ -4,12 +4,12 @@
 //! the process, so it has no version, and a fault in it is a bug. All but users' text is ASCII,
 //! which JavaScript stores in one byte a character.
 
-mod course;
-mod record;
+use std::io::Read;
 
 use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square, Variant};
+use bitply_pgn::{Reader, Record};
 
-const AS_PACKED: &str = "only what was packed is unpacked";
+pub const AS_PACKED: &str = "only what was packed is unpacked";
 /// A number takes six bits to a character, the lowest first. This bit says that more follow.
 const MORE: u8 = 64;
 const NO_PIECE: char = '.';
@@ -66,6 +66,11 @@ impl Packer {
                 self.number(setup.in_pocket(kind.of(color)).into());
             }
         }
+    }
+
+    /// The warnings are left out.
+    pub fn record(&mut self, record: &Record) {
+        self.text(&record.to_string());
     }
 
     pub fn position(&mut self, position: &Position) {
@@ -135,6 +140,12 @@ impl<'a> Unpacker<'a> {
             }
         }
         setup
+    }
+
+    pub fn record(&mut self) -> Record {
+        // With the same type of input as `readPgn` has, the reader is compiled only once.
+        let input: Box<dyn Read> = Box::new(self.text().as_bytes());
+        Reader::new(input).trusting().find_map(Result::ok).expect(AS_PACKED)
     }
 
     pub fn position(&mut self) -> Position {

@@ -1,8 +1,9 @@
-//! The plain generator: every move that the pieces' geometry allows, legal or not.
+//! The plain generator: every move that the pieces' geometry allows, and then a test of each. It is
+//! the oracle of the fast ones, and serves other piece sets.
 
 use crate::{
-    Bitboard, Color, Move, MoveList, Piece, PieceKind, PieceSet, Position, Square, attacks,
-    castling::CastlingPath,
+    Color, Move, MoveList, PieceKind, PieceSet, Position, Square, attacks, castling::CastlingPath,
+    position::POCKET_KINDS, variant::drop_squares,
 };
 
 impl<S: PieceSet> Position<S> {
@@ -27,7 +28,7 @@ impl<S: PieceSet> Position<S> {
         MoveList::build(self, |position, moves| position.add_pseudo_legal_moves(color, moves))
     }
 
-    fn add_pseudo_legal_moves(&self, color: Color, moves: &mut MoveList) {
+    pub(super) fn add_pseudo_legal_moves(&self, color: Color, moves: &mut MoveList) {
         for (piece, from) in self.pieces(color) {
             for to in self.pseudo_targets(piece, from) {
                 if !Self::promotes(piece, to) {
@@ -40,7 +41,7 @@ impl<S: PieceSet> Position<S> {
             }
         }
         self.pseudo_legal_drops(color, |mv| moves.push(mv));
-        let king = self.king(color);
+        let king = self.king_unchecked(color);
         for rook in self.castling_rooks() & self.by_color(color) {
             let mv = Move::castling(color, king, rook);
             if !CastlingPath::new(king, rook).clear.meets(self.occupied())
@@ -66,70 +67,10 @@ impl<S: PieceSet> Position<S> {
         });
     }
 
-    /// Where a piece may go, castling aside, if its king's safety is ignored.
-    #[inline]
-    pub(crate) fn pseudo_targets(&self, piece: Piece, from: Square) -> Bitboard {
-        let color = piece.color();
-        let occupied = self.occupied();
-        let attacks = Self::attacks_of(piece, from, occupied);
-        match piece.kind() {
-            PieceKind::PAWN => {
-                let skipped = self.skipped_square().filter(|_| color == self.turn());
-                let prey = self.by_color(!color) | skipped.map_or(Bitboard::EMPTY, Bitboard::of);
-                Self::pawn_pushes(color, from, occupied) | attacks & prey
-            }
-            kind if kind.is_standard() => attacks - self.by_color(color),
-            kind => S::definition(kind).map_or(Bitboard::EMPTY, |extra| {
-                extra.quiet_targets(from, color, occupied) | attacks & self.by_color(!color)
-            }),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn pawn_pushes(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
-        let push = Bitboard::of(from).shifted(color.forward()) - occupied;
-        let double_push = (push & Self::skippable(color)).shifted(color.forward()) - occupied;
-        push | double_push
-    }
-
-    /// The squares that a double push may skip: the third rank, and in Horde the second. Elsewhere
-    /// no pawn stands behind that one.
-    #[inline]
-    pub(crate) fn skippable(color: Color) -> Bitboard {
-        Bitboard::row(color.row(1)) | Bitboard::row(color.row(2))
-    }
-
     /// What a pawn may become.
     #[inline]
     pub(crate) fn promotions(&self) -> &'static [PieceKind] {
         self.as_variant().map_or(S::PROMOTIONS, Position::variant_promotions)
-    }
-
-    #[inline]
-    pub(crate) fn promotes(piece: Piece, to: Square) -> bool {
-        piece.kind() == PieceKind::PAWN && Bitboard::BACK_RANKS.contains(to)
-    }
-
-    /// The record of a move to one of [`Position::pseudo_targets`].
-    #[inline]
-    pub(crate) fn step(
-        &self,
-        piece: Piece,
-        from: Square,
-        to: Square,
-        promotion: Option<PieceKind>,
-    ) -> Move {
-        let captured = self.board.code_at(to);
-        match promotion {
-            Some(kind) => Move::promoting(kind.of(piece.color()), from, to).capturing(captured),
-            None if piece.kind() == PieceKind::PAWN
-                && captured == 0
-                && from.column() != to.column() =>
-            {
-                Move::en_passant(piece.color(), from, to)
-            }
-            None => Move::new(piece, from, to).capturing(captured),
-        }
     }
 
     /// An attacked square that a castling king would cross, and its attacker.
@@ -144,5 +85,15 @@ impl<S: PieceSet> Position<S> {
             };
             Some((square, attackers.first()?))
         })
+    }
+
+    /// One side's drops, including those that leave its king in check.
+    fn pseudo_legal_drops(&self, color: Color, mut take: impl FnMut(Move)) {
+        let Some(position) = self.as_variant() else { return };
+        for piece in POCKET_KINDS.map(|kind| kind.of(color)) {
+            for to in drop_squares(position, piece) - self.occupied() {
+                take(Move::dropping(piece, to));
+            }
+        }
     }
 }

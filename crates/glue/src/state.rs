@@ -1,13 +1,11 @@
-//! The state object: all that a frontend needs to draw a game, knowing no rules. The JSON is
-//! stable; this API is not.
+//! The state object: all that a frontend needs to draw a game, knowing no rules.
 
 use std::fmt::Display;
 
 use bitply_core::{Color, Move, MoveText, PieceKind, Position, Square, Variant};
+use bitply_game::{DrawClaim, Game};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
-
-use crate::{DrawClaim, Game};
 
 const PLAIN_DATA: &str = "it is plain data, and goes to memory";
 

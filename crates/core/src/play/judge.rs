@@ -1,8 +1,8 @@
 //! Judging one move, without generating the others.
 
-use super::{Cause, MoveError, Placed, Reason};
 use crate::{
-    Bitboard, CastlingSide, Move, PieceKind, PieceSet, Position, Square, castling::CastlingPath,
+    Bitboard, CastlingSide, Move, MoveError, PieceKind, PieceSet, Position, Reason, Square,
+    Variant, castling::CastlingPath, refusal::Cause, variant::drop_squares,
 };
 
 impl<S: PieceSet> Position<S> {
@@ -25,6 +25,27 @@ impl<S: PieceSet> Position<S> {
         };
         let castling = self.judge_castling(side)?;
         promotion.map_or(Ok(castling), |_| Err(Cause::NoPromotion(self.placed(from), to).into()))
+    }
+
+    /// The legal drop of Crazyhouse that puts a piece on a square, or the reason why there is none.
+    ///
+    /// # Errors
+    /// There is no such legal drop.
+    pub fn find_drop(&self, kind: PieceKind, to: Square) -> Result<Move, MoveError> {
+        let position = self.as_variant().filter(|_| self.variant() == Variant::Crazyhouse);
+        let position = position.ok_or(Cause::NoDrops)?;
+        let piece = kind.of(self.turn());
+        let mv = Move::dropping(piece, to);
+        let refusal = if self.in_pocket(piece) == 0 {
+            Some(Cause::NotInPocket(self.turn(), Self::name_of(kind)))
+        } else if self.occupied().contains(to) {
+            Some(Cause::DropOnPiece(self.placed(to)))
+        } else if !drop_squares(position, piece).contains(to) {
+            Some(Cause::PawnDrop(to))
+        } else {
+            position.variant_refusal(mv)
+        };
+        refusal.map_or(Ok(mv), |cause| Err(cause.into()))
     }
 
     /// Whether the piece on `from` may legally go to `to`, whatever a pawn would promote to.
@@ -137,28 +158,6 @@ impl<S: PieceSet> Position<S> {
         self.variant_end().map_or(Ok(()), |end| Err(Cause::GameOver(end)))
     }
 
-    /// How a pseudo-legal move leaves its own king attacked.
-    pub(crate) fn check_fault(&self, mv: Move) -> Option<Cause> {
-        self.blame_check(mv, self.king_attackers_after(mv))
-    }
-
-    /// Puts it into words that these pieces would attack the mover's king after a move.
-    pub(crate) fn blame_check(&self, mv: Move, attackers: Bitboard) -> Option<Cause> {
-        let mover = self.placed(mv.from());
-        let any = self.placed(attackers.first()?);
-        if mv.piece().kind() == PieceKind::KING {
-            return Some(Cause::IntoCheck(mover, any, mv.to()));
-        }
-        let king = self.king(self.turn());
-        let uncovered = attackers - self.checkers();
-        let pinners = self.attackers_given(king, !self.turn(), self.occupied() - mv.from());
-        Some(match ((uncovered & pinners).first(), uncovered.first()) {
-            (Some(pinner), _) => Cause::Pinned(mover, self.placed(pinner)),
-            (None, Some(attacker)) => Cause::Exposes(mover, self.placed(attacker)),
-            (None, None) => Cause::StillInCheck(mover, any, mv.to()),
-        })
-    }
-
     fn spelled_castling(&self, from: Square, to: Square) -> Option<CastlingSide> {
         let us = self.turn();
         let row = self.turn().row(0);
@@ -205,20 +204,15 @@ impl<S: PieceSet> Position<S> {
 
     pub(crate) fn judge_pass(&self) -> Result<Move, MoveError> {
         self.refuse_in_check("pass")?;
-        Ok(Move::null(self.turn(), self.king(self.turn())))
+        Ok(Move::null(self.turn(), self.king_unchecked(self.turn())))
     }
 
     fn refuse_in_check(&self, action: &'static str) -> Result<(), Cause> {
         let Some(checker) = self.checkers().first() else { return Ok(()) };
-        Err(Cause::WhileInCheck(self.placed(self.king(self.turn())), self.placed(checker), action))
-    }
-
-    pub(crate) fn name_of(kind: PieceKind) -> &'static str {
-        S::definition(kind).map_or("piece", |definition| definition.name())
-    }
-
-    pub(crate) fn placed(&self, square: Square) -> Placed {
-        let name = self.piece_at(square).map_or("piece", |piece| Self::name_of(piece.kind()));
-        Placed { name, square }
+        Err(Cause::WhileInCheck(
+            self.placed(self.king_unchecked(self.turn())),
+            self.placed(checker),
+            action,
+        ))
     }
 }
