@@ -291,3 +291,22 @@ fn the_example_searcher_finds_mates_in_three() {
         assert!(is_mated(&puzzle.after(best.unwrap()), 2), "{best:?} in {puzzle:?}");
     }
 }
+
+#[test]
+fn a_book_with_a_misplaced_entry_is_read_whole() {
+    let start = Position::startpos();
+    let entry = |key: u64, text| {
+        let code = start.parse_move(text).unwrap().code();
+        [key.to_be_bytes(), (u64::from(code) << 48 | 1 << 32).to_be_bytes()].concat()
+    };
+    let sorted: Vec<_> = (0..50).map(|key| entry(key << 58, "a3")).collect();
+    for place in 0..=sorted.len() {
+        let mut entries = sorted.clone();
+        entries.insert(place, entry(start.polyglot_key(), "e4"));
+        let book = bitply_core::Book::new(entries.concat()).unwrap();
+        assert!(book.moves(&start).eq([(start.parse_move("e4").unwrap(), 1)]), "{place}");
+    }
+    assert!(
+        bitply_core::Book::new(sorted.into_iter().rev().flatten().collect::<Vec<_>>()).is_err()
+    );
+}

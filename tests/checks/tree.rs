@@ -79,7 +79,7 @@ fn the_result_follows_a_mate_but_a_resignation_stays() {
     line(&mut record, "e4 f6").promote();
     assert_eq!(ending(&record), "1-0 1-0 5 -");
     line(&mut record, "e4 f6 d4 g5 Qh5").remove().unwrap();
-    assert_eq!(ending(&record), "* * 4 -");
+    assert_eq!(ending(&record), "0-1 0-1 4 Time forfeit");
     record.push(Element::Move(record.end().parse_move("Qh5").unwrap())).unwrap();
     assert_eq!(ending(&record), "1-0 1-0 5 -");
     record.remove_tag("Result").unwrap();
@@ -150,4 +150,52 @@ fn a_bad_game_has_its_number_and_its_tags() {
         .map(|error| format!("{:?} {:?}", error.game_number(), error.tags().last()))
         .collect();
     assert_eq!(places, [r#"Some(2) Some(("White", "Ann"))"#, r#"Some(3) Some(("White", "Bo"))"#]);
+}
+
+#[test]
+fn a_whole_number_before_a_depth_is_in_centipawns() {
+    use bitply_pgn::Evaluation::{Centipawns, Mate};
+    for (operand, evaluation, depth, rewritten) in [
+        ("250,5", Centipawns(250), Some(5), "2.50,5"),
+        ("-37, 18", Centipawns(-37), Some(18), "-0.37,18"),
+        ("0.30,22", Centipawns(30), Some(22), "0.30,22"),
+        ("#-3,40", Mate(-3), Some(40), "#-3,40"),
+        ("2", Centipawns(200), None, "2.00"),
+    ] {
+        let text = format!("{{[%eval {operand}]}} 1. e4 *");
+        let mut record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+        assert_eq!(record.main_line_evaluations()[0], Some(evaluation));
+        assert_eq!(
+            (record.root().evaluation(), record.root().evaluation_depth()),
+            (Some(evaluation), depth)
+        );
+        record.root_mut().set_evaluation(Some(evaluation)).unwrap();
+        assert_eq!(record.root().comment(), format!("[%eval {rewritten}]"));
+    }
+}
+
+#[test]
+fn an_edit_that_is_taken_back_gives_the_recorded_result_back() {
+    let tags =
+        |result| format!("[Result \"{result}\"]\n[Termination \"Normal\"]\n[Round \"1\"]\n\n");
+    for (result, moves) in [
+        ("0-1", "g4 0-1"),
+        ("1-0", "g4 1-0"),
+        ("1/2-0", "g4 *"),
+        ("*", "g4 *"),
+        ("0-1", "g4 Qh4# 0-1"),
+    ] {
+        let text = format!("{}1. f3 e5 2. {moves}\n\n", tags(result));
+        let mut record = Reader::new(text.as_bytes()).next().unwrap().unwrap();
+        for _ in 0..2 {
+            let end = record.root().end().id();
+            let end = record.node_mut(end).unwrap();
+            if end.as_node().position().is_checkmate() {
+                end.remove().unwrap()
+            } else {
+                end.add("Qh4").unwrap();
+            }
+        }
+        assert_eq!(record.to_string(), text);
+    }
 }

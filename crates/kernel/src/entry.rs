@@ -2,126 +2,141 @@
 
 #![allow(unsafe_code)]
 
-use crate::{Batch, Tallies, lanes};
+use crate::{Batch, Tallies};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
 #[derive(Clone, Copy, Debug)]
-pub struct Kernel {
-    count_moves: unsafe fn(&Batch, &mut [u64]),
-    expand: unsafe fn(&Batch, usize, &mut Batch) -> usize,
-    sum_replies: unsafe fn(&Batch, usize, &mut Batch, &mut [u64]) -> usize,
-    tally_leaves: unsafe fn(&Batch, usize, &mut Batch, &mut [Tallies]) -> usize,
+pub struct Kernel(InstructionSet);
+
+#[derive(Clone, Copy, Debug)]
+enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx512Bw,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Bmi2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
+    #[cfg(not(target_feature = "simd128"))]
+    Scalar,
 }
 
-impl Kernel {
-    /// See `crate::count_moves`.
-    pub fn count_moves(&self, nodes: &Batch, totals: &mut [u64]) {
-        // SAFETY: `kernel_if!` checked the CPU.
-        unsafe { (self.count_moves)(nodes, totals) }
-    }
+/// Makes a method of each function of the crate's root. A `match` chooses the instruction set, and
+/// not a pointer, so a program links only the functions that it calls.
+macro_rules! entry_points {
+    ($(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty;)*) => {
+        impl Kernel {$(
+            #[doc = concat!("See `crate::", stringify!($name), "`.")]
+            pub fn $name(&self, $($argument: $Type),*) -> $Output {
+                // SAFETY: `kernel_if!` checked the CPU.
+                unsafe {
+                    match self.0 {
+                        #[cfg(target_arch = "x86_64")]
+                        InstructionSet::Avx512 => avx512::$name($($argument),*),
+                        #[cfg(target_arch = "x86_64")]
+                        InstructionSet::Avx512Bw => avx512bw::$name($($argument),*),
+                        #[cfg(target_arch = "x86_64")]
+                        InstructionSet::Avx2 => avx2::$name($($argument),*),
+                        #[cfg(target_arch = "x86_64")]
+                        InstructionSet::Bmi2 => bmi2::$name($($argument),*),
+                        #[cfg(target_arch = "aarch64")]
+                        InstructionSet::Neon => neon::$name($($argument),*),
+                        #[cfg(target_feature = "simd128")]
+                        InstructionSet::Simd128 => simd128::$name($($argument),*),
+                        #[cfg(not(target_feature = "simd128"))]
+                        InstructionSet::Scalar => scalar::$name($($argument),*),
+                    }
+                }
+            }
+        )*}
 
-    /// See `crate::expand`.
-    pub fn expand(&self, nodes: &Batch, start: usize, children: &mut Batch) -> usize {
-        // SAFETY: `kernel_if!` checked the CPU.
-        unsafe { (self.expand)(nodes, start, children) }
-    }
-
-    /// See `crate::sum_replies`.
-    pub fn sum_replies(
-        &self,
-        nodes: &Batch,
-        start: usize,
-        children: &mut Batch,
-        sums: &mut [u64],
-    ) -> usize {
-        // SAFETY: `kernel_if!` checked the CPU.
-        unsafe { (self.sum_replies)(nodes, start, children, sums) }
-    }
-
-    /// See `crate::tally_leaves`.
-    pub fn tally_leaves(
-        &self,
-        nodes: &Batch,
-        start: usize,
-        scratch: &mut Batch,
-        totals: &mut [Tallies],
-    ) -> usize {
-        // SAFETY: `kernel_if!` checked the CPU.
-        unsafe { (self.tally_leaves)(nodes, start, scratch, totals) }
-    }
+        /// Compiles those functions into a module, for a vector type and some CPU features.
+        macro_rules! compile {
+            ($module:ident, $Vector:ty, $features:meta) => {
+                mod $module {
+                    use super::*;
+                    use crate::lanes;
+                    $(
+                        #[$features]
+                        pub(super) unsafe fn $name($($argument: $Type),*) -> $Output {
+                            crate::$name::<$Vector>($($argument),*)
+                        }
+                    )*
+                }
+            };
+        }
+    };
 }
 
-/// Compiles the kernel for a vector type and CPU features, and gives it only if the CPU has them.
+entry_points! {
+    fn count_moves(nodes: &Batch, totals: &mut [u64]) -> ();
+    fn expand(nodes: &Batch, start: usize, children: &mut Batch) -> usize;
+    fn sum_replies(nodes: &Batch, start: usize, children: &mut Batch, sums: &mut [u64]) -> usize;
+    fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, totals: &mut [Tallies]) -> usize;
+}
+
+/// Declares a function that gives the kernel for a vector type, if the CPU has some features.
 macro_rules! kernel_if {
-    ($Type:ty $(, $feature:tt)*) => {{
-        $(#[target_feature(enable = $feature)])*
-        fn count_moves(nodes: &Batch, totals: &mut [u64]) {
-            crate::count_moves::<$Type>(nodes, totals);
-        }
+    ($(#[$doc:meta])* $visibility:vis fn $function:ident, $module:ident, $Set:ident, $Vector:ty $(, $feature:tt)*) => {
+        compile!($module, $Vector, cfg_attr(true, $(target_feature(enable = $feature),)* inline(never)));
 
-        $(#[target_feature(enable = $feature)])*
-        fn expand(nodes: &Batch, start: usize, children: &mut Batch) -> usize {
-            crate::expand::<$Type>(nodes, start, children)
+        $(#[$doc])*
+        $visibility fn $function() -> Option<Kernel> {
+            let is_detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;
+            is_detected.then_some(Kernel(InstructionSet::$Set))
         }
-
-        $(#[target_feature(enable = $feature)])*
-        fn sum_replies(nodes: &Batch, start: usize, children: &mut Batch, sums: &mut [u64]) -> usize {
-            crate::sum_replies::<$Type>(nodes, start, children, sums)
-        }
-
-        $(#[target_feature(enable = $feature)])*
-        fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, totals: &mut [Tallies]) -> usize {
-            crate::tally_leaves::<$Type>(nodes, start, scratch, totals)
-        }
-
-        let detected = true $(&& std::arch::is_x86_feature_detected!($feature))*;
-        detected.then_some(Kernel { count_moves, expand, sum_replies, tally_leaves })
-    }};
+    };
 }
 
-/// AVX-512 with VPOPCNTDQ, if this CPU has it.
 #[cfg(target_arch = "x86_64")]
-pub fn avx512_with_popcount() -> Option<Kernel> {
-    kernel_if!(
-        lanes::avx512::Avx512<true>,
-        "avx512f",
-        "avx512bw",
-        "avx512dq",
-        "avx512vpopcntdq",
-        "popcnt"
-    )
-}
+kernel_if!(
+    /// AVX-512 with VPOPCNTDQ, if this CPU has it.
+    pub fn avx512_with_popcount, avx512, Avx512, lanes::avx512::Avx512<true>,
+    "avx512f", "avx512bw", "avx512dq", "avx512vpopcntdq", "popcnt"
+);
 
-/// AVX-512 as Skylake has it.
 #[cfg(target_arch = "x86_64")]
-pub fn avx512_without_popcount() -> Option<Kernel> {
-    kernel_if!(lanes::avx512::Avx512<false>, "avx512f", "avx512bw", "avx512dq", "popcnt")
-}
+kernel_if!(
+    /// AVX-512 as Skylake has it.
+    pub fn avx512_without_popcount, avx512bw, Avx512Bw, lanes::avx512::Avx512<false>,
+    "avx512f", "avx512bw", "avx512dq", "popcnt"
+);
 
-/// AVX2, if this CPU has it.
 #[cfg(target_arch = "x86_64")]
-pub fn avx2() -> Option<Kernel> {
-    kernel_if!(lanes::avx2::Avx2, "avx2", "popcnt")
-}
+kernel_if!(
+    /// AVX2, if this CPU has it.
+    pub fn avx2, avx2, Avx2, lanes::avx2::Avx2, "avx2", "popcnt"
+);
 
-/// NEON, which every 64-bit Arm has.
 #[cfg(target_arch = "aarch64")]
-pub fn neon() -> Option<Kernel> {
-    kernel_if!(lanes::neon::Neon)
-}
+kernel_if!(
+    /// NEON, which every 64-bit Arm has.
+    pub fn neon, neon, Neon, lanes::neon::Neon
+);
 
-/// WebAssembly cannot ask for a feature at run time, so the build decides.
 #[cfg(target_feature = "simd128")]
-pub fn simd128() -> Option<Kernel> {
-    kernel_if!(lanes::simd128::Simd128)
-}
+kernel_if!(
+    /// WebAssembly cannot ask for a feature at run time, so the build decides.
+    pub fn simd128, simd128, Simd128, lanes::simd128::Simd128
+);
+
+#[cfg(target_arch = "x86_64")]
+kernel_if!(fn scalar_with_bmi2, bmi2, Bmi2, lanes::scalar::Scalar, "popcnt", "bmi1", "bmi2");
+
+#[cfg(not(target_feature = "simd128"))]
+kernel_if!(fn plain_scalar, scalar, Scalar, lanes::scalar::Scalar);
 
 /// One lane, on any CPU.
 #[cfg(not(target_feature = "simd128"))]
 pub fn scalar() -> Option<Kernel> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = kernel_if!(lanes::scalar::Scalar, "popcnt", "bmi1", "bmi2") {
+    if let Some(kernel) = scalar_with_bmi2() {
         return Some(kernel);
     }
-    kernel_if!(lanes::scalar::Scalar)
+    plain_scalar()
 }

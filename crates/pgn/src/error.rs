@@ -46,6 +46,10 @@ pub(crate) enum Fault {
         "the variant {0} is not standard chess, Chess960, or one of the seven that Lichess has"
     )]
     Variant(String),
+    #[error("a wild game starts from a position of its own, but there is no FEN tag")]
+    WildWithoutFen,
+    #[error("move {0}: only Crazyhouse has drops")]
+    Drop(String),
     #[error("the tags name two variants, {0} and {1}")]
     TwoVariants(&'static str, &'static str),
     #[error("the comment that starts here has no closing }}")]
@@ -132,18 +136,31 @@ impl PgnError {
         matches!(self.0.fault, Fault::ForeignLetter(..))
     }
 
+    /// Whether the game seems to be of a variant that it does not name, which
+    /// [`Reader::variant`](crate::Reader::variant) reads.
+    #[doc(hidden)]
+    pub fn needs_variant(&self) -> bool {
+        let is_unnamed = self.tags().all(|(name, _)| !name.eq_ignore_ascii_case("Variant"));
+        match &self.0.fault {
+            Fault::Drop(_) => is_unnamed,
+            Fault::Fen(error) => is_unnamed && error.needs_variant(),
+            _ => false,
+        }
+    }
+
     /// The name in JSON and other protocols: a refused move's code, or one such as `bad_tag`.
     pub fn code(&self) -> &'static str {
         match &self.0.fault {
             Fault::Move(_, refusal) => refusal.reason().code(),
-            Fault::Word(_) | Fault::ForeignLetter(..) | Fault::UnlistedLetter(..) => {
-                Reason::BadNotation.code()
-            }
+            Fault::Word(_)
+            | Fault::Drop(_)
+            | Fault::ForeignLetter(..)
+            | Fault::UnlistedLetter(..) => Reason::BadNotation.code(),
             Fault::PieceOrFile(_) => Reason::Ambiguous.code(),
             Fault::Letters(_) => "bad_pieces",
             Fault::Strict(flaw) => flaw.code(),
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",
-            Fault::Fen(_) => "bad_fen",
+            Fault::Fen(_) | Fault::WildWithoutFen => "bad_fen",
             Fault::Variant(_) | Fault::TwoVariants(..) => "unsupported_variant",
             Fault::UnclosedComment | Fault::NoPlaceForComment => "bad_comment",
             Fault::UnclosedVariation

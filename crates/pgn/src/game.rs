@@ -1,12 +1,14 @@
 //! Between a record and a refereed game.
 
-use bitply_core::{Color, Move};
+use bitply_core::{Color, Move, Position};
 use bitply_game::{Game, GameError, Status};
 
 use crate::{
-    Element, GameResult, Record,
+    Element, GameResult, Record, Warning,
     record::{Movetext, ending::result_on_board},
     result::Score,
+    tags,
+    warning::Flaw,
 };
 
 const PLAYER_TAGS: [(Color, &str); 2] = [(Color::White, "White"), (Color::Black, "Black")];
@@ -35,24 +37,36 @@ impl Record {
     }
 
     /// As [`Record::from_game`], but keeps this record's other tags, and its annotations as far as
-    /// the game follows its main line. Nothing is kept if the game has another start.
+    /// the game follows its main line.
+    ///
+    /// If the game has another start, only the tags can be kept, and the new record has a
+    /// [warning](Record::warnings) that says so.
     #[must_use]
     pub fn updated(&self, game: &Game) -> Record {
-        if self.start() != game.start() {
-            return Record::from_game(game);
-        }
         let result = Score::read(game.result()).map(Score::result).unwrap_or_default();
         let is_timeout = game.status() == Status::Timeout;
         let mut record = Record::untagged(game.start().clone());
         record.tags = self.tags.clone();
         record.result = self.result;
-        record.set_moves(game.start().clone(), self.movetext_along(game.history()));
+        if self.start() != game.start() {
+            record.tags = self.tags().filter(|(name, _)| !tags::describes_start(name)).collect();
+            tags::describing(game.start()).for_each(|(name, value)| record.tags.add(name, &value));
+        }
+        // The Chess960 flag changes no move.
+        let fits = self.start().repeats(game.start());
+        let annotated = if fits { self } else { &record };
+        record.set_moves(
+            game.start().clone(),
+            annotated.movetext_along(game.start(), game.history()),
+        );
+        record.warnings.extend((!fits).then_some(Warning { line: 1, flaw: Flaw::OtherStart }));
         for (color, name) in PLAYER_TAGS {
             if game.player(color) != self.player(name).unwrap_or(name) {
                 record.tags.put(name, game.player(color));
             }
         }
-        let ends_alike = result == self.result()
+        let ends_alike = fits
+            && result == self.result()
             && self.main_line().eq(game.history().iter().copied())
             && is_timeout == self.ends_on_time();
         if !ends_alike {
@@ -67,13 +81,13 @@ impl Record {
     }
 
     /// The movetext for as long as its main line follows these legal moves, and then the rest of them.
-    pub(crate) fn movetext_along(&self, moves: &[Move]) -> Movetext {
+    pub(crate) fn movetext_along(&self, start: &Position, moves: &[Move]) -> Movetext {
         let mut played = moves.iter().map(|&mv| Element::Move(mv)).peekable();
         let shared = self.elements_with_depth().take_while(|found| match found {
             (0, mv @ Element::Move(_)) => played.next_if_eq(mv).is_some(),
             _ => true,
         });
-        let mut movetext = Movetext::new(self.start().clone());
+        let mut movetext = Movetext::new(start.clone());
         let mut push = |element| movetext.push_legal(element).expect("both lines are legal");
         shared.for_each(|(_, element)| push(element));
         played.for_each(push);

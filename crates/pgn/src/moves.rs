@@ -1,6 +1,6 @@
 //! One move of movetext, in English or with the letters of another language.
 
-use bitply_core::{Move, PieceKind, Reason};
+use bitply_core::{Move, PieceKind, Reason, Variant};
 use bitply_text::excerpt;
 
 use crate::{cursor::Cursor, error::Fault, letters::Letters};
@@ -55,12 +55,19 @@ fn read_as_written(text: &str, cursor: &Cursor, letters: Option<&Letters>) -> Re
             Err(Fault::ForeignLetter(name(), 'P'))
         }
         (Ok(mv), _) => Ok(mv),
+        (Err(_), _) if position.variant() != Variant::Crazyhouse && is_drop(&english) => {
+            Err(Fault::Drop(name()))
+        }
         (Err(_), Some(letter)) => Err(Fault::ForeignLetter(name(), letter)),
         (Err(refusal), None) if refusal.reason() == Reason::BadNotation => {
             Err(Fault::Word(excerpt(text)))
         }
         (Err(refusal), None) => Err(Fault::Move(name(), refusal)),
     }
+}
+
+fn is_drop(text: &str) -> bool {
+    matches!(text.as_bytes(), [_, b'@', b'a'..=b'h', ..] | [b'@', b'a'..=b'h', ..])
 }
 
 /// The move as messages name it, such as `12... Nf6`.

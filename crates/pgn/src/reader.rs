@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe};
 
-use bitply_core::Position;
+use bitply_core::{Position, Variant};
 
 use crate::{
     PgnError, Record,
@@ -73,6 +73,14 @@ impl<R: Read> Reader<R> {
     pub fn pieces(mut self, letters: &str) -> Result<Reader<R>, PgnError> {
         self.settings.letters = Some(Letters::read(letters).map_err(Fault::unplaced)?);
         Ok(self)
+    }
+
+    /// Sets the variant of the games that name none, such as FICS's games of Crazyhouse. Each of them
+    /// gets a `Variant` tag.
+    #[must_use]
+    pub fn variant(mut self, variant: Variant) -> Reader<R> {
+        self.settings.variant = variant;
+        self
     }
 
     /// Sets whether a game with [warnings](Record::warnings) is an error.

@@ -5,15 +5,19 @@ use bitply_core::{Bitboard, Color, Position, SetupError, Square};
 use crate::{
     error::Fault,
     tag_list::TagList,
-    tags::{Castling, Rules},
+    tags::{CHESS960, Castling, Rules},
     warning::Flaw,
 };
 
 /// The start, and any repair that it needed. An empty `FEN` tag is the same as none.
 pub(crate) fn read(fen: Option<&str>, rules: Rules) -> Result<(Position, Option<Flaw>), Fault> {
-    let Rules { variant, castling } = rules;
+    let Rules { variant, castling, needs_fen } = rules;
+    let fen = fen.filter(|fen| !fen.trim().is_empty());
+    if needs_fen && fen.is_none() {
+        return Err(Fault::WildWithoutFen);
+    }
     let usual = || variant.startpos().fen().to_string();
-    let fen = fen.filter(|fen| !fen.trim().is_empty()).map_or_else(usual, String::from);
+    let fen = fen.map_or_else(usual, String::from);
     let error = match variant.read_fen(&fen, castling == Castling::Chess960) {
         Ok(start) => return Ok((start, None)),
         Err(error) => error,
@@ -61,7 +65,8 @@ pub(crate) fn is_described(start: &Position, tags: &TagList, changed: &str) -> b
         return false;
     }
     let rules = Rules::default().with_tag(tags.get("Variant").unwrap_or(""));
-    let described = rules.and_then(|rules| read(tags.get("FEN"), rules));
+    let described =
+        rules.and_then(|rules| read(tags.get("FEN"), rules.with_chess960_tag(tags.get(CHESS960))));
     described.is_ok_and(|(described, _)| described == *start)
 }
 

@@ -37,6 +37,10 @@ impl Texts {
         span
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn check_room(&self, text: &str) -> Result<(), Fault> {
         check_size(self.0.len() + text.len())
     }

@@ -28,6 +28,10 @@ pub(crate) enum Flaw {
     CutShort(String),
     #[error("a variation is left out from here on: {0}")]
     BadVariation(String),
+    #[error(
+        "the game has another start than its record, so the record's comments and variations are left out"
+    )]
+    OtherStart,
 }
 
 impl Flaw {
@@ -38,7 +42,7 @@ impl Flaw {
 
     pub(crate) fn code(&self) -> &'static str {
         match self {
-            Flaw::StaleCastling(_) | Flaw::AssumedChess960 => "bad_fen",
+            Flaw::StaleCastling(_) | Flaw::AssumedChess960 | Flaw::OtherStart => "bad_fen",
             Flaw::BoardContradicts(..) | Flaw::TagContradicts(..) | Flaw::CutShort(_) => {
                 "bad_result"
             }

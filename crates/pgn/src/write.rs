@@ -10,7 +10,7 @@ use bitply_core::Color;
 use crate::{Element, Record, cursor::Cursor, token};
 
 /// The standard's export format keeps lines under 80 characters. Outside it, a comment may pass that.
-const WIDTH: usize = 79;
+pub(crate) const WIDTH: usize = 79;
 /// Room for the tags of a usual game, or for its movetext.
 const USUAL_BYTES: usize = 1024;
 

@@ -1,5 +1,6 @@
 use std::{fs::File, io::Read, path::PathBuf};
 
+use bitply_glue::sorted_book;
 use pyo3::{prelude::*, types::PyBytes};
 
 use crate::{convert, errors, moves::Move, position};
@@ -15,7 +16,7 @@ impl Book {
     #[new]
     fn new(source: &Bound<PyAny>) -> PyResult<Book> {
         if let Ok(bytes) = source.cast::<PyBytes>() {
-            let book = bitply_core::Book::new(bytes.as_bytes().to_vec());
+            let book = sorted_book(bytes.as_bytes().to_vec()).and_then(bitply_core::Book::new);
             return book.map(Book).map_err(|fault| errors::other("bad_book", fault));
         }
         let path: PathBuf = source.extract()?;
@@ -26,7 +27,8 @@ impl Book {
         if read.map_err(|error| errors::of_file(error, source))? as u64 > MOST_BYTES {
             return Err(errors::other("too_large", format!("{name} is past the limit of 1 GiB")));
         }
-        bitply_core::Book::new(bytes)
+        sorted_book(bytes)
+            .and_then(bitply_core::Book::new)
             .map(Book)
             .map_err(|fault| errors::other("bad_book", format!("{name}: {fault}")))
     }

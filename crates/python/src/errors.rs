@@ -59,6 +59,8 @@ pub fn pgn(py: Python, error: bitply_pgn::PgnError) -> PyErr {
         None => {
             let hint = if error.needs_pieces() {
                 " (pass the letters for KQRBN, as in pieces=\"KDTLS\")"
+            } else if error.needs_variant() {
+                " (give read_pgn the rules of games with no Variant tag, as in variant=\"crazyhouse\")"
             } else {
                 ""
             };

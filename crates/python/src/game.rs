@@ -213,8 +213,14 @@ impl Game {
     #[staticmethod]
     #[pyo3(signature = (saved, source=None))]
     fn _restore(saved: &str, source: Option<PyRef<Record>>) -> PyResult<Game> {
-        let game =
+        let game: bitply_game::Game =
             serde_json::from_str(saved).map_err(|error| errors::other("bad_argument", error))?;
+        if source.as_ref().is_some_and(|record| !record.inner.start().repeats(game.start())) {
+            return Err(errors::other(
+                "bad_argument",
+                "the pickle is damaged: its record has another start than its game",
+            ));
+        }
         Ok(Game(RecordedGame::new(game, source.map(|record| record.inner.clone()))))
     }
 }

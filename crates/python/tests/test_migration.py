@@ -50,7 +50,7 @@ def plain(value):
             notes = value.starting_comment, value.comment, set(value.nags)
             return plain(value.position()), notes, plain(value.children)
         case chess.engine.PovScore():
-            return [value.white().score(), value.white().mate()]
+            return [value.white().score(), value.white().mate(), None]
         case str() if value in bitply.SQUARES:
             return bitply.SQUARES.index(value)
         case dict():

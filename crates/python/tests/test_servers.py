@@ -102,7 +102,11 @@ def test_a_book_agrees_with_python_chess(tmp_path):
             ] == expected
     assert "e1g1" in dict(expected) and "b7a8n" in dict(expected)
     assert Book(data).moves("kiwipete") == []
-    for damaged, words in [(data[:-3], "cut short"), (data[-16:] + data, "byte 16")]:
+    # The last entry comes first, and none is lost.
+    assert sorted(map(str, Book(data[-16:] + data[:-16]).moves(board.fen()))) == sorted(
+        map(str, Book(data).moves(board.fen()))
+    )
+    for damaged, words in [(data[:-3], "cut short"), (bytes(range(255, -1, -1)), "byte 16")]:
         with pytest.raises(BitplyError, match=words) as raised:
             Book(damaged)
         assert raised.value.code == "bad_book"

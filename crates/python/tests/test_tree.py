@@ -51,7 +51,7 @@ def test_a_node_knows_its_place_and_its_annotations():
     first, other = record.root.children
     assert (record.root.comment, record.root.move, record.root.parent) == ("Intro", None, None)
     assert (first.san, first.nags, first.clock) == ("e4", (1,), 179.5)
-    assert (first.evaluation, other.evaluation) == (Evaluation(17, None), Evaluation(None, -3))
+    assert (first.evaluation, other.evaluation) == (Evaluation(17, None), Evaluation(None, -3, 20))
     assert (other.starting_comment, other.clock) == ("Or", None)
     assert first.parent == record.root and len({first, record.root.add("e2e4")}) == 1
     with pytest.raises(MoveError):
@@ -166,3 +166,56 @@ def test_the_chess960_option_turns_a_position_into_one_of_chess960_and_never_bac
     assert Record(Position(), chess960=True).tags["Variant"] == "Chess960"
     assert Record(Position.chess960(0), chess960=False).tags["Variant"] == "Chess960"
     assert "Variant" not in Record(Position()).tags
+
+
+def test_an_evaluation_keeps_its_depth():
+    (record,) = read_pgn(io.StringIO("1. e4 {[%eval 250,5]} e5 {[%eval 0.30,22]} *"))
+    first, second = record.root.mainline()
+    assert first.evaluation == Evaluation(centipawns=250, depth=5)
+    second.evaluation = second.evaluation
+    first.evaluation = Evaluation(mate=-2)
+    assert (first.comment, second.comment) == ("[%eval #-2]", "[%eval 0.30,22]")
+
+
+def test_a_pickle_keeps_the_result_that_a_mate_has_overruled():
+    text = '[Result "0-1"]\n[Termination "Resigned"]\n\n1. f3 e5 2. g4 0-1\n\n'
+    (record,) = read_pgn(io.StringIO(text))
+    record.root.end().add("Qh4")
+    again = pickle.loads(pickle.dumps(record))
+    again.root.end().remove()
+    assert str(again) == text
+
+
+def test_a_copy_of_a_chess960_game_with_no_castling_keeps_its_record():
+    record = Record("960:5", variant="antichess")
+    record.tags["Event"] = "Cup"
+    record.root.add("e3").comment = "Best"
+    assert pickle.loads(pickle.dumps(record)) == record
+    assert pickle.loads(pickle.dumps(record.to_game())).pgn() == str(record)
+
+
+def test_many_tags_are_set_changed_and_removed():
+    record = Record()
+    tags, before = record.tags, str(record)
+    for name, value in [("Tag", "a"), ("TAG", "b")]:
+        for number in range(20_000):
+            tags[f"{name}{number}"] = value
+    assert (len(tags), tags["Tag77"], str(record).count('"b"')) == (20_007, "b", 20_000)
+    for _ in range(20_000):
+        tags.popitem()
+    assert str(record) == before
+
+
+def test_an_export_warns_of_what_it_changes():
+    record = Record()
+    record.root.comment = "a {b"
+    with pytest.warns(UserWarning, match="brace"):
+        assert "{a (b}" in record.export()
+
+
+def test_games_that_name_no_variant_take_the_readers():
+    text = "1. e4 d5 2. exd5 Qxd5 3. P@e4 *"
+    with pytest.raises(PgnError, match='variant="crazyhouse"'):
+        next(read_pgn(io.StringIO(text)))
+    (record,) = read_pgn(io.StringIO(text), variant="crazyhouse")
+    assert pickle.loads(pickle.dumps(record)).variant == "crazyhouse"

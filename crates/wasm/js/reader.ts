@@ -7,6 +7,8 @@ import { GameRecord } from "./record.js";
 export interface PgnOptions {
   /** The letters for king, queen, rook, bishop and knight, such as `"KDTLS"`. */
   pieces?: string;
+  /** The rules of the games that have no `Variant` tag. */
+  variant?: GameRecord["variant"];
   /** Makes a warning an error. */
   strict?: boolean;
   /** Keeps the main line of a game whose only fault is in a variation. */
@@ -90,7 +92,12 @@ export function readPgn(text: string, options?: PgnOptions): IterableIterator<Ga
   // A restart must read with the same options, even if the caller has changed them.
   const fixed =
     options && typeof options === "object"
-      ? { pieces: options.pieces, strict: options.strict, lenient: options.lenient }
+      ? {
+          variant: options.variant,
+          pieces: options.pieces,
+          strict: options.strict,
+          lenient: options.lenient,
+        }
       : options;
   const iterator = {
     [Symbol.iterator](): IterableIterator<GameRecord> {

@@ -9,7 +9,7 @@ import type { Slot } from "./memory.js";
 import { attach, stateOf } from "./ownership.js";
 
 const LIVE = Symbol("bitply tags");
-const START_TAGS = /^(FEN|SetUp|Variant)$/i;
+const START_TAGS = /^(FEN|SetUp|Variant|Variant960)$/i;
 const MOST_SHARED_ACCESSORS = 1000;
 
 const liveOf = (tags: object): LiveTags => stateOf(tags, LIVE);
@@ -53,7 +53,7 @@ export class LiveTags {
   readonly object = Object.create(PROTOTYPE) as Partial<Record<string, string>>;
   values = new Map<string, string>();
   /** The names that were given to the object, which the user may have deleted or frozen since. */
-  private shown: string[] = [];
+  private shown = new Set<string>();
   private json = "";
 
   constructor(private readonly slot: Slot<RecordHandle>) {
@@ -62,13 +62,22 @@ export class LiveTags {
   }
 
   set(name: string, value: unknown): void {
-    this.applyDeletions();
-    this.slot.use((handle) => handle.set_tag(name, value));
-    this.refresh();
+    // Only a deletion of this tag, or of one that describes the start, can change what happens.
+    const spellings = this.slot.use((handle) => handle.spellings(name));
+    if (START_TAGS.test(name) || spellings.some((own) => this.isDeleted(own)))
+      this.applyDeletions();
+    const [kept = name, text = ""] = this.slot.use((handle) => handle.set_tag(name, value));
+    this.values.set(kept, text);
+    this.json = "";
+    if (Object.hasOwn(this.object, kept) || this.show(kept)) this.shown.add(kept);
+  }
+
+  private isDeleted(name: string): boolean {
+    return this.shown.has(name) && !Object.hasOwn(this.object, name);
   }
 
   applyDeletions(): void {
-    const deleted = this.shown.filter((name) => !Object.hasOwn(this.object, name));
+    const deleted = [...this.shown].filter((name) => this.isDeleted(name));
     if (deleted.length === 0) return;
     try {
       for (const name of deleted) this.slot.use((handle) => handle.remove_tag(name));
@@ -86,9 +95,8 @@ export class LiveTags {
     const { object } = this;
     const values = new Map(JSON.parse(json) as [string, string][]);
     for (const name of this.shown) if (!values.has(name)) Reflect.deleteProperty(object, name);
-    this.shown = [...values.keys()].filter(
-      (name) => Object.hasOwn(object, name) || this.show(name),
-    );
+    const isShown = (name: string): boolean => Object.hasOwn(object, name) || this.show(name);
+    this.shown = new Set([...values.keys()].filter(isShown));
     [this.json, this.values] = [json, values];
   }
 

@@ -69,6 +69,11 @@ export class Board {
     this.show(this.state, this.lastMove);
   }
 
+  clearSelection(): void {
+    this.selected = undefined;
+    this.mark();
+  }
+
   /** Does nothing unless the keyboard's focus is on the board. */
   moveFocus(square: string): void {
     if (this.element.contains(document.activeElement)) this.cells.get(square)?.focus();
@@ -108,7 +113,10 @@ export class Board {
   private choose(square: string): void {
     const { selected } = this;
     const side = (at: string): string => pieceName(this.state.board[at]).slice(0, 5);
-    const isListed = this.state.legal.some((move) => move.uci.startsWith(`${selected}${square}`));
+    const isListed = this.state.legal.some(
+      (move) =>
+        move.from === selected && (move.uci.slice(2, 4) === square || move.rook_from === square),
+    );
     if (selected && (isListed || side(selected) !== side(square))) {
       this.onMove(selected, square);
     } else {

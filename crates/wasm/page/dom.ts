@@ -14,8 +14,11 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** The package's advice names options that a program can pass, and the page does not have. */
+const ADVICE = / \(pass .*\)$|; choose th(at|e) variant.*$/;
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return (error instanceof Error ? error.message : String(error)).replace(ADVICE, "");
 }
 
 /** Leaves a text that is already there alone, so that a screen reader does not repeat it. */

@@ -5,7 +5,8 @@ import { Counting } from "./counting.js";
 import { create, enable, find, messageOf, refuse, say } from "./dom.js";
 import { readText } from "./encoding.js";
 import { Movetext } from "./movetext.js";
-import { players, readGames } from "./opening.js";
+import { fileName, nameOf } from "./names.js";
+import { readGames } from "./opening.js";
 import { askPromotion } from "./promotion.js";
 import { Saving } from "./saving.js";
 import { Shelf, type OpenGame } from "./shelf.js";
@@ -24,9 +25,15 @@ const movetext = new Movetext(go);
 const comment = new CommentBox(editComment);
 const counting = new Counting(stateAt(shelf.node));
 
-const save = (): void => saving.save(board.isFlipped);
-const label = ({ record }: OpenGame, index: number): string =>
-  `${index + 1}. ${players(record.tags)}, ${record.result}`;
+const label = ({ record, isBlank }: OpenGame, index: number): string =>
+  `${index + 1}. ${isBlank ? "New game" : `${nameOf(record.tags)}, ${record.result}`}`;
+
+function save(): void {
+  saving.save(board.isFlipped);
+  // An edit may have changed the result, and saving may have named the game.
+  const index = shelf.games.indexOf(shelf.game);
+  chooser.options[index]?.replaceChildren(label(shelf.game, index));
+}
 
 async function move(from: string, to: string): Promise<void> {
   const state = stateAt(shelf.node);
@@ -69,15 +76,20 @@ function go(node: GameNode | null | undefined): void {
   save();
 }
 
-function showEdit(node: GameNode): void {
+function markEdited(): void {
+  if (shelf.game.isBlank) saving.name(shelf.game);
   shelf.markEdited();
+}
+
+function showEdit(node: GameNode): void {
+  markEdited();
   shelf.node = node;
   showGame();
 }
 
 function editComment(text: string): void {
   shelf.node.comment = text;
-  shelf.markEdited();
+  markEdited();
   movetext.draw(shelf.record.root);
   movetext.mark(shelf.node);
   save();
@@ -91,10 +103,7 @@ function showGames(): void {
 }
 
 function showGame(): void {
-  const index = shelf.games.indexOf(shelf.game);
-  chooser.selectedIndex = index;
-  // An edit may have changed the result.
-  chooser.options[index]?.replaceChildren(label(shelf.game, index));
+  chooser.selectedIndex = shelf.games.indexOf(shelf.game);
   say("warnings", shelf.record.warnings.join("; "));
   movetext.draw(shelf.record.root);
   go(shelf.node);
@@ -107,12 +116,16 @@ function open(records: GameRecord[], source?: string): void {
   showGames();
 }
 
-function start(text?: string, isChess960 = false): void {
+/** A position that is set up counts as an edit, so it is kept. */
+function setUp(): void {
   try {
-    open([new GameRecord(text, { chess960: isChess960 })]);
+    shelf.start(new GameRecord(fen.value, { chess960: chess960.checked }));
   } catch (error) {
-    refuse("bad-fen", messageOf(error));
+    return refuse("bad-fen", messageOf(error));
   }
+  saving.name(shelf.game);
+  shelf.markEdited();
+  showGames();
 }
 
 async function openFile(file: File): Promise<void> {
@@ -135,7 +148,7 @@ function undoDelete(): void {
 
 function download(): void {
   const file = new Blob([String(shelf.record)], { type: "application/x-chess-pgn" });
-  const link = create("a", { href: URL.createObjectURL(file), download: "game.pgn" });
+  const link = create("a", { href: URL.createObjectURL(file), download: fileName(shelf.record) });
   link.click();
   URL.revokeObjectURL(link.href);
 }
@@ -155,7 +168,7 @@ const BUTTONS: Record<string, () => void> = {
   promote: () => (shelf.node.promote(), showEdit(shelf.node)),
   delete: () => (shelf.deleteMove(), showGame()),
   "undo-delete": undoDelete,
-  new: () => start(),
+  new: () => (shelf.start(), saving.setDropped(0), showGames()),
   close: () => (shelf.close(), showGames()),
   "undo-close": () => (shelf.undoClose(), showGames()),
   load: () => open(readGames(find("pgn", HTMLTextAreaElement).value)),
@@ -175,6 +188,7 @@ for (const [id, act] of Object.entries(BUTTONS)) {
   };
 }
 document.onkeydown = (event): void => {
+  if (event.key === "Escape") board.clearSelection();
   const hasOwnKeys = (event.target as Element).closest("input, textarea, select, dialog, #board");
   const act = KEYS[event.key];
   // Up and Down still scroll the page, unless there is a variation to step to.
@@ -197,7 +211,7 @@ picker.onchange = (): void => {
 };
 find("position", HTMLFormElement).onsubmit = (event): void => {
   event.preventDefault();
-  start(fen.value, chess960.checked);
+  setUp();
 };
 fen.onkeydown = (event): void => {
   if (event.key !== "Enter") return;

@@ -1,17 +1,14 @@
 // Reads the games of a PGN text, and lists those that cannot be opened.
 
 import { readPgn, type BitplyError, type GameRecord } from "../js/index.js";
-import { create, find, reveal, say } from "./dom.js";
+import { create, find, messageOf, reveal, say } from "./dom.js";
+import { nameOf } from "./names.js";
 
 /** Reading stops after this many good games, or this many bad ones. */
 const MOST_GAMES = 5000;
 
 /** A game that cannot be opened. */
 type Fault = Pick<BitplyError, "gameNumber" | "tags" | "message">;
-
-export function players(tags: GameRecord["tags"] = {}): string {
-  return `${tags.White ?? "?"} – ${tags.Black ?? "?"}`;
-}
 
 export function readGames(text: string): GameRecord[] {
   const records: GameRecord[] = [];
@@ -42,7 +39,7 @@ function variantFault(record: GameRecord, gameNumber: number): Fault {
 
 function report(count: number, faults: Fault[], isCut: boolean): void {
   const items = faults.map(({ gameNumber, tags, message }) =>
-    create("li", {}, `Game ${gameNumber ?? "?"}, ${players(tags)}: ${message}`),
+    create("li", {}, `Game ${gameNumber ?? "?"}, ${nameOf(tags)}: ${messageOf(message)}`),
   );
   find("bad-games", HTMLElement).replaceChildren(...items);
   const sentences = [

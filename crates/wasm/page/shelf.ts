@@ -14,6 +14,7 @@ interface Deletion {
 export class OpenGame {
   /** An edited game stays open whatever else is opened, so that no work is lost. */
   isEdited = false;
+  isBlank = false;
   /** Each edit gives the game a new one. */
   revision = Symbol();
   readonly deletions: Deletion[] = [];
@@ -24,10 +25,9 @@ export class OpenGame {
     readonly order: number,
   ) {}
 
-  /** Whether this is a new game that holds nothing yet. */
-  get isBlank(): boolean {
-    if (this.isEdited || this.record.root.children.length > 0) return false;
-    return String(this.record) === String(new GameRecord());
+  /** A new game that holds nothing yet. */
+  static blank(order: number): OpenGame {
+    return Object.assign(new OpenGame(new GameRecord(), order), { isBlank: true });
   }
 }
 
@@ -39,12 +39,13 @@ export function readRecord(pgn: string): GameRecord {
 }
 
 export class Shelf {
-  game = new OpenGame(new GameRecord(), Date.now());
+  game = OpenGame.blank(Date.now());
   games = [this.game];
   node = this.game.record.root;
   /** The name of the file that the unedited games came from. It is empty for pasted text. */
   source = "";
-  readonly closed: { game: OpenGame; path: number[] }[] = [];
+  /** Each Close, and each loading that took the place of unedited games. */
+  readonly closed: { games: OpenGame[]; shown: OpenGame; path: number[] }[] = [];
 
   get record(): GameRecord {
     return this.game.record;
@@ -57,6 +58,7 @@ export class Shelf {
 
   markEdited(): void {
     this.game.isEdited = true;
+    this.game.isBlank = false;
     this.game.revision = Symbol();
   }
 
@@ -65,30 +67,46 @@ export class Shelf {
     this.games = [...this.games, ...games].sort((one, other) => other.order - one.order);
   }
 
+  /** Shows a new game. All the others stay open. */
+  start(record?: GameRecord): void {
+    const order = this.highestOrder() + 1;
+    this.show([record ? new OpenGame(record, order) : OpenGame.blank(order)]);
+  }
+
   /** Shows the first of some games. Those that were open and not edited are closed. */
   open(records: GameRecord[], source = ""): void {
     const top = this.highestOrder() + records.length;
-    const games = records.map((record, index) => new OpenGame(record, top - index));
-    if (!games[0]) return;
-    this.games = [...games, ...this.games.filter((game) => game.isEdited)];
+    this.closeAll(this.games.filter((game) => !game.isEdited));
     this.source = source;
-    this.choose(games[0]);
+    this.show(records.map((record, index) => new OpenGame(record, top - index)));
   }
 
   /** Closes the game on show, even if it was edited. */
   close(): void {
-    if (!this.game.isBlank) this.closed.push({ game: this.game, path: pathTo(this.node) });
-    this.games = this.games.filter((game) => game !== this.game);
+    this.closeAll([this.game]);
     if (this.games[0]) this.choose(this.games[0]);
-    else this.open([new GameRecord()], this.source);
+    else this.start();
   }
 
   undoClose(): void {
     const last = this.closed.pop();
-    if (!last) return;
-    if (this.game.isBlank) this.games = this.games.filter((game) => game !== this.game);
-    this.add([last.game]);
-    this.choose(last.game, last.path);
+    if (last) this.show(last.games, last.shown, last.path);
+  }
+
+  private closeAll(doomed: OpenGame[]): void {
+    const games = doomed.filter((game) => !game.isBlank);
+    const isShown = games.includes(this.game);
+    const shown = isShown ? this.game : games[0];
+    if (shown) this.closed.push({ games, shown, path: isShown ? pathTo(this.node) : [] });
+    const gone = new Set(doomed);
+    this.games = this.games.filter((game) => !gone.has(game));
+  }
+
+  /** Adds games in place of any blank one. */
+  private show(games: OpenGame[], shown = games[0], path: number[] = []): void {
+    this.games = this.games.filter((game) => !game.isBlank);
+    this.add(games);
+    if (shown) this.choose(shown, path);
   }
 
   /** Deletes the move on show, and all that follows it. */

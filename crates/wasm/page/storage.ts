@@ -67,14 +67,14 @@ export function removeGame(key: string): void {
   localStorage.removeItem(key);
 }
 
-/** A reloaded tab gets its own view back. A new tab gets the view of the tab that was used last. */
+/** A reloaded tab gets its own view back. A new tab gets the view of the last tab that changed a game. */
 export function readView(): View | undefined {
   const text = sessionStorage.getItem(VIEW_KEY) ?? localStorage.getItem(VIEW_KEY);
   return text === null ? undefined : parse<View>(text);
 }
 
-export function writeView(view: View): void {
+export function writeView(view: View, isForNewTabs: boolean): void {
   const text = JSON.stringify({ version: VERSION, ...view });
   sessionStorage.setItem(VIEW_KEY, text);
-  localStorage.setItem(VIEW_KEY, text);
+  if (isForNewTabs) localStorage.setItem(VIEW_KEY, text);
 }

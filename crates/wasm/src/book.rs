@@ -1,4 +1,5 @@
-use bitply_core::Variant;
+use bitply_core::{BookError, Variant};
+use bitply_glue::sorted_book;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -28,8 +29,8 @@ impl Book {
     }
 }
 
-fn checked(bytes: &[u8]) -> Outcome<bitply_core::Book<&[u8]>> {
-    bitply_core::Book::new(bytes).map_err(|fault| convert::error("bad_book", fault))
+fn refused(fault: BookError) -> JsValue {
+    convert::error("bad_book", fault)
 }
 
 #[wasm_bindgen]
@@ -39,8 +40,7 @@ impl Book {
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "Uint8Array | ArrayBuffer")] bytes: JsValue,
     ) -> Outcome<Book> {
-        let bytes = convert::bytes(&bytes, "a book")?;
-        checked(&bytes)?;
+        let bytes = sorted_book(convert::bytes(&bytes, "a book")?).map_err(refused)?;
         Ok(Book(Uint8Array::from(&bytes[..])))
     }
 
@@ -65,7 +65,7 @@ impl Book {
         let wanted = position.polyglot_key();
         let start = self.partition_point(|key| key < wanted);
         let entries = self.0.subarray(start, self.partition_point(|key| key <= wanted)).to_vec();
-        checked(&entries)?.moves(&position).map(describe).collect()
+        bitply_core::Book::new(entries).map_err(refused)?.moves(&position).map(describe).collect()
     }
 
     #[wasm_bindgen(skip_typescript)]

@@ -45,6 +45,8 @@ pub fn refused_by_game(refusal: GameError) -> JsValue {
 pub fn refused_by_pgn(refusal: PgnError) -> JsValue {
     let hint = if refusal.needs_pieces() {
         " (pass the letters for KQRBN, as in pieces: \"KDTLS\")"
+    } else if refusal.needs_variant() {
+        " (pass the rules of games with no Variant tag, as in variant: \"crazyhouse\")"
     } else {
         ""
     };

@@ -71,6 +71,7 @@ impl Packer {
     /// The warnings are left out.
     pub fn record(&mut self, record: &Record) {
         self.text(&record.to_string());
+        self.text(&record.overruled_ending());
     }
 
     pub fn position(&mut self, position: &Position) {
@@ -145,7 +146,9 @@ impl<'a> Unpacker<'a> {
     pub fn record(&mut self) -> Record {
         // With the same type of input as `readPgn` has, the reader is compiled only once.
         let input: Box<dyn Read> = Box::new(self.text().as_bytes());
-        Reader::new(input).trusting().find_map(Result::ok).expect(AS_PACKED)
+        let mut record = Reader::new(input).trusting().find_map(Result::ok).expect(AS_PACKED);
+        record.set_overruled_ending(self.text());
+        record
     }
 
     pub fn position(&mut self) -> Position {

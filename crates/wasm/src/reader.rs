@@ -70,6 +70,7 @@ impl RecordReader {
         let text = LentText::default();
         let source = Source { text: text.clone(), offset: 0, piece: Cursor::default() };
         let mut reader = Reader::new(Box::new(source) as Box<dyn Read>)
+            .variant(convert::variant(&options)?.unwrap_or_default())
             .strict(convert::option(&options, "strict")?.is_truthy())
             .lenient(convert::option(&options, "lenient")?.is_truthy());
         if let Some(letters) = convert::given(&convert::option(&options, "pieces")?) {

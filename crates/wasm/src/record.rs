@@ -124,11 +124,23 @@ impl RecordHandle {
         serde_json::to_string(&self.record.distinct_tags().collect::<Vec<_>>()).unwrap_or_default()
     }
 
-    pub fn set_tag(&mut self, name: &str, value: JsValue) -> Outcome<()> {
+    /// Returns the tag's name and value as the record now has them.
+    pub fn set_tag(&mut self, name: &str, value: JsValue) -> Outcome<Vec<String>> {
         let value = self.text_to_keep(&value, "a tag's value")?;
+        let replaced = self.record.tag(name).map_or(0, |old| name.len() + old.len());
         self.record.set_tag(name, &value).map_err(refused_by_pgn)?;
-        self.tags_size = tags_size(&self.record);
-        Ok(())
+        self.tags_size = self.tags_size.saturating_sub(replaced) + name.len() + value.len();
+        Ok(self
+            .record
+            .tags_named(name)
+            .take(1)
+            .flat_map(|(name, value)| [name.into(), value.into()])
+            .collect())
+    }
+
+    /// The names of the tags that have this one in any letter case.
+    pub fn spellings(&self, name: &str) -> Vec<String> {
+        self.record.tags_named(name).map(|(name, _)| name.into()).collect()
     }
 
     pub fn can_remove_tag(&self, name: &str) -> bool {
@@ -240,13 +252,16 @@ impl RecordHandle {
                 .map(read)
                 .transpose()
         };
+        let depth = convert::option(&evaluation, "depth").map_err(|_| refusal())?;
+        let depth =
+            convert::given(&depth).map(|depth| convert::whole(depth, "a depth")).transpose()?;
         let evaluation = match (field("centipawns")?, field("mate")?) {
             (Some(score), None) => Some(Evaluation::Centipawns(score)),
             (None, Some(moves)) => Some(Evaluation::Mate(moves)),
             _ if convert::given(&evaluation).is_none() => None,
             _ => return Err(refusal()),
         };
-        self.edit_comments(node, &|node| node.set_evaluation(evaluation))
+        self.edit_comments(node, &|node| node.set_evaluation_with_depth(evaluation, depth))
     }
 
     pub fn starting_comment(&self, node: f64) -> Outcome<String> {
@@ -279,6 +294,9 @@ impl RecordHandle {
         };
         let object = Object::new().into();
         convert::set(&object, key, number);
+        if let Some(depth) = self.node(node)?.evaluation_depth() {
+            convert::set(&object, "depth", depth);
+        }
         Ok(object)
     }
 

@@ -86,10 +86,11 @@ export interface BookMove extends Move {
   weight: number;
 }
 
-/** An engine's view: one of the two is set. Positive numbers favour White. */
+/** An engine's view: `centipawns` or `mate` is set. Positive numbers favour White. */
 export interface Evaluation {
   centipawns?: number;
   mate?: number;
+  depth?: number;
 }
 
 /** One reason why a `Setup` cannot be played. */

@@ -12,7 +12,7 @@ for (const screen of Object.keys(SCREENS)) {
     const { upload, press, shows, games, download, isOnScreen, picture } = user;
     await upload("tal.pgn", CYRILLIC);
     await shows("question", "tal.pgn is not UTF-8");
-    assert.deepEqual(await games(), ["1. ? – ?, *"]);
+    assert.deepEqual(await games(), ["1. New game"]);
     await page.selectOption("#encoding", "windows-1251");
     await shows("sample", "Таль");
     assert.ok(await isOnScreen("open"));

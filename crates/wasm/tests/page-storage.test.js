@@ -3,19 +3,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { SCREENS, onPage } from "./user.js";
+import { SCREENS, onPage, settle } from "./user.js";
 
 const VERSION_1 = readFileSync("../../tests/cases/version-1.page.json", "utf8");
 const VERSION_2 = readFileSync("../../tests/cases/version-2.page.json", "utf8");
-
-/** One tab's writes reach another a moment later, so this waits until both see the same. */
-async function settle(writer, reader) {
-  const written = await writer.page.evaluate(() =>
-    JSON.stringify(Object.keys(localStorage).sort()),
-  );
-  const hasArrived = (keys) => JSON.stringify(Object.keys(localStorage).sort()) === keys;
-  await reader.page.waitForFunction(hasArrived, written, { polling: 20 });
-}
 
 /** Takes all the room that is left in the storage. Removing the key `filler` gives some back. */
 function fillStorage(page) {
@@ -74,14 +65,12 @@ onPage("closing spares another tab's work", "desktop", async (page, one) => {
   await other.reload();
   assert.deepEqual(await other.allMoves(), ["", "1. e4 e5"]);
 
-  // The first tab has this game on show, and so stores it again.
-  await other.page.evaluate(() =>
-    addEventListener("storage", ({ key }) => (window.isBack ||= key.startsWith("bitply.game."))),
-  );
+  // The first tab has this game on show. It says that the game is closed, and saves it on an edit.
   await other.press("close");
-  await other.page.waitForFunction(() => window.isBack, null, { polling: 20 });
+  await one.shows("outdated", "Another tab has closed this game");
+  await one.press("redo", "g1", "f3");
   await one.reload();
-  assert.deepEqual(await one.allMoves(), ["1. e4 e5"]);
+  assert.deepEqual(await one.allMoves(), ["1. e4 e5 2. Nf3"]);
 });
 
 /** Both samples hold the same games, with the first at 2. c3 on a flipped board. */

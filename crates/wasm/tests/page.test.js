@@ -123,7 +123,7 @@ onPage("the board is one tab stop", "desktop", async (page, { press, focused, te
   await type("Tab Enter ArrowUp ArrowUp Enter ArrowLeft");
   assert.deepEqual([await focused(), await text("moves [aria-current]")], ["d4", "1. e4"]);
   await type("Tab");
-  assert.equal(await focused(), "moves");
+  assert.equal(await focused(), "first");
   await page.press("#flip", "Enter");
   await page.focus("#moves");
   await type("Shift+Tab ArrowLeft ArrowUp ArrowUp ArrowUp ArrowUp");
@@ -208,4 +208,28 @@ onPage("variations nest to any depth", "desktop", async (page, user) => {
   await reload();
   assert.equal(await text("moves [aria-current]"), `${depth / 2 + 1}. e4`);
   assert.equal(await countMoves(), 2 * depth + 1);
+});
+
+onPage("the king and then its rook castles, and Escape lets go", "desktop", async (page, user) => {
+  await user.setUp("r3k3/8/8/8/8/8/8/4K2R w Kq");
+  await user.press("e1");
+  await page.keyboard.press("Escape");
+  assert.deepEqual(await user.marked("selected"), []);
+  await user.press("e1", "h1", "e8", "a8");
+  assert.equal(await user.text("moves"), "1. O-O O-O-O");
+});
+
+onPage("the board and the step buttons fit together", "phone", async (page, { isOnScreen }) => {
+  for (const height of [740, 553, 460]) {
+    await page.setViewportSize({ width: 375, height });
+    for (const id of ["d8", "d1", "redo"]) assert.ok(await isOnScreen(id), `${id} at ${height}`);
+  }
+});
+
+onPage("no message names an option of the package", "desktop", async (page, user) => {
+  await user.load("1. e4 e5 2. Sf3 *\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *");
+  await user.setUp("4k3/8/8/8/8/8/8/4K3[N] w");
+  assert.match(await user.text("bad-games"), /another language.*only Crazyhouse has drops$/);
+  assert.doesNotMatch(await user.text("bad-games"), /pass/);
+  assert.match(await user.text("bad-fen"), /belong to Crazyhouse$/);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { GameRecord, Position, crowdOut, readPgn } from "./installed.js";
+import { Book, GameRecord, Position, crowdOut, readPgn } from "./installed.js";
 
 const read = (text) => readPgn(text).next().value;
 const movetext = (record) => String(record).trim().split("\n\n").at(-1);
@@ -26,7 +26,8 @@ test("the result and the tags follow the main line", () => {
   mate.promote();
   assert.deepEqual([record.result, { ...tags }], ["1-0", { Result: "1-0", PlyCount: "5" }]);
   mate.remove();
-  assert.deepEqual([record.result, { ...tags }], ["*", { Result: "*", PlyCount: "4" }]);
+  const recorded = { Result: "0-1", PlyCount: "4", Termination: "Time forfeit" };
+  assert.deepEqual([record.result, { ...tags }], ["0-1", recorded]);
 
   const built = new GameRecord();
   addLine(built.root, "f3 e5 g4 Qh4");
@@ -103,4 +104,44 @@ test("the chess960 option turns a Position into one of Chess960, and never back"
   assert.equal(new GameRecord(new Position(), { chess960: true }).tags.Variant, "Chess960");
   assert.equal(new GameRecord(Position.chess960(0), { chess960: false }).tags.Variant, "Chess960");
   assert.equal(new GameRecord(new Position()).tags.Variant, undefined);
+});
+
+test("an evaluation keeps its depth", () => {
+  const [record] = readPgn("1. e4 {[%eval 250,5]} e5 {[%eval 0.30,22]} *");
+  const [first, second] = record.root.mainline();
+  assert.deepEqual(first.evaluation, { centipawns: 250, depth: 5 });
+  const { evaluation } = second;
+  second.evaluation = evaluation;
+  first.evaluation = { mate: -2 };
+  assert.deepEqual([first.comment, second.comment], ["[%eval #-2]", "[%eval 0.30,22]"]);
+});
+
+test("an edit that is taken back gives the recorded result back, after packing too", () => {
+  const text = '[Result "0-1"]\n[Termination "Resigned"]\n[Round "1"]\n\n1. f3 e5 2. g4 0-1\n\n';
+  const [record] = readPgn(text);
+  const mate = record.root.end().add("Qh4");
+  assert.equal(record.tags.Termination, undefined);
+  crowdOut();
+  mate.remove();
+  assert.equal(String(record), text);
+});
+
+test("games that name no variant take the reader's", () => {
+  const text = "1. e4 d5 2. exd5 Qxd5 3. P@e4 *";
+  assert.throws(() => [...readPgn(text)], /variant: "crazyhouse"/);
+  const [record] = readPgn(text, { variant: "crazyhouse" });
+  crowdOut();
+  assert.deepEqual([record.variant, record.mainLine().length], ["crazyhouse", 5]);
+});
+
+test("a book with a misplaced entry is read whole", () => {
+  const entry = (key, move) => Buffer.from(`${key}${move}000100000000`, "hex");
+  const [start, later] = ["463b96181691fc9c", "ffffffffffffffff"];
+  const book = new Book(
+    Buffer.concat([entry(start, "031c"), entry(later, "031c"), entry(start, "02db")]),
+  );
+  assert.deepEqual(
+    book.moves("startpos").map((move) => move.san),
+    ["e4", "d4"],
+  );
 });

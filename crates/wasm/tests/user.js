@@ -83,3 +83,12 @@ export function onPage(name, screen, body) {
     assert.deepEqual(problems, []);
   });
 }
+
+/** One tab's writes reach another a moment later, so this waits until both see the same. */
+export async function settle(writer, reader) {
+  const written = await writer.page.evaluate(() =>
+    JSON.stringify(Object.keys(localStorage).sort()),
+  );
+  const hasArrived = (keys) => JSON.stringify(Object.keys(localStorage).sort()) === keys;
+  await reader.page.waitForFunction(hasArrived, written, { polling: 20 });
+}

@@ -70,7 +70,7 @@ fn the_variant_tag_chooses_the_rules_of_each_game() {
     let king = only_game("[Variant \"Antichess\"]\n[FEN \"8/P7/8/8/8/8/p7/8 w\"]\n1. a8=K a1=K *");
     assert_eq!(king.unwrap().end().fen().to_string(), "K7/8/8/8/8/8/8/k7 w - - 0 2");
     for (text, code) in [
-        ("[Variant \"Giveaway\"]\n*", "unsupported_variant"),
+        ("[Variant \"Suicide\"]\n*", "unsupported_variant"),
         ("[Variant \"Atomic\"]\n[Variant \"Horde\"]\n*", "unsupported_variant"),
         ("[Variant \"Antichess\"]\n1. e4 d5 2. Nf3 *", "capture_required"),
         ("[Variant \"Atomic\"]\n1. Nf3 a6 2. Ne5 a5 3. Nxf7 a4 *", "game_over"),
@@ -140,7 +140,12 @@ fn the_state_shows_pockets_drops_and_checks_left() {
 
     let new = ("new", json!({"variant": "threeCheck", "fen": "startpos moves e4 f6 Qh5"}));
     assert_eq!(last_answer(&[new])["result"]["checks_left"], json!({"white": 2, "black": 3}));
-    for params in [json!({"variant": "bughouse"}), json!({"variant": "atomic", "pgn": "1. e4 *"})] {
+    let new = ("new", json!({"variant": "atomic", "pgn": "1. e4 *"}));
+    assert_eq!(last_answer(&[new])["result"]["variant"], "atomic");
+    for params in [
+        json!({"variant": "bughouse"}),
+        json!({"variant": "atomic", "pgn": "[Variant \"Standard\"] 1. e4 *"}),
+    ] {
         assert_eq!(last_answer(&[("new", params)])["error"]["code"], -32602);
     }
 }

@@ -7,6 +7,7 @@ mod formats;
 mod games;
 mod oracle;
 mod rules;
+mod spellings;
 
 use bitply_core::{Position, Variant};
 use bitply_tests::Sampler;

@@ -18,7 +18,7 @@ const USUAL_PIPE: &str = r"\\.\pipe\chessPipe";
 const AFTER_HELP: &str = r"The default is the pipe \\.\pipe\chessPipe on Windows, and --stdio elsewhere.
 
 Examples:
-  bitply pipe --codes stock --plain
+  bitply pipe --codes stock
   bitply pipe --connect /tmp/chess.socket
   printf 'e2e4\ne7e5\n' | bitply pipe --stdio | tr '\0' '\n'";
 
@@ -45,9 +45,14 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "classic")]
     codes: Table,
 
-    /// Refuse what the GUI cannot draw: castling, and en passant unless nothing else is legal
+    /// Refuse what the GUI cannot draw: castling, and en passant unless nothing else is legal.
+    /// This is the default on the course GUI's own pipe
     #[arg(long)]
     plain: bool,
+
+    /// Allow castling and en passant even on the course GUI's own pipe
+    #[arg(long, conflicts_with = "plain")]
+    full_rules: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -62,13 +67,17 @@ enum Table {
 
 pub fn run(args: &Args) -> Result<Verdict, Failure> {
     let start = args.board.as_deref().map(read_board).transpose()?.unwrap_or_default();
-    let options = Options::new().plain(args.plain).codes(match args.codes {
-        Table::Classic => Codes::Classic,
-        Table::Stock => Codes::Stock,
-        Table::Extended => Codes::Extended,
-    });
     let usual = (cfg!(windows) && !args.stdio).then_some(Path::new(USUAL_PIPE));
-    let served = match args.connect.as_deref().or(usual) {
+    let path = args.connect.as_deref().or(usual);
+    let is_course_gui = path.is_some_and(|path| pipe_name(path).eq_ignore_ascii_case(USUAL_PIPE));
+    let options = Options::new().plain(args.plain || is_course_gui && !args.full_rules).codes(
+        match args.codes {
+            Table::Classic => Codes::Classic,
+            Table::Stock => Codes::Stock,
+            Table::Extended => Codes::Extended,
+        },
+    );
+    let served = match path {
         None => pipe::serve(io::stdin().lock(), io::stdout().lock(), start, options),
         Some(path) => {
             let stream = connect(path, Duration::from_secs(args.wait))?;
@@ -80,6 +89,11 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
         Err(error) if error.kind() == ErrorKind::ConnectionReset => Ok(Verdict::Passed),
         served => Failure::of_conversation(served),
     }
+}
+
+/// Windows takes either kind of slash.
+fn pipe_name(path: &Path) -> String {
+    path.to_string_lossy().replace('/', r"\")
 }
 
 fn read_board(text: &str) -> Result<Position, Failure> {
@@ -145,7 +159,7 @@ mod transport {
 
     pub fn open(path: &Path) -> io::Result<Stream> {
         // A plain file would open too, and be overwritten.
-        if !path.to_string_lossy().replace('/', r"\").to_lowercase().starts_with(r"\\.\pipe\") {
+        if !super::pipe_name(path).to_lowercase().starts_with(r"\\.\pipe\") {
             return Err(io::Error::other(r"the name of a pipe starts with \\.\pipe\"));
         }
         Stream::options().read(true).write(true).open(path)

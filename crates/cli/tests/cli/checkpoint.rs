@@ -119,3 +119,28 @@ fn another_file_is_refused_and_left_untouched() {
     first.wait().unwrap();
     assert_eq!(second.json()["error"]["code"], "journal_in_use");
 }
+
+#[test]
+fn a_journal_in_use_can_be_rechecked() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal");
+    assert_eq!(bitply(&arguments("perft 4", &journal)).status, 0);
+    let writer = fs::File::open(&journal).unwrap();
+    writer.lock().unwrap();
+    assert_eq!(bitply(&arguments("perft 4", &journal)).status, 2);
+    // On Windows, a lock keeps readers out too.
+    if cfg!(unix) {
+        assert_eq!(bitply(&arguments("perft --recheck 5", &journal)).json()["rechecked"], 5);
+    }
+}
+
+#[test]
+fn distinct_positions_have_no_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal");
+    let run = bitply(&arguments("perft 3 --unique", &journal));
+    assert_eq!(
+        (run.status, &run.json()["error"]["code"], journal.exists()),
+        (2, &"usage".into(), false)
+    );
+}

@@ -26,7 +26,7 @@ fn the_cases_give_their_answers() {
         let args = row["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
         let flags: Vec<_> = args.chain(["--json"]).collect();
         let run = match text("command") {
-            "show" => bitply(&["show", "--fen", text("input"), "--json"]),
+            "show" => bitply(&[&["show", "--fen", text("input")], &*flags].concat()),
             command => run_on(command, "input", &encoding.encode(text("input")).0, &flags),
         };
         let shown = format!("{}: {}{}", text("kind"), run.out, run.err);

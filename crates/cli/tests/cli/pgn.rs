@@ -29,7 +29,8 @@ fn text_names_the_place_and_the_cause() {
     assert_eq!(bitply_with_input(&["pgn", "-"], "1. e4 *").status, 0);
     for unreadable in ["no-such.pgn", "."] {
         let run = bitply(&["pgn", unreadable]);
-        assert!(run.status == 2 && run.out.contains("cannot be read"), "{}", run.out);
+        assert!(run.status == 2 && run.err.contains("cannot be read"), "{}", run.err);
+        assert!(!run.out.contains("cannot be read"));
     }
 }
 
@@ -38,4 +39,27 @@ fn rewriting_keeps_errors_out_of_the_text() {
     let run = bitply_with_input(&["pgn", "-", "--rewrite"], GAMES);
     assert_eq!(run.out, "[White \"A\x1b[2J\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n1. d4 {fine} *\n\n");
     assert!(run.status == 1 && run.err.contains("-:5:"));
+}
+
+#[test]
+fn an_export_warns_of_each_change_to_the_text() {
+    let long = format!("1. e4 {{{}}} *", "x".repeat(90));
+    for (game, words) in [
+        ("1. e4 {a { b} *", "a brace"),
+        (&long, "breaks a word"),
+        ("1. e4 ($1) *", "drops a glyph"),
+        ("[Round \"1\"]\n[Round \"2\"]\n1. e4 *", "several tags"),
+    ] {
+        let run = bitply_with_input(&["pgn", "--export", "-"], game);
+        assert!(
+            run.status == 0 && run.err.contains("-:1: ") && run.err.contains(words),
+            "{}",
+            run.err
+        );
+        assert_eq!(bitply_with_input(&["pgn", "--export", "--strict", "-"], game).status, 1);
+    }
+    assert_eq!(
+        bitply_with_input(&["pgn", "--export", "--strict", "-"], "1. e4 $1 {a b} *").err,
+        ""
+    );
 }

@@ -59,8 +59,8 @@ fn saving_replaces_a_file_only_when_told_to() {
     let name = path.display();
     let text = || fs::read_to_string(&path).unwrap();
     assert_plays(
-        &format!("e4\nsave {name}\ne5\nsave \"{name}\"\nsave {name}/x"),
-        &["Saved", "exists; type save!", "cannot save"],
+        &format!("e4\nsave {name}\ne5\nsave \"{name}\"\nsave {name}/x\nundo\nsave! {name}"),
+        &["Saved", "exists; type save!", "cannot save", "Saved"],
     );
     assert!(text().contains("[White \"Ann\"]") && text().ends_with("1. e4 *\n\n"));
 
@@ -80,4 +80,16 @@ fn saving_replaces_a_file_only_when_told_to() {
     );
     assert!(text().ends_with("1. d4 {kept} 1... d5 *\n\n"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_game_whose_save_failed_fails_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [good, bad] = ["game", "missing/game"]
+        .map(|name| format!("save! {}", folder.path().join(name).display()));
+    for (lines, status) in [(vec![&*bad], 2), (vec![&bad, &good], 0), (vec![&bad, "new", &good], 2)]
+    {
+        let run = bitply_with_input(&["play"], &format!("e4\n{}\n", lines.join("\n")));
+        assert_eq!((run.status, run.err.contains("was not saved")), (status, status == 2));
+    }
 }

@@ -99,3 +99,20 @@ fn debug_names_a_missing_drop_and_refuses_an_engine_without_the_variant() {
         assert!(status == 2 && found["error"]["code"] == "unsupported_variant", "{found}");
     }
 }
+
+#[test]
+fn a_generated_suite_reads_back_with_no_flag() {
+    for format in ["", " --json"] {
+        for (rules, start) in
+            [("atomic", "startpos"), ("antichess", "960:5"), ("crazyhouse", "kiwipete")]
+        {
+            let generate = format!("suite - --generate 4 --variant {rules}{format}");
+            let suite = bitply_with_input(&words(&generate), start).out;
+            let run = bitply_with_input(&words("suite - --json"), &suite);
+            assert_eq!((run.status, &run.json()["checked"]), (0, &4.into()), "{suite}");
+            if format.is_empty() {
+                assert_eq!(bitply_with_input(&words("suite - --generate 4"), &suite).out, suite);
+            }
+        }
+    }
+}

@@ -18,7 +18,10 @@ type Entry = [u8; 16];
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Book<B>(B);
+pub struct Book<B> {
+    bytes: B,
+    is_sorted: bool,
+}
 
 /// Why some bytes are no Polyglot book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,24 +30,33 @@ pub enum BookError {
     /// That size is no whole number of entries.
     #[error("the book is cut short, or no Polyglot book: its {0} bytes are no multiple of 16")]
     Size(usize),
-    /// The entry at that byte has a lower key than the one before.
-    #[error("the book is damaged, or no Polyglot book: the entry at byte {0} is out of order")]
+    /// Many entries have a lower key than the one before. The first is at that byte.
+    #[error(
+        "the book is damaged, or no Polyglot book: many entries are out of order, the first at byte {0}"
+    )]
     Order(usize),
 }
 
 impl<B: AsRef<[u8]>> Book<B> {
     /// Checks the whole book once.
     ///
+    /// A book should be sorted by key. One with a few misplaced entries is read whole too, but each
+    /// look-up then passes over all of it.
+    ///
     /// # Errors
-    /// The bytes are not whole entries, sorted by key.
+    /// The bytes are not whole entries, or over an eighth of the entries are out of order.
     pub fn new(bytes: B) -> Result<Book<B>, BookError> {
         let (entries, rest) = bytes.as_ref().as_chunks();
         if !rest.is_empty() {
             return Err(BookError::Size(bytes.as_ref().len()));
         }
-        match entries.windows(2).position(|pair| key(&pair[0]) > key(&pair[1])) {
-            Some(index) => Err(BookError::Order((index + 1) * size_of::<Entry>())),
-            None => Ok(Book(bytes)),
+        let mut misplaced =
+            (1..entries.len()).filter(|&index| key(&entries[index - 1]) > key(&entries[index]));
+        match (misplaced.next(), misplaced.count()) {
+            (Some(first), more) if more > entries.len() / 8 => {
+                Err(BookError::Order(first * size_of::<Entry>()))
+            }
+            (first, _) => Ok(Book { is_sorted: first.is_none(), bytes }),
         }
     }
 
@@ -52,10 +64,17 @@ impl<B: AsRef<[u8]>> Book<B> {
     /// have the weight 0 that marks a deleted move, are left out. A book is of standard chess, so it
     /// has no moves for a variant.
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = (Move, u16)> {
-        let (entries, _) = self.0.as_ref().as_chunks();
+        let (entries, _) = self.bytes.as_ref().as_chunks();
         let wanted = position.try_polyglot_key();
-        let first = entries.partition_point(|entry| Some(key(entry)) < wanted);
-        let own = entries[first..].iter().take_while(move |entry| Some(key(entry)) == wanted);
+        let place = |is_before: fn(&Option<u64>, &Option<u64>) -> bool| {
+            entries.partition_point(|entry| is_before(&Some(key(entry)), &wanted))
+        };
+        let candidates = if self.is_sorted {
+            &entries[place(PartialOrd::lt)..place(PartialOrd::le)]
+        } else {
+            entries
+        };
+        let own = candidates.iter().filter(move |entry| Some(key(entry)) == wanted);
         own.filter_map(|entry| {
             let weight = u16::from_be_bytes([entry[10], entry[11]]);
             let mv = decode(position, u16::from_be_bytes([entry[8], entry[9]]))?;
@@ -81,6 +100,6 @@ fn decode(position: &Position, code: u16) -> Option<Move> {
 
 impl<B: AsRef<[u8]>> fmt::Debug for Book<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Book({} entries)", self.0.as_ref().len() / size_of::<Entry>())
+        write!(f, "Book({} entries)", self.bytes.as_ref().len() / size_of::<Entry>())
     }
 }

@@ -1,5 +1,6 @@
 //! The operations that follow the position in a line of EPD. Internal to bitply.
 
+use super::variant_fields::is_pocket_field;
 use crate::notation::symbols::is_blank;
 
 /// Those of the standard, but for the numbered `c0` to `c9` and `v0` to `v9`, and some later ones.
@@ -34,7 +35,10 @@ impl<'a> Operation<'a> {
 
     /// Whether it is standard, or a count such as `D1 20`.
     pub(super) fn is_known(self) -> bool {
-        self.is_standard() || matches!(self.opcode().as_bytes(), [b'd' | b'D', b'0'..=b'9', ..])
+        self.is_standard()
+            || self.has_opcode("variant")
+            || self.has_opcode("chess960")
+            || matches!(self.opcode().as_bytes(), [b'd' | b'D', b'0'..=b'9', ..])
     }
 
     pub(super) fn has_opcode(self, opcode: &str) -> bool {
@@ -42,11 +46,16 @@ impl<'a> Operation<'a> {
     }
 }
 
-/// The FEN, and the operations. Those start at a `;`, or at a word after the fourth field.
+/// The FEN, and the operations. Those start at a `;`, or at a word after the fourth field that
+/// is no pocket.
 pub fn split_fen(line: &str) -> (&str, &str) {
     let head = line.split(';').next().unwrap_or(line);
-    let mut later_words = head.split(is_blank).filter(|word| !word.is_empty()).skip(4);
-    let opcode = later_words.find(|word| word.starts_with(char::is_alphabetic));
+    let words = || head.split(is_blank).filter(|word| !word.is_empty());
+    let is_pocket = |index, word| index == 6 && is_pocket_field(word) && words().count() == 7;
+    let mut later_words = words().enumerate().skip(4);
+    let opcode = later_words
+        .find(|&(index, word)| word.starts_with(char::is_alphabetic) && !is_pocket(index, word))
+        .map(|(_, word)| word);
     line.split_at(opcode.map_or(head.len(), |word| word.as_ptr().addr() - line.as_ptr().addr()))
 }
 

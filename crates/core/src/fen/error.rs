@@ -18,6 +18,12 @@ pub(crate) const MAX_BYTES: usize = 1024;
 pub struct FenError(pub(super) Fault);
 
 impl FenError {
+    /// Whether the FEN has a field that only another variant has.
+    #[doc(hidden)]
+    pub fn needs_variant(&self) -> bool {
+        matches!(self.0, Fault::NeedsCrazyhouse | Fault::NeedsThreeCheck)
+    }
+
     /// What is wrong with the position, if the text itself could be read.
     pub fn setup_error(&self) -> Option<SetupError> {
         match self.0 {

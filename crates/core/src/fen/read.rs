@@ -2,7 +2,7 @@ use core::str::FromStr;
 
 use super::{
     error::{Fault, FenError, MAX_BYTES},
-    variant_fields::{is_count_of_checks, read_checks, read_pockets},
+    variant_fields::{is_count_of_checks, read_checks, read_pocket_field, read_pockets},
 };
 use crate::{
     CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Ruleset, Setup, Square, Variant,
@@ -56,7 +56,7 @@ impl Variant {
     ///
     /// | Variant | What is written | What is also read |
     /// |---|---|---|
-    /// | Crazyhouse | `[Qn]` after the board, and `Q~` for a promoted queen | `/Qn`, `[-]` |
+    /// | Crazyhouse | `[Qn]` after the board, and `Q~` for a promoted queen | `/Qn`, `[-]`, and `Qn` as a seventh field |
     /// | Three-check | the checks left, before the clocks: `3+2 0 1` | the checks given, last: `0 1 +0+1` |
     ///
     /// Without those fields, the pockets are empty and no check has been given.
@@ -112,6 +112,9 @@ fn read_setup(fen: &str, variant: Variant) -> Result<Setup, Fault> {
     setup.set_halfmove_clock(number("halfmove clock")?);
     setup.set_fullmove_number(number("move number")?);
 
+    if let Some(field) = fields.next() {
+        read_pocket_field(&mut setup, field)?;
+    }
     fields.next().map_or(Ok(setup), |_| Err(Fault::Trailing))
 }
 
@@ -133,7 +136,8 @@ fn read_board(setup: &mut Setup, field: &str) -> Result<(), Fault> {
                 continue;
             }
             let piece = Piece::from_letter(symbol).ok_or(Fault::Symbol(symbol, row + 1))?;
-            let is_promoted = !"PpKk".contains(symbol) && symbols.next_if_eq(&'~').is_some();
+            let unmarked = if setup.variant() == Variant::Antichess { "Pp" } else { "PpKk" };
+            let is_promoted = !unmarked.contains(symbol) && symbols.next_if_eq(&'~').is_some();
             if length < 8 {
                 let square = Square::at(row, length as u8);
                 setup.put(square, piece);

@@ -20,15 +20,39 @@ pub(super) fn read_pockets<'a>(setup: &mut Setup, field: &'a str) -> Result<&'a 
             && (is_crazyhouse || is_letters(last) && (1..8).contains(&last.len()))
     });
     let (ranks, pockets) = bracketed.or(ninth_rank).unwrap_or((field, ""));
-    if !is_crazyhouse && (ranks != field || field.contains('~')) {
+    // python-chess marks a promoted king of Antichess too, though nothing hangs on it there.
+    let is_marked = field.contains('~') && setup.variant() != Variant::Antichess;
+    if !is_crazyhouse && (ranks != field || is_marked) {
         return Err(Fault::NeedsCrazyhouse);
     }
+    fill_pockets(setup, pockets).map(|()| ranks)
+}
+
+/// Reads the pockets as chess.com writes them, in a seventh field.
+pub(super) fn read_pocket_field(setup: &mut Setup, field: &str) -> Result<(), Fault> {
+    let mut pieces =
+        Color::ALL.into_iter().flat_map(|color| POCKET_KINDS.map(|kind| kind.of(color)));
+    match setup.variant() {
+        _ if !is_pocket_field(field) || pieces.any(|piece| setup.in_pocket(piece) > 0) => {
+            Err(Fault::Trailing)
+        }
+        Variant::Crazyhouse => fill_pockets(setup, field),
+        _ if field.chars().all(is_dash) => Err(Fault::Trailing),
+        _ => Err(Fault::NeedsCrazyhouse),
+    }
+}
+
+pub(super) fn is_pocket_field(field: &str) -> bool {
+    field.chars().all(|symbol| "QRBNPqrbnp".contains(symbol) || is_dash(symbol))
+}
+
+fn fill_pockets(setup: &mut Setup, pockets: &str) -> Result<(), Fault> {
     for symbol in pockets.chars().filter(|&symbol| !is_dash(symbol)) {
         let piece = Piece::from_letter(symbol).filter(|piece| POCKET_KINDS.contains(&piece.kind()));
         let piece = piece.ok_or(Fault::PocketSymbol(symbol))?;
         setup.set_in_pocket(piece, setup.in_pocket(piece).saturating_add(1));
     }
-    Ok(ranks)
+    Ok(())
 }
 
 pub(super) fn write_pockets(text: &mut impl Write, in_pocket: impl Fn(Piece) -> u8) -> fmt::Result {

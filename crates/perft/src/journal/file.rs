@@ -8,14 +8,20 @@ use std::{
 
 use super::{error::Fault, format::MAX_LINE};
 
-pub(super) fn open_plain_file(path: &Path) -> Result<File, Fault> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+pub(super) fn open_plain_file(path: &Path, access: Access) -> Result<File, Fault> {
     check_plain(path)?;
-    Ok(File::options().read(true).append(true).create(true).open(path)?)
+    let writes = access == Access::Write;
+    Ok(File::options().read(true).append(writes).create(writes).open(path)?)
 }
 
 pub(super) fn first_line(path: &Path) -> Result<String, Fault> {
-    check_plain(path)?;
-    Ok(next_line(&mut BufReader::new(File::open(path)?))?)
+    Ok(next_line(&mut BufReader::new(open_plain_file(path, Access::Read)?))?)
 }
 
 /// Reading a pipe or a device might never end.

@@ -15,7 +15,7 @@ use std::{
 use bitply_core::Position;
 use error::Fault;
 pub use error::JournalError;
-use file::{first_line, judge_lock, next_line, open_plain_file};
+use file::{Access, first_line, judge_lock, next_line, open_plain_file};
 use format::{Header, Records, kind_name};
 
 use crate::{
@@ -72,9 +72,32 @@ impl Journal {
         depth: u32,
         kind: Kind,
     ) -> Result<Journal, PerftError> {
+        Journal::open_with(path.as_ref(), position, depth, kind, Access::Write)
+    }
+
+    /// Reads an existing journal without locking it, so another run may be writing to it. Nothing
+    /// can be recorded in the result. It is for [`Counter::recheck`](crate::Counter::recheck).
+    ///
+    /// # Errors
+    /// As [`Journal::open`].
+    pub fn read(
+        path: impl AsRef<Path>,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+    ) -> Result<Journal, PerftError> {
+        Journal::open_with(path.as_ref(), position, depth, kind, Access::Read)
+    }
+
+    fn open_with(
+        path: &Path,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+        access: Access,
+    ) -> Result<Journal, PerftError> {
         check_depth(depth)?;
-        let path = path.as_ref();
-        Journal::load(path, position, depth, kind)
+        Journal::load(path, position, depth, kind, access)
             .map_err(|fault| JournalError { path: path.into(), fault }.into())
     }
 
@@ -115,9 +138,15 @@ impl Journal {
         self.is_locked
     }
 
-    fn load(path: &Path, position: &Position, depth: u32, kind: Kind) -> Result<Journal, Fault> {
-        let file = open_plain_file(path)?;
-        let is_locked = judge_lock(file.try_lock())?;
+    fn load(
+        path: &Path,
+        position: &Position,
+        depth: u32,
+        kind: Kind,
+        access: Access,
+    ) -> Result<Journal, Fault> {
+        let file = open_plain_file(path, access)?;
+        let is_locked = access == Access::Write && judge_lock(file.try_lock())?;
         let mut input = BufReader::new(file.try_clone()?);
         let first_line = next_line(&mut input)?;
         let stored = Header::read(&first_line);
@@ -155,10 +184,9 @@ impl Journal {
             last_sync: Instant::now(),
         };
         journal.read_records(&mut input)?;
-        journal
-            .file
-            .write_all(missing_part.unwrap_or_default().as_bytes())
-            .map_err(Fault::Write)?;
+        if let Some(part) = missing_part.filter(|_| access == Access::Write) {
+            journal.file.write_all(part.as_bytes()).map_err(Fault::Write)?;
+        }
         Ok(journal)
     }
 

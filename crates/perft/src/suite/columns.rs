@@ -3,6 +3,7 @@
 use super::{
     count::{read_depth, read_depth_and_nodes, read_nodes, unquoted, without_depth_label},
     line::Row,
+    rules::{Field, NO_VALUE, OwnRules},
 };
 
 /// In each list, an earlier name is preferred where a table has several.
@@ -25,14 +26,13 @@ const NODES_NAMES: [&str; 12] = [
 /// With a number, these name the counts at that depth: `d3`, `perft(3)`, `Nodes at depth 3`.
 const DEPTH_WORDS: [&str; 10] =
     ["at", "count", "d", "depth", "expected", "n", "nodes", "p", "perft", "ply"];
-/// What data tools write for an empty cell.
-const NO_VALUE: [&str; 7] = ["", "-", "na", "n/a", "nan", "none", "null"];
 
 #[derive(Clone)]
 pub(super) struct Columns {
     pub(super) fen: usize,
     /// Each column of counts.
     counts: Vec<(Depth, usize)>,
+    rules: Vec<(Field, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,20 +62,38 @@ impl Columns {
             .filter_map(|(name, column)| Some((Depth::Named(depth_named(name)?), column)))
             .collect();
 
+        let rules: Vec<_> = (names.iter().zip(0..))
+            .filter_map(|(name, column)| Some((Field::named(name)?, column)))
+            .collect();
         let depths = find_all(&DEPTH_NAMES);
         let mut nodes = find_all(&NODES_NAMES);
         if nodes.is_empty() && counts.is_empty() {
             // Whatever its name, a column right after the depth is taken for the count.
             let after_depths = depths.iter().map(|column| column + 1);
-            nodes.extend(after_depths.filter(|&column| column < names.len() && column != fen));
+            nodes.extend(after_depths.filter(|&column| {
+                column < names.len() && column != fen && Field::named(&names[column]).is_none()
+            }));
         }
         let depths = depths.into_iter().map(Depth::InColumn);
         counts.extend(depths.cycle().zip(nodes));
-        Some(Columns { fen, counts })
+        Some(Columns { fen, counts, rules })
     }
 
     pub(super) fn has_counts(&self) -> bool {
         !self.counts.is_empty()
+    }
+
+    pub(super) fn rules(&self, cells: &[impl AsRef<str>]) -> Result<OwnRules, String> {
+        let mut rules = OwnRules::default();
+        for &(field, column) in &self.rules {
+            let cell = cells.get(column).map_or("", |cell| cell.as_ref());
+            rules.take(field, cell.split('#').next().unwrap_or(""))?;
+        }
+        Ok(rules)
+    }
+
+    pub(super) fn is_of_rules(&self, column: usize) -> bool {
+        self.rules.iter().any(|&(_, own)| own == column)
     }
 
     pub(super) fn read(&self, cells: &[impl AsRef<str>]) -> Result<Row, String> {
@@ -98,7 +116,12 @@ impl Columns {
         if counts.is_empty() {
             return Err("the FEN has no counts".into());
         }
-        Ok(Row { fen: unquoted(cell(self.fen)).into(), counts, is_unlabelled: false })
+        Ok(Row {
+            fen: unquoted(cell(self.fen)).into(),
+            counts,
+            rules: self.rules(cells)?,
+            is_unlabelled: false,
+        })
     }
 }
 

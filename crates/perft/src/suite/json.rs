@@ -5,8 +5,7 @@ use std::{
     io::{self, BufRead, Read},
 };
 
-use bitply_core::Ruleset;
-use bitply_text::{Lines, excerpt};
+use bitply_text::Lines;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -25,21 +24,16 @@ pub(super) struct Objects {
 pub(super) struct Object {
     pub(super) line: u64,
     pub(super) row: Result<Row, String>,
-    pub(super) rules: Ruleset,
 }
 
 impl Objects {
     /// An object has the given rules, unless it names others.
-    pub(super) fn next(
-        &mut self,
-        input: &mut Lines<impl Read>,
-        rules: Ruleset,
-    ) -> io::Result<Option<Object>> {
+    pub(super) fn next(&mut self, input: &mut Lines<impl Read>) -> io::Result<Option<Object>> {
         loop {
             match (input.skip_blanks(&mut self.lines)?, self.is_in_array) {
                 (Some(b'['), false) | (Some(b']'), true) => self.is_in_array ^= true,
                 (Some(b','), true) => {}
-                (Some(b'{'), _) => return self.read_object(input.rest(), rules).map(Some),
+                (Some(b'{'), _) => return self.read_object(input.rest()).map(Some),
                 (None, false) => return Ok(None),
                 (None, true) => return Err(io::Error::other("the JSON array is never closed")),
                 _ => {
@@ -52,7 +46,7 @@ impl Objects {
         }
     }
 
-    fn read_object(&mut self, input: &mut impl Read, mut rules: Ruleset) -> io::Result<Object> {
+    fn read_object(&mut self, input: &mut impl Read) -> io::Result<Object> {
         let line = self.lines + 1;
         let mut counted =
             LineCounter { input: input.take(MAX_OBJECT_BYTES), lines: &mut self.lines };
@@ -69,25 +63,11 @@ impl Objects {
                 ))
             }
         })?;
-        let mut row = match Columns::named(&names).filter(Columns::has_counts) {
+        let row = match Columns::named(&names).filter(Columns::has_counts) {
             Some(columns) => columns.read(&values),
             None => Err("the JSON object needs fen, depth and nodes".into()),
         };
-        for (name, value) in names.iter().zip(&values) {
-            match (name.as_str(), value.as_str()) {
-                ("chess960", "true") => rules = rules.with_chess960(true),
-                ("variant", "" | "null") => {}
-                ("variant", value) => match value.parse() {
-                    Ok(variant) => rules = rules.with_variant(variant),
-                    Err(_) if value.eq_ignore_ascii_case("chess960") => {
-                        rules = rules.with_chess960(true)
-                    }
-                    Err(cause) => row = Err(format!("unknown variant {}: {cause}", excerpt(value))),
-                },
-                _ => {}
-            }
-        }
-        Ok(Object { line, row, rules })
+        Ok(Object { line, row })
     }
 }
 

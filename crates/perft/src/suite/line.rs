@@ -3,8 +3,9 @@
 use bitply_core::epd::{self, Operation};
 use bitply_text::excerpt;
 
-use super::count::{
-    Count, read_depth, read_depth_and_nodes, read_nodes, unquoted, without_depth_label,
+use super::{
+    count::{Count, read_depth, read_depth_and_nodes, read_nodes, unquoted, without_depth_label},
+    rules::{Field, OwnRules},
 };
 
 pub(super) const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
@@ -16,6 +17,8 @@ pub(super) enum Line {
     BlockPosition(Row),
     /// `perft DEPTH NODES`
     BlockCount(Count),
+    /// `variant NAME` or `chess960 true`
+    BlockRules(OwnRules),
     Row(Row),
 }
 
@@ -23,6 +26,7 @@ pub(super) enum Line {
 pub(super) struct Row {
     pub(super) fen: String,
     pub(super) counts: Vec<Count>,
+    pub(super) rules: OwnRules,
     /// Whether a depth was taken from the place of its count.
     pub(super) is_unlabelled: bool,
 }
@@ -38,10 +42,21 @@ impl Line {
             }
             "epd" if rest.contains('/') => {
                 let fen = epd::split_fen(rest).0.into();
-                Ok(Line::BlockPosition(Row { fen, counts: Vec::new(), is_unlabelled: false }))
+                Ok(Line::BlockPosition(Row {
+                    fen,
+                    counts: Vec::new(),
+                    rules: OwnRules::of_epd(rest)?,
+                    is_unlabelled: false,
+                }))
             }
             "perft" if rest.starts_with(|symbol: char| symbol.is_ascii_digit()) => {
                 read_depth_and_nodes(rest).map(Line::BlockCount)
+            }
+            word if Field::named(word).is_some() && !has_fen(text) => {
+                let mut rules = OwnRules::default();
+                rules
+                    .take_words(format!("{word} {rest}").trim_end())
+                    .map(|_| Line::BlockRules(rules))
             }
             _ => read_row(text).map(Line::Row),
         }
@@ -71,7 +86,7 @@ pub(super) fn split_at_fen(text: &str) -> Option<(&str, &str)> {
     Some(text.split_at(board.as_ptr().addr() - text.as_ptr().addr()))
 }
 
-fn read_row(text: &str) -> Result<Row, String> {
+pub(super) fn read_row(text: &str) -> Result<Row, String> {
     let separator = separator(text);
     let start = text.trim_start();
     // An operation may follow the FEN with no separator, and then starts the first field.
@@ -89,15 +104,23 @@ fn read_row(text: &str) -> Result<Row, String> {
         return Err("the line does not start with a FEN; put # before a title or a comment".into());
     }
 
-    let mut row = Row { fen: fen.into(), counts: Vec::new(), is_unlabelled: false };
+    let mut row = Row {
+        fen: fen.into(),
+        counts: Vec::new(),
+        rules: OwnRules::default(),
+        is_unlabelled: false,
+    };
+    let mut named_rules = 0;
     for (column, field) in fields {
         let value = unquoted(field.text());
-        if let Some(labelled) = without_depth_label(value) {
+        if row.rules.take_words(value)? {
+            named_rules += 1;
+        } else if let Some(labelled) = without_depth_label(value) {
             row.counts.push(read_depth_and_nodes(labelled)?);
         } else if is_other_operation(field) {
             refuse_hidden_count(field)?;
         } else if !value.is_empty() {
-            row.counts.push((read_depth(&column.to_string())?, read_nodes(value)?));
+            row.counts.push((read_depth(&(column - named_rules).to_string())?, read_nodes(value)?));
             row.is_unlabelled = true;
         }
     }

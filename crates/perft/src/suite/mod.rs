@@ -21,6 +21,7 @@ mod input;
 mod json;
 mod line;
 mod ready;
+mod rules;
 mod table;
 
 use std::io::{self, Read};
@@ -30,8 +31,10 @@ use bitply_text::excerpt;
 pub use entry::{KnownCount, SuiteError};
 use input::{Cells, Input};
 use json::Objects;
-use line::Line;
+use line::{Line, Row};
 use ready::Ready;
+#[doc(hidden)]
+pub use rules::ruleset_of_epd;
 use table::Table;
 
 enum Format {
@@ -48,7 +51,7 @@ pub struct Suite<R> {
     format: Format,
     announced_separator: Option<char>,
     table: Option<Table>,
-    /// A header that names no depths, but has columns before the FEN's, such as `name,fen,counts`.
+    /// A header that names no depths, but has columns of rules or before the FEN's, such as `name,fen,counts`.
     names: Option<Table>,
     ready: Ready,
 }
@@ -75,7 +78,7 @@ impl<R: Read> Suite<R> {
         self
     }
 
-    /// Sets the variant that the positions belong to. An object of JSON may name its own.
+    /// Sets the variant that the positions belong to. A row may name its own.
     #[must_use]
     pub fn variant(mut self, variant: Variant) -> Suite<R> {
         self.ready.rules = self.ready.rules.with_variant(variant);
@@ -110,10 +113,10 @@ impl<R: Read> Suite<R> {
                 self.format = if is_json { Format::Json(objects) } else { Format::Lines };
             }
             Format::Json(objects) => {
-                let object = objects.next(&mut feed.lines, self.ready.rules);
+                let object = objects.next(&mut feed.lines);
                 feed.line = objects.lines + 1;
                 match object? {
-                    Some(object) => self.ready.take_row(object.row, object.line, object.rules),
+                    Some(object) => self.ready.take_row(object.row, object.line),
                     None => self.has_ended = true,
                 }
             }
@@ -138,7 +141,9 @@ impl<R: Read> Suite<R> {
         if let Some(table) = Table::headed_by(&text, self.announced_separator) {
             (self.table, self.names) = match table.has_counts() {
                 true => (Some(table), None),
-                false => (None, Some(table).filter(|table| table.fen_column() > 0)),
+                false => {
+                    (None, Some(table).filter(|table| table.fen_column() > 0 || table.has_rules()))
+                }
             };
             return Ok(());
         }
@@ -152,9 +157,16 @@ impl<R: Read> Suite<R> {
                 self.ready.refuse(line, "a quoted cell that starts in this row is never closed")
             }
             Some(Cells { cells, text }) => {
-                match self.table.as_ref().and_then(|table| table.read(&cells)) {
-                    Some(row) => self.ready.take_row(row, line, self.ready.rules),
-                    None => self.take_other_line(&text, line),
+                if let Some(row) = self.table.as_ref().and_then(|table| table.read(&cells)) {
+                    self.ready.take_row(row, line);
+                } else if let Some((rules, cells)) =
+                    self.names.as_ref().and_then(|names| names.without_rules(&cells))
+                {
+                    let row = rules
+                        .and_then(|rules| Ok(Row { rules, ..line::read_row(&cells.join(";"))? }));
+                    self.ready.take_row(row, line);
+                } else {
+                    self.take_other_line(&text, line);
                 }
             }
         }

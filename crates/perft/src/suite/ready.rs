@@ -8,6 +8,7 @@ use super::{
     KnownCount, SuiteError,
     count::Count,
     line::{Line, Row},
+    rules::OwnRules,
 };
 
 #[derive(Default)]
@@ -16,18 +17,24 @@ enum Block {
     Closed,
     /// Its position was refused, so its counts need no errors of their own.
     Broken,
-    Open {
-        position: Box<Position>,
+    /// The FEN is read at the first count, since lines of rules may come between them.
+    Unread {
+        fen: String,
         line: u64,
-        has_counts: bool,
     },
+    Open(Box<Position>),
 }
 
 #[derive(Default)]
 pub(super) struct Ready {
     pub(super) entries: VecDeque<Result<KnownCount, SuiteError>>,
+    /// For the rows that name none.
     pub(super) rules: Ruleset,
     block: Block,
+    /// What the block has named so far, before or after its `epd` line.
+    block_rules: OwnRules,
+    /// The first line of rules that no block's position has taken yet.
+    untaken_rules: Option<u64>,
 }
 
 impl Ready {
@@ -35,24 +42,30 @@ impl Ready {
         match read {
             Line::Id => self.end_block(),
             Line::BlockPosition(row) => {
-                self.close_block(Block::Broken);
-                if let Some(position) = self.read_fen(&row.fen, line, self.rules) {
-                    self.block = Block::Open { position: position.into(), line, has_counts: false };
-                }
+                self.close_block(Block::Unread { fen: row.fen, line });
+                self.block_rules = row.rules.or(self.block_rules);
                 row.counts.into_iter().for_each(|count| self.add_to_block(count, line));
             }
+            Line::BlockRules(rules) => {
+                self.block_rules = rules.or(self.block_rules);
+                self.untaken_rules.get_or_insert(line);
+            }
             Line::BlockCount(count) => self.add_to_block(count, line),
-            Line::Row(row) => self.take_row(Ok(row), line, self.rules),
+            Line::Row(row) => self.take_row(Ok(row), line),
         }
     }
 
     pub(super) fn end_block(&mut self) {
         self.close_block(Block::Closed);
+        self.block_rules = OwnRules::default();
+        if let Some(line) = self.untaken_rules.take() {
+            self.refuse(line, "a line of rules must stand in a block, before its perft lines; in EPD, write FEN ;variant atomic ;D1 20");
+        }
     }
 
-    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64, rules: Ruleset) {
-        self.close_block(Block::Closed);
-        let Row { fen, counts, is_unlabelled } = match row {
+    pub(super) fn take_row(&mut self, row: Result<Row, String>, line: u64) {
+        self.end_block();
+        let Row { fen, counts, rules, is_unlabelled } = match row {
             Ok(row) => row,
             Err(message) => return self.refuse(line, message),
         };
@@ -69,12 +82,21 @@ impl Ready {
     }
 
     fn add_to_block(&mut self, count: Count, line: u64) {
-        match &mut self.block {
+        let is_first = matches!(self.block, Block::Unread { .. });
+        self.block = match mem::take(&mut self.block) {
+            Block::Unread { fen, line } => {
+                let rules = mem::take(&mut self.block_rules);
+                self.untaken_rules = None;
+                self.read_fen(&fen, line, rules)
+                    .map_or(Block::Broken, |position| Block::Open(position.into()))
+            }
+            block => block,
+        };
+        match &self.block {
             Block::Closed => self.refuse(line, "a perft line needs an epd line before it"),
-            Block::Broken => {}
-            Block::Open { position, has_counts, .. } => {
+            Block::Broken | Block::Unread { .. } => {}
+            Block::Open(position) => {
                 let position = Position::clone(position);
-                let is_first = !mem::replace(has_counts, true);
                 self.entries.push_back(Ok(KnownCount {
                     position,
                     count,
@@ -87,13 +109,17 @@ impl Ready {
     }
 
     fn close_block(&mut self, next: Block) {
-        if let Block::Open { line, has_counts: false, .. } = mem::replace(&mut self.block, next) {
+        if let Block::Unread { fen, line } = mem::replace(&mut self.block, next)
+            && let rules = mem::take(&mut self.block_rules)
+            && self.read_fen(&fen, line, rules).is_some()
+        {
             self.refuse(line, "the epd line has no perft line after it");
         }
     }
 
     /// A FEN that is refused leaves its error.
-    fn read_fen(&mut self, fen: &str, line: u64, rules: Ruleset) -> Option<Position> {
+    fn read_fen(&mut self, fen: &str, line: u64, own: OwnRules) -> Option<Position> {
+        let rules = own.over(self.rules);
         let refuse = |error: &bitply_core::FenError| {
             let needs_chess960 =
                 matches!(error.setup_error(), Some(SetupError::CastlingNeedsChess960(..)));

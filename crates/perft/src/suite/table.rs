@@ -7,6 +7,7 @@ use super::{
     columns::Columns,
     input::split,
     line::{Row, SEPARATORS, has_fen, is_blank, split_at_fen},
+    rules::OwnRules,
 };
 
 pub(super) struct Table {
@@ -44,6 +45,24 @@ impl Table {
     /// The number of columns before the FEN's.
     pub(super) fn fen_column(&self) -> usize {
         self.columns.fen
+    }
+
+    /// Under a header with no depths: the rules that a row names, and the row without those cells.
+    pub(super) fn without_rules(
+        &self,
+        cells: &StringRecord,
+    ) -> Option<(Result<OwnRules, String>, Vec<String>)> {
+        let cells: Vec<_> = cells.iter().collect();
+        let others = (0..cells.len())
+            .filter(|&column| column >= self.columns.fen && !self.columns.is_of_rules(column));
+        let has_fen = cells.get(self.columns.fen).is_some_and(|cell| has_fen(cell));
+        (has_fen && self.has_rules()).then(|| {
+            (self.columns.rules(&cells), others.map(|column| cells[column].into()).collect())
+        })
+    }
+
+    pub(super) fn has_rules(&self) -> bool {
+        (0..self.width).any(|column| self.columns.is_of_rules(column))
     }
 
     /// What splits this line into cells. `None` if it is empty, or a comment.

@@ -15,7 +15,7 @@ use crate::{
     letters::Letters,
     record::Movetext,
     start,
-    tags::{Castling, Rules},
+    tags::{CHESS960, Castling, Rules},
     token::Kind,
     warning::Flaw,
 };
@@ -35,6 +35,8 @@ pub(crate) enum Section {
 #[derive(Default)]
 pub(crate) struct Settings {
     pub(crate) letters: Option<Letters>,
+    /// For the games that name none.
+    pub(crate) variant: Variant,
     pub(crate) is_strict: bool,
     pub(crate) is_lenient: bool,
     /// Whether bitply itself wrote the text. The limit on a game's size then does not apply.
@@ -209,11 +211,23 @@ impl<'a> Draft<'a> {
         if let Some(refusal) = self.unknown_variant.take() {
             return Err(refusal);
         }
-        let Rules { variant, castling } = self.rules;
-        if self.fen_line.is_some() || castling == Castling::Chess960 || variant != Variant::Chess {
-            let line = self.fen_line.unwrap_or(1);
+        let names_none =
+            || self.record.tag("Variant").is_none_or(|name| !name.contains(char::is_alphanumeric));
+        if self.settings.variant != Variant::Chess && names_none() {
+            self.rules.variant = self.settings.variant;
+            // Written back, the game must say what it is.
+            self.record.tags.put("Variant", self.rules.variant.title());
+        }
+        let Rules { variant, castling, needs_fen } = self.rules;
+        if self.fen_line.is_some()
+            || needs_fen
+            || castling == Castling::Chess960
+            || variant != Variant::Chess
+        {
+            let line = self.fen_line.unwrap_or(self.last_tag_line.max(1));
+            let rules = self.rules.with_chess960_tag(self.record.tag(CHESS960));
             let (start, repair) =
-                start::read(self.record.tag("FEN"), self.rules).map_err(|fault| fault.at(line))?;
+                start::read(self.record.tag("FEN"), rules).map_err(|fault| fault.at(line))?;
             self.movetext.cursor = Cursor::new(start.clone());
             self.start = start;
             repair.into_iter().for_each(|flaw| self.warn(flaw, line));

@@ -3,9 +3,16 @@
 mod date;
 mod tags;
 
-use std::{collections::VecDeque, fmt, iter};
+use std::{
+    collections::{HashMap, VecDeque},
+    fmt, iter,
+};
 
-use crate::{Element, Record, result::Score, write::write_tags};
+use crate::{
+    Element, Record,
+    result::Score,
+    write::{WIDTH, write_tags},
+};
 
 impl Record {
     /// The game in the strict export format of the standard, though in UTF-8.
@@ -31,6 +38,38 @@ impl Record {
             write_tags(f, tags.iter().map(|(name, value)| (name.as_str(), value)))?;
             self.write_movetext(f, standard(self, self.closed_elements()), true)
         })
+    }
+
+    /// A message for each way in which the [export](Record::export) changes or drops some text.
+    pub fn export_warnings(&self) -> Vec<&'static str> {
+        let comments = || {
+            self.elements().filter_map(|element| match element {
+                Element::Comment(text) => Some(text),
+                _ => None,
+            })
+        };
+        let is_nag = |element: &Element| matches!(element, Element::Nag(_));
+        let kept_nags = standard(self, self.closed_elements()).filter(is_nag).count();
+        let is_long = |word: &str| word.chars().count() + "{}".len() > WIDTH;
+        let mut values = HashMap::new();
+        let has_rival =
+            self.tags().any(|(name, value)| *values.entry(name).or_insert(value) != value);
+        let changes = [
+            (
+                comments().any(|text| text.contains(['{', '}'])),
+                "the export writes a brace in a comment as a parenthesis",
+            ),
+            (
+                comments().flat_map(str::split_whitespace).any(is_long),
+                "the export breaks a word in a comment that is longer than a line",
+            ),
+            (
+                kept_nags < self.elements().filter(is_nag).count(),
+                "the export drops a glyph that belongs to no move",
+            ),
+            (has_rival, "the export keeps only the first of several tags with one name"),
+        ];
+        changes.into_iter().filter_map(|(applies, message)| applies.then_some(message)).collect()
     }
 }
 

@@ -10,6 +10,7 @@ use std::{fmt, iter};
 use bitply_core::{Move, Position, Variant};
 use bitply_game::Line;
 use bitply_text::excerpt;
+use ending::Ending;
 use moves::Moves;
 pub use movetext::Element;
 pub(crate) use movetext::Movetext;
@@ -40,6 +41,8 @@ pub struct Record {
     moves: Moves,
     pub(crate) result: GameResult,
     pub(crate) warnings: Vec<Warning>,
+    /// How the game ended, while an edit of the main line has overruled that.
+    recorded_ending: Option<Box<Ending>>,
 }
 
 impl Record {
@@ -54,7 +57,7 @@ impl Record {
     /// As [`Record::new`], with a line's moves as the main line. A mate or a stalemate sets the result.
     pub fn from_line(line: &Line) -> Record {
         let mut record = Record::new(line.start());
-        record.set_moves(record.start.clone(), record.movetext_along(&line.moves()));
+        record.set_moves(record.start.clone(), record.movetext_along(&record.start, &line.moves()));
         if line.plies() > 0 {
             record.follow_main_line(&record.start.clone());
         }
@@ -70,6 +73,12 @@ impl Record {
     #[doc(hidden)]
     pub fn distinct_tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.distinct()
+    }
+
+    /// The tags with this name, in any letter case.
+    #[doc(hidden)]
+    pub fn tags_named(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.named(name)
     }
 
     /// The value of the first tag with this name, in any letter case.
@@ -116,6 +125,9 @@ impl Record {
         change(&mut self.tags);
         if name.eq_ignore_ascii_case("Result") {
             self.take_result_of_tag();
+        }
+        if ["Result", "Termination"].iter().any(|ending| ending.eq_ignore_ascii_case(name)) {
+            self.recorded_ending = None;
         }
         Ok(())
     }
@@ -184,6 +196,7 @@ impl Record {
     /// Sets the result, and the `Result` tag with it.
     pub fn set_result(&mut self, result: GameResult) {
         self.result = result;
+        self.recorded_ending = None;
         self.tags.put("Result", &result.to_string());
     }
 
@@ -194,6 +207,7 @@ impl Record {
             start,
             result: GameResult::Unknown,
             warnings: Vec::new(),
+            recorded_ending: None,
         }
     }
 

@@ -137,7 +137,7 @@ impl Referee {
                 Game::from_line(line.map_err(refusal)?).into()
             }
             (None, Some(text)) => {
-                let record = read_pgn(&text)?;
+                let record = read_pgn(&text, variant.unwrap_or_default())?;
                 if chess960 && !record.start().is_chess960() {
                     return Err(Error::invalid_params(
                         r#"PGN is Chess960 only with the tag [Variant "Chess960"]"#,
@@ -145,8 +145,8 @@ impl Referee {
                 }
                 if let Some(variant) = variant.filter(|&variant| variant != record.variant()) {
                     return Err(Error::invalid_params(format_args!(
-                        r#"PGN is {variant} only with the tag [Variant "{}"]"#,
-                        variant.title()
+                        "the PGN's Variant tag says {}, not {variant}",
+                        record.variant().title()
                     )));
                 }
                 RecordedGame::load(record, true)?
@@ -168,11 +168,13 @@ fn read_variant(name: &str) -> Result<Variant, Error> {
     })
 }
 
-fn read_pgn(text: &str) -> Result<Record, Error> {
-    let mut games = Reader::new(text.as_bytes());
+fn read_pgn(text: &str, variant: Variant) -> Result<Record, Error> {
+    let mut games = Reader::new(text.as_bytes()).variant(variant);
     let record = games.next().ok_or_else(|| Error::invalid_params("pgn holds no game"))?;
-    let record =
-        record.map_err(|error| Error::refusal(error.code(), format_args!("bad PGN: {error}")))?;
+    let record = record.map_err(|error| {
+        let hint = if error.needs_variant() { " (pass the parameter variant)" } else { "" };
+        Error::refusal(error.code(), format_args!("bad PGN: {error}{hint}"))
+    })?;
     match games.next() {
         None => Ok(record),
         Some(_) => Err(Error::invalid_params("pgn holds more than one game")),

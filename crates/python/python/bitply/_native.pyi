@@ -312,6 +312,7 @@ def read_pgn(
     *,
     where: Callable[[dict[str, str]], object] | None = None,
     on_error: Callable[[PgnError], Any] | None = None,
+    variant: str | None = None,
     pieces: str | None = None,
     encoding: str | None = None,
     strict: bool = False,

@@ -12,10 +12,11 @@ _REQUIRED: Any = object()
 
 
 class Evaluation(NamedTuple):
-    """An engine's view: one of the two is set. Positive numbers favour White."""
+    """An engine's view: `centipawns` or `mate` is set. Positive numbers favour White."""
 
     centipawns: int | None = None
     mate: int | None = None
+    depth: int | None = None
 
 
 class Fault(NamedTuple):
@@ -63,14 +64,14 @@ class Tags(dict[str, str]):
         return value
 
     def popitem(self) -> tuple[str, str]:
-        name, value = dict(self).popitem()
-        del self[name]
-        return name, value
+        for name in reversed(self):
+            return name, self.pop(name)
+        raise KeyError("popitem(): there are no tags")
 
     def clear(self) -> None:
         """Removes all but the tags that describe the start position."""
         for name in list(self):
-            if name.lower() not in ("fen", "setup", "variant"):
+            if name.lower() not in ("fen", "setup", "variant", "variant960"):
                 self.pop(name, None)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -10,7 +10,7 @@ pub use node::Node;
 use pyo3::{prelude::*, types::PyDict};
 pub use record::Record;
 
-use crate::errors;
+use crate::{convert, errors};
 
 /// Asks a `where` function about a game's tags.
 pub fn is_chosen(is_wanted: &Bound<PyAny>, record: &bitply_pgn::Record) -> PyResult<bool> {
@@ -71,11 +71,13 @@ impl PgnReader {
 /// A bad game raises `PgnError`, or is handed to `on_error`. Either way the next can still be read.
 /// `.zst`, `.gz` and `.bz2` are decompressed. The other arguments are the flags of `bitply pgn`.
 #[pyfunction]
-#[pyo3(signature = (source, *, r#where=None, on_error=None, pieces=None, encoding=None, strict=false, lenient=false))]
+#[pyo3(signature = (source, *, r#where=None, on_error=None, variant=None, pieces=None, encoding=None, strict=false, lenient=false))]
+#[allow(clippy::too_many_arguments)]
 pub fn read_pgn(
     source: Bound<PyAny>,
     r#where: Option<Py<PyAny>>,
     on_error: Option<Py<PyAny>>,
+    variant: Option<&str>,
     pieces: Option<&str>,
     encoding: Option<&str>,
     strict: bool,
@@ -83,7 +85,8 @@ pub fn read_pgn(
 ) -> PyResult<PgnReader> {
     let py = source.py();
     let source::Source { input, interrupt, .. } = source::open(source, encoding)?;
-    let mut games = Reader::new(input).strict(strict).lenient(lenient);
+    let mut games =
+        Reader::new(input).variant(convert::variant(variant)?).strict(strict).lenient(lenient);
     if let Some(letters) = pieces {
         games = games.pieces(letters).map_err(|error| errors::pgn(py, error))?;
     }

@@ -142,9 +142,11 @@ impl Node {
     /// An engine's view, from `[%eval 0.17]` or `[%eval #-3]` in the comment.
     #[getter]
     fn evaluation<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let fields = match self.read(py, |node| node.evaluation())? {
-            Some(Evaluation::Centipawns(centipawns)) => (Some(centipawns), None),
-            Some(Evaluation::Mate(moves)) => (None, Some(moves)),
+        let (evaluation, depth) =
+            self.read(py, |node| (node.evaluation(), node.evaluation_depth()))?;
+        let fields = match evaluation {
+            Some(Evaluation::Centipawns(centipawns)) => (Some(centipawns), None, depth),
+            Some(Evaluation::Mate(moves)) => (None, Some(moves), depth),
             _ => return Ok(None),
         };
         py.import("bitply._records")?.call_method1("Evaluation", fields).map(Some)
@@ -154,14 +156,14 @@ impl Node {
     fn set_evaluation(
         &self,
         py: Python,
-        fields: Option<(Option<i64>, Option<i64>)>,
+        fields: Option<(Option<i64>, Option<i64>, Option<i64>)>,
     ) -> PyResult<()> {
         let evaluation = match fields {
             None => None,
-            Some((Some(score), None)) => {
+            Some((Some(score), None, _)) => {
                 Some(Evaluation::Centipawns(convert::whole("centipawns", score)?))
             }
-            Some((None, Some(moves))) => Some(Evaluation::Mate(convert::whole("mate", moves)?)),
+            Some((None, Some(moves), _)) => Some(Evaluation::Mate(convert::whole("mate", moves)?)),
             _ => {
                 return Err(errors::other(
                     "bad_argument",
@@ -169,7 +171,11 @@ impl Node {
                 ));
             }
         };
-        self.edit(py, |mut node| node.set_evaluation(evaluation))
+        let depth = fields
+            .and_then(|(.., depth)| depth)
+            .map(|depth| convert::whole("depth", depth))
+            .transpose()?;
+        self.edit(py, |mut node| node.set_evaluation_with_depth(evaluation, depth))
     }
 
     /// The child after a `Move` or its text. If there is none yet, it is added last.

@@ -25,8 +25,8 @@ pub struct Record {
     tags: Option<Py<PyWeakrefReference>>,
 }
 
-/// The version, the PGN and the game's number.
-type Pickled = (u32, String, Option<u64>);
+/// The version, the PGN, the game's number, and any ending that an edit has overruled.
+type Pickled = (u32, String, Option<u64>, String);
 
 impl From<bitply_pgn::Record> for Record {
     fn from(inner: bitply_pgn::Record) -> Record {
@@ -44,7 +44,7 @@ impl Record {
     }
 
     /// Brings the `Tags` that Python holds up to date. Only what has changed is touched, so a loop
-    /// over the tags may set them.
+    /// over the tags may go on.
     pub(super) fn refresh_tags(&self, py: Python) -> PyResult<()> {
         let Some(held) = self.held_tags(py) else { return Ok(()) };
         let held = held.cast::<PyDict>()?;
@@ -92,12 +92,21 @@ impl Record {
 
     /// Sets or removes a tag for `Tags`, and brings that up to date.
     fn _put_tag(&mut self, py: Python, name: &str, value: Option<&str>) -> PyResult<()> {
+        let spellings: Vec<String> =
+            self.inner.tags_named(name).map(|(name, _)| name.into()).collect();
         let outcome = match value {
             Some(value) => self.inner.set_tag(name, value),
             None => self.inner.remove_tag(name),
         };
         outcome.map_err(|error| errors::pgn(py, error))?;
-        self.refresh_tags(py)
+        let Some(held) = self.held_tags(py) else { return Ok(()) };
+        let held = held.cast::<PyDict>()?;
+        match self.inner.tags_named(name).next() {
+            Some((name, value)) => held.set_item(name, value),
+            None => spellings.iter().try_for_each(|name| {
+                if held.contains(name)? { held.del_item(name) } else { Ok(()) }
+            }),
+        }
     }
 
     /// The node before the first move.
@@ -131,9 +140,12 @@ impl Record {
         self.inner.warnings().iter().map(ToString::to_string).collect()
     }
 
-    /// The game in the standard's strict export format.
-    fn export(&self) -> String {
-        self.inner.export().to_string()
+    /// The game in the standard's strict export format. If that changes any text, it warns.
+    fn export(&self, py: Python) -> PyResult<String> {
+        for message in self.inner.export_warnings() {
+            py.import("warnings")?.call_method1("warn", (message,))?;
+        }
+        Ok(self.inner.export().to_string())
     }
 
     /// The moves that were played, without variations.
@@ -193,23 +205,31 @@ impl Record {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
         Ok((
             py.get_type::<Record>().getattr("_restore")?,
-            (PICKLE_VERSION, self.inner.to_string(), self.game_number),
+            (
+                PICKLE_VERSION,
+                self.inner.to_string(),
+                self.game_number,
+                self.inner.overruled_ending(),
+            ),
         ))
     }
 
     #[staticmethod]
-    #[pyo3(signature = (version, text, game_number=None))]
+    #[pyo3(signature = (version, text, game_number=None, overruled_ending=""))]
     fn _restore(
         py: Python,
         version: u32,
         text: &str,
         game_number: Option<u64>,
+        overruled_ending: &str,
     ) -> PyResult<Record> {
         convert::check_pickle(version)?;
         let game = Reader::new(text.as_bytes())
             .trusting()
             .next()
             .ok_or_else(|| errors::other("bad_argument", "the pickle is damaged"))?;
-        game.map(|game| Record::numbered(game, game_number)).map_err(|error| errors::pgn(py, error))
+        let mut game = game.map_err(|error| errors::pgn(py, error))?;
+        game.set_overruled_ending(overruled_ending);
+        Ok(Record::numbered(game, game_number))
     }
 }

@@ -54,7 +54,7 @@ pub fn run(
         );
     }
     let mut tally = None;
-    if !args.unique || args.each || args.divide || args.stats || journal.is_some() {
+    if !args.unique || args.each || args.divide || args.stats {
         // A depth past the limit is refused before any row is counted.
         let first = if args.each && (1..=MAX_DEPTH).contains(&depth) { 1 } else { depth };
         for row_depth in first..=depth {

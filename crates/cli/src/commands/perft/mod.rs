@@ -30,6 +30,10 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     if args.unique && position.variant() != Variant::Chess {
         return Err(PerftError::OnlyChess("--unique counts", position.variant()).into());
     }
+    if args.unique && args.checkpoint.is_some() {
+        let refusal = "--unique cannot resume from a --checkpoint, since a journal holds counts and not positions";
+        return Err(Failure::new("usage", refusal));
+    }
     if let Some(samples) = args.estimate {
         return estimate::run(args, &position, samples, as_json, out);
     }

@@ -64,7 +64,7 @@ pub fn run(
     }
     let (args, position) = &completed_from_journal(args, path)?;
     args.tuning.backend.check_variant(position.variant())?;
-    let journal = args.open_journal(path, position)?;
+    let journal = Journal::read(path, position, args.depth(), args.kind())?;
     if journal.finished_units() == 0 {
         return Err(no_units());
     }

@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bitply_core::Variant;
 use bitply_pgn::{PgnError, Reader, Record};
 
 use crate::{
@@ -23,7 +24,10 @@ Examples:
   bitply pgn --json games.pgn | jq -r .fen
   bitply pgn --rewrite messy.pgn > clean.pgn";
 
+const READ_FAILED: &str = "read_failed";
 const PIECES_HINT: &str = " (pass the letters for KQRBN with --pieces, such as KDTLS or RDTFC)";
+const VARIANT_HINT: &str =
+    " (for games with no Variant tag, pass --variant, as in --variant crazyhouse)";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -48,6 +52,10 @@ pub struct Args {
     #[arg(long, value_name = "LETTERS")]
     pieces: Option<String>,
 
+    /// The rules of the games that have no Variant tag, such as crazyhouse
+    #[arg(long, value_name = "NAME", default_value = "chess")]
+    variant: Variant,
+
     /// Make each warning a failure
     #[arg(long)]
     strict: bool,
@@ -66,7 +74,8 @@ impl Args {
     }
 
     fn reader<R: Read>(&self, input: R) -> Result<Reader<R>, Failure> {
-        let reader = Reader::new(input).strict(self.strict).lenient(self.lenient);
+        let reader =
+            Reader::new(input).variant(self.variant).strict(self.strict).lenient(self.lenient);
         match &self.pieces {
             Some(letters) => reader
                 .pieces(letters)
@@ -84,7 +93,7 @@ struct Report<'a, W: Write> {
     bad: u64,
     plies: u64,
     has_unread_file: bool,
-    has_refused_latin_1: bool,
+    has_strict_warning: bool,
     is_unfinished: bool,
 }
 
@@ -105,7 +114,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
         bad: 0,
         plies: 0,
         has_unread_file: false,
-        has_refused_latin_1: false,
+        has_strict_warning: false,
         is_unfinished: false,
     };
     args.files.iter().try_for_each(|path| report.read(path))?;
@@ -122,7 +131,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     report.out.flush()?;
     Ok(match report {
         Report { has_unread_file: true, .. } => Verdict::BadInput,
-        Report { bad: 1.., .. } | Report { has_refused_latin_1: true, .. } => Verdict::CheckFailed,
+        Report { bad: 1.., .. } | Report { has_strict_warning: true, .. } => Verdict::CheckFailed,
         Report { is_unfinished: true, .. } => Verdict::Passed.unfinished(),
         _ => Verdict::Passed,
     })
@@ -140,7 +149,7 @@ impl<W: Write> Report<'_, W> {
                 return Ok(self.error(
                     path,
                     0,
-                    "read_failed",
+                    READ_FAILED,
                     &format!("cannot be read: {error}"),
                 )?);
             }
@@ -152,14 +161,23 @@ impl<W: Write> Report<'_, W> {
             }
             if let Some(line) = games.latin_1_line().filter(|_| !is_latin_1) {
                 is_latin_1 = true;
-                self.has_refused_latin_1 |= self.args.strict;
+                self.has_strict_warning |= self.args.strict;
                 warn(&format!(
                     "{}:{line}: this is not UTF-8, and is read as Latin-1; if it is in another code page, pass --encoding",
                     path.display()
                 ));
             }
             match game {
-                Ok(record) => self.game(&record).and_then(|()| self.warnings(path, &record))?,
+                Ok(record) => {
+                    self.game(&record)?;
+                    self.warnings(path, &record)?;
+                    if self.args.export {
+                        for message in record.export_warnings() {
+                            self.has_strict_warning |= self.args.strict;
+                            warn(&format!("{}:{}: {message}", path.display(), games.game_line()));
+                        }
+                    }
+                }
                 Err(error) => self.bad_game(path, &error)?,
             }
         }
@@ -205,7 +223,13 @@ impl<W: Write> Report<'_, W> {
     fn bad_game(&mut self, path: &Path, error: &PgnError) -> io::Result<()> {
         self.has_unread_file |= error.io_error().is_some();
         self.bad += u64::from(error.io_error().is_none());
-        let hint = if error.needs_pieces() { PIECES_HINT } else { "" };
+        let hint = if error.needs_pieces() {
+            PIECES_HINT
+        } else if error.needs_variant() {
+            VARIANT_HINT
+        } else {
+            ""
+        };
         self.error(path, error.line().unwrap_or(0), error.code(), &(error.message() + hint))
     }
 
@@ -241,6 +265,10 @@ impl<W: Write> Report<'_, W> {
         if self.as_json {
             let error = ErrorFields { code, message, line: Some(line), file: Some(&file) };
             json_line(&mut self.out, &ErrorObject { error })?;
+        } else if code == READ_FAILED {
+            // It is no verdict on a game, so it is no part of the report.
+            self.out.flush()?;
+            writeln!(Output::new(anstream::stderr()), "{text}")?;
         } else {
             self.remark(&text)?;
         }

@@ -37,13 +37,16 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     }
     let mut game = Game::from_line(args.position.line()?);
     game.set_player(Color::White, &args.white).set_player(Color::Black, &args.black);
-    let table = Table::new(game);
+    let mut table = Table::new(game);
     table.draw(out)?;
-    converse(table, io::stdin().is_terminal(), out)?;
-    Ok(Verdict::Passed)
+    converse(&mut table, io::stdin().is_terminal(), out)?;
+    match table.take_failed_save() {
+        Some(cause) => Err(Failure::new("write_failed", format!("a game was not saved: {cause}"))),
+        None => Ok(Verdict::Passed),
+    }
 }
 
-fn converse(mut table: Table, has_person: bool, out: &mut impl Write) -> Result<(), Failure> {
+fn converse(table: &mut Table, has_person: bool, out: &mut impl Write) -> Result<(), Failure> {
     let mut lines = Lines::new(Normalized::new(io::stdin().lock()));
     let mut warned = None;
     if has_person {

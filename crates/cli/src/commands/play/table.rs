@@ -37,15 +37,31 @@ pub struct Table {
     bottom: Color,
     /// Who has offered a draw. The offer lapses when the game changes.
     offer: Option<Color>,
+    /// Why the last save of this game failed, until another succeeds.
+    failed_save: Option<String>,
+    /// The same, for a game that was then left.
+    lost_save: Option<String>,
 }
 
 impl Table {
     pub fn new(game: Game) -> Table {
-        Table { stored: Record::from_game(&game), game, bottom: Color::White, offer: None }
+        Table {
+            stored: Record::from_game(&game),
+            game,
+            bottom: Color::White,
+            offer: None,
+            failed_save: None,
+            lost_save: None,
+        }
     }
 
     pub fn has_unsaved_moves(&self) -> bool {
         !self.stored.main_line().eq(self.game.history().iter().copied())
+    }
+
+    /// Why some game that was to be saved is not.
+    pub fn take_failed_save(&mut self) -> Option<String> {
+        self.lost_save.take().or(self.failed_save.take())
     }
 
     pub fn prompt(&self) -> String {
@@ -68,7 +84,11 @@ impl Table {
         match command {
             Command::Moves(square) => return self.list(square),
             Command::Offer => return self.offer_draw(),
-            Command::Save { path, replace } => return self.save(&path, replace),
+            Command::Save { path, replace } => {
+                let saved = self.save(&path, replace);
+                self.failed_save = saved.as_ref().err().map(ToString::to_string);
+                return saved;
+            }
             Command::Load { path, number } => return self.load(&path, number),
             Command::Fen => return Ok(Answer::Words(fen_with_variant(game.position()))),
             Command::Help => return Ok(Answer::Words(HELP.into())),
@@ -98,7 +118,11 @@ impl Table {
                 for color in Color::ALL {
                     fresh.set_player(color, game.player(color));
                 }
-                *self = Table { bottom: self.bottom, ..Table::new(fresh) };
+                *self = Table {
+                    bottom: self.bottom,
+                    lost_save: self.take_failed_save(),
+                    ..Table::new(fresh)
+                };
             }
         }
         self.offer = None;
@@ -184,7 +208,8 @@ impl Table {
         let game = record.to_game().map_err(|refusal| format!("cannot load {name}: {refusal}"))?;
         let warnings: Vec<_> =
             record.warnings().iter().map(|warning| format!("Warning: {warning}")).collect();
-        *self = Table { game, stored: record, bottom: self.bottom, offer: None };
+        self.lost_save = self.take_failed_save();
+        (self.game, self.stored, self.offer) = (game, record, None);
         let more = if has_more {
             format!(". It has more: load {name} {}", number + 1)
         } else {

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use bitply_core::{Ruleset, Variant, epd};
 use bitply_debug::sent_fen;
+use bitply_perft::suite::ruleset_of_epd;
 use bitply_protocol::json::Decimal;
 use bitply_text::{Line, Lines, Normalized, TOO_LONG};
 use serde::Serialize;
@@ -114,11 +115,14 @@ impl<W: Write> Generator<'_, W> {
     }
 
     fn take_line(&mut self, file: &str, number: u64, text: &str) -> io::Result<()> {
-        let counted = read_position(text, self.ruleset).and_then(|position| {
-            let counts =
-                (1..=self.depth).map(|depth| self.counter.count(file, number, &position, depth));
-            Ok((counts.collect::<Result<Vec<_>, _>>()?, position))
-        });
+        let counted = ruleset_of_epd(text, self.ruleset)
+            .map_err(|message| Failure::new("bad_fen", message))
+            .and_then(|ruleset| read_position(text, ruleset))
+            .and_then(|position| {
+                let counts = (1..=self.depth)
+                    .map(|depth| self.counter.count(file, number, &position, depth));
+                Ok((counts.collect::<Result<Vec<_>, _>>()?, position))
+            });
         let (counts, position) = match counted {
             Ok(counted) => counted,
             Err(failure) => {
@@ -130,9 +134,8 @@ impl<W: Write> Generator<'_, W> {
         let id = epd::operations(epd::split_fen(text).1, ';')
             .find(|operation| operation.opcode() == "id");
         let counts = (1..).zip(counts);
+        let variant = (position.variant() != Variant::Chess).then_some(position.variant().name());
         if self.as_json {
-            let variant =
-                (self.ruleset.variant() != Variant::Chess).then_some(self.ruleset.variant().name());
             let id = id.map(|id| id.operands().trim_matches('"'));
             let chess960 = position.is_chess960();
             for (depth, nodes) in counts {
@@ -146,6 +149,11 @@ impl<W: Write> Generator<'_, W> {
         } else {
             let mut operations: Vec<_> =
                 counts.map(|(depth, nodes)| format!(";D{depth} {nodes}")).collect();
+            operations.extend(variant.map(|name| format!(";variant {name}")));
+            // Otherwise the FEN's castling files say so.
+            if position.is_chess960() && position.castling_rooks().is_empty() {
+                operations.push(";chess960 true".into());
+            }
             operations.extend(id.map(|id| format!(";id {}", id.operands())));
             writeln!(self.out, "{fen} {}", operations.join(" "))?;
         }

@@ -33,6 +33,7 @@ Dialects, told apart line by line:
   blocks of `id NAME`, `epd FEN` and `perft 1 20` lines
   a table under a header such as fen,depth,nodes or fen,d1,d2
 A file may also be a JSON array of objects with fen, depth and nodes.
+An operation, a column, a field or a line of a block may be variant or chess960.
 
 Examples:
   bitply suite perft-data/*.epd --max-depth 6

@@ -53,7 +53,11 @@ pub(super) fn with_clock(comment: &str, left: Option<Duration>) -> String {
     with_command(comment, "%clk", left.map(text))
 }
 
-pub(super) fn with_evaluation(comment: &str, evaluation: Option<Evaluation>) -> String {
+pub(super) fn with_evaluation(
+    comment: &str,
+    evaluation: Option<Evaluation>,
+    depth: Option<u32>,
+) -> String {
     let text = |evaluation| match evaluation {
         Evaluation::Mate(moves) => format!("#{moves}"),
         Evaluation::Centipawns(score) => {
@@ -61,7 +65,8 @@ pub(super) fn with_evaluation(comment: &str, evaluation: Option<Evaluation>) -> 
             format!("{}{}.{:02}", if score < 0 { "-" } else { "" }, size / 100, size % 100)
         }
     };
-    with_command(comment, "%eval", evaluation.map(text))
+    let depth = depth.map(|depth| format!(",{depth}")).unwrap_or_default();
+    with_command(comment, "%eval", evaluation.map(|evaluation| text(evaluation) + &depth))
 }
 
 /// A number with no sign or exponent, in thousandths. Further decimals are cut off.
@@ -110,9 +115,21 @@ pub(super) fn clock(comment: &str) -> Option<Duration> {
     milliseconds.map(Duration::from_millis)
 }
 
-/// A depth may follow the score, after a comma.
+pub(super) fn evaluation_depth(comment: &str) -> Option<u32> {
+    evaluation(comment)?;
+    operand(comment, "%eval")?.split(',').nth(1)?.trim().parse().ok()
+}
+
+/// The score is in pawns, as Lichess writes it. A depth may follow after a comma. ChessBase always
+/// writes one, after a whole number of centipawns.
 pub(super) fn evaluation(comment: &str) -> Option<Evaluation> {
-    let score = operand(comment, "%eval")?.split(',').next()?;
+    let mut fields = operand(comment, "%eval")?.split(',');
+    let score = fields.next()?.trim();
+    if fields.next().is_some_and(|depth| depth.trim().parse::<i64>().is_ok())
+        && !score.contains(['.', '#'])
+    {
+        return score.parse().ok().map(Evaluation::Centipawns);
+    }
     if let Some(moves) = score.strip_prefix('#') {
         return moves.parse().ok().map(Evaluation::Mate);
     }

@@ -11,8 +11,8 @@ use crate::{PgnError, Record, error::Fault, texts::check_size};
 /// A [`Node`] that can be edited. The record's moves and text follow at once.
 ///
 /// If an edit makes the main line end in mate or stalemate, the [result](Record::result) follows.
-/// If an edit removes the mate or stalemate that gave the result, the result becomes unknown. A
-/// `PlyCount` tag is kept true.
+/// If an edit removes the mate or stalemate that gave the result, the result becomes unknown. If such
+/// an edit is taken back, the recorded result and `Termination` return. A `PlyCount` tag is kept true.
 pub struct NodeMut<'a> {
     pub(super) record: &'a mut Record,
     pub(super) id: NodeId,
@@ -98,12 +98,27 @@ impl<'a> NodeMut<'a> {
         self.set_comment(&commands::with_clock(self.as_node().comment(), left))
     }
 
-    /// Writes or removes the [evaluation](Node::evaluation). The rest of the comment stays.
+    /// Writes or removes the [evaluation](Node::evaluation). The rest of the comment stays, and so does
+    /// the depth of an evaluation that is set to itself.
     ///
     /// # Errors
     /// The comment would be longer than 2 GiB.
     pub fn set_evaluation(&mut self, evaluation: Option<Evaluation>) -> Result<(), PgnError> {
-        self.set_comment(&commands::with_evaluation(self.as_node().comment(), evaluation))
+        let node = self.as_node();
+        let depth = node.evaluation_depth().filter(|_| node.evaluation() == evaluation);
+        self.set_evaluation_with_depth(evaluation, depth)
+    }
+
+    /// As [`NodeMut::set_evaluation`], with or without a [depth](Node::evaluation_depth).
+    ///
+    /// # Errors
+    /// The comment would be longer than 2 GiB.
+    pub fn set_evaluation_with_depth(
+        &mut self,
+        evaluation: Option<Evaluation>,
+        depth: Option<u32>,
+    ) -> Result<(), PgnError> {
+        self.set_comment(&commands::with_evaluation(self.as_node().comment(), evaluation, depth))
     }
 
     /// Replaces the [glyphs](Node::nags).

@@ -85,9 +85,15 @@ impl<'a> Node<'a> {
         commands::clock(self.comment())
     }
 
-    /// An engine's view, from `[%eval 0.17]` or `[%eval #-3]` in the comment.
+    /// An engine's view, from `[%eval 0.17]` or `[%eval #-3]` in the comment. A whole number that is
+    /// followed by a depth is in centipawns: `[%eval 17,22]`.
     pub fn evaluation(&self) -> Option<Evaluation> {
         commands::evaluation(self.comment())
+    }
+
+    /// The depth of that search, from `[%eval 0.17,22]`.
+    pub fn evaluation_depth(&self) -> Option<u32> {
+        commands::evaluation_depth(self.comment())
     }
 }
 
