@@ -69,7 +69,9 @@ rust_api() {
     # Cargo would take the other tree's files for its own.
     rm -rf "$ROOT"/target/api/doc "$ROOT"/target/api/debug/.fingerprint/bitply-*
     RUSTDOCFLAGS="-Z unstable-options --output-format json" document_public_crates
-    "$ROOT/target/debug/examples/public_api" "$ROOT"/target/api/doc/*.json | sort -u
+    "$ROOT/target/debug/examples/public_api" "$ROOT"/target/api/doc/*.json |
+        # Neither core's private modules nor a struct's private fields are part of the API.
+        sed -E 's/bitply_core(::[a-z_]+)+::([A-Z])/bitply_core::\2/g; s/\(_\)$//' | sort -u
 }
 
 # Each item that is gone or changed must be in .ci/breaks.txt, and no other.

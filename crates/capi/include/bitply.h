@@ -63,7 +63,8 @@ const char *bitply_error_code(void);
 const char *bitply_error_message(void);
 
 // Starts a game from a copy of a position, with the moves that led to it. The caller frees the game.
-BitplyResult bitply_game_new(const BitplyPosition *start, BitplyGame **game);
+BitplyResult bitply_game_new(const BitplyPosition *start,
+                             BitplyGame **game);
 
 // Frees a game.
 void bitply_game_free(BitplyGame *game);

@@ -125,7 +125,7 @@ onPage("the board is one tab stop", "desktop", async (page, { press, focused, te
   await type("Tab");
   assert.equal(await focused(), "first");
   await page.press("#flip", "Enter");
-  await page.focus("#moves");
+  await page.focus("#first");
   await type("Shift+Tab ArrowLeft ArrowUp ArrowUp ArrowUp ArrowUp");
   assert.equal(await focused(), "e1");
 
