@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use bitply_core::{Bitboard, Color, Move, PieceKind, Position, Square};
+use bitply_core::{Bitboard, Color, Move, MoveList, PieceKind, Position, Square, StagedPicker};
 use pretty_assertions::assert_eq;
 
 use crate::common::*;
@@ -208,6 +208,65 @@ fn the_picker_yields_each_move_once_from_the_best_down() {
         assert!(picked.iter().map(|&mv| score(mv)).eq(scores));
         assert_eq!(sorted_uci(&position, &picked), legal);
         assert_eq!(sorted_uci(&position, &moves), legal);
+    }
+}
+
+#[test]
+fn the_staged_picker_yields_each_move_once_in_the_order_of_its_stages() {
+    let scorers: [fn(Move) -> i32; 3] = [
+        |mv| i32::from(mv.code()).wrapping_mul(0x5bd1_e995),
+        |mv| [i32::MIN, 0, i32::MAX][mv.to().index() % 3],
+        |_| i32::MIN,
+    ];
+    for (index, position) in varied_positions(18, 6000).into_iter().enumerate() {
+        let score = scorers[index % 3];
+        let legal = position.legal_moves();
+        let hash_move = legal.get(index % 41).copied();
+        // So many moves come before the search asks to skip the quiet ones.
+        let skip_after = [0, 3, usize::MAX, usize::MAX][index % 4];
+        let mut picker = StagedPicker::new(hash_move);
+        let mut picked = MoveList::new();
+        let mut scored = Vec::new();
+        loop {
+            if picked.len() == skip_after {
+                picker.skip_quiet_moves();
+            }
+            let note = |mv| {
+                scored.push(mv);
+                score(mv)
+            };
+            let Some(mv) = picker.next(&position, note) else { break };
+            let is_early = Some(mv) == hash_move || mv.is_noisy() && score(mv) >= 0;
+            assert!(!is_early || scored.iter().all(|mv| mv.is_noisy()), "{position:?}");
+            picked.push(mv);
+        }
+        assert_eq!(scored.iter().collect::<HashSet<_>>().len(), scored.len());
+
+        let rank = |&mv: &Move| match Some(mv) == hash_move {
+            true => (2, 0),
+            false => (i32::from(mv.is_noisy() && score(mv) >= 0), score(mv)),
+        };
+        assert!(picked.iter().rev().is_sorted_by_key(rank), "{position:?}");
+        let mut expected = legal.clone();
+        let before_skip = &picked[..skip_after.min(picked.len())];
+        expected
+            .retain(|mv| mv.is_noisy() || picked.len() < skip_after || before_skip.contains(&mv));
+        assert_eq!(sorted_uci(&position, &picked), sorted_uci(&position, &expected));
+        assert!(picked.len() >= skip_after || picked.len() == legal.len());
+    }
+}
+
+#[test]
+fn the_numbers_of_pieces_and_of_the_turn_make_up_the_key() {
+    for position in varied_positions(19, 2000) {
+        if position.castling_rooks().is_empty() && position.en_passant().is_none() {
+            let pieces = Color::ALL.into_iter().flat_map(|color| position.pieces(color));
+            let turn = if position.turn() == Color::Black { Position::TURN_KEY } else { 0 };
+            assert_eq!(
+                pieces.fold(turn, |key, (piece, square)| key ^ piece.key(square)),
+                position.key()
+            );
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use bitply_core::{Change, Color, FenError, Move, Piece, PieceKind, Position};
+use bitply_core::{Change, Color, FenError, Move, Piece, PieceKind, Position, StagedPicker};
 
 /// The score of giving mate now. Each ply of delay costs one.
 pub const MATE: i32 = 30_000;
@@ -24,6 +24,11 @@ fn gain_for_white(change: Change) -> i32 {
         Change::Lifted(piece, _) | Change::Unpocketed(piece) => -signed(piece),
         _ => 0,
     }
+}
+
+/// Orders the moves of a stage. A losing capture scores below 0, so it waits for the quiet moves.
+fn promise(position: &Position, mv: Move) -> i32 {
+    if position.gives_check(mv) { MATE } else { position.static_exchange(mv, value) }
 }
 
 #[derive(Clone, Copy)]
@@ -67,27 +72,25 @@ impl Searcher {
         // At depth 0 only sound captures and promotions go on, or else all answers to a check.
         let is_check = self.position.is_check();
         let may_stand = depth == 0 && !is_check;
-        let mut moves =
-            if may_stand { self.position.noisy_moves() } else { self.position.legal_moves() };
         let mut best = match self.position.turn() {
             Color::White if may_stand => (None, self.material),
             Color::Black if may_stand => (None, -self.material),
-            _ if moves.is_empty() && !is_check => (None, 0),
+            _ if !is_check && self.position.legal_move_count() == 0 => (None, 0),
             _ => (None, -MATE),
         };
-        moves.retain(|mv| !may_stand || self.position.static_exchange_at_least(mv, 0, value));
-        let promise = |mv| match hint {
-            Some(hint) if hint == mv => i32::MAX,
-            _ if self.position.gives_check(mv) => MATE,
-            _ => self.position.static_exchange(mv, value),
-        };
+        let mut picker = StagedPicker::new(hint);
+        if may_stand {
+            picker.skip_quiet_moves();
+        }
 
         let first_alpha = alpha;
-        for (mv, _) in moves.pick_best(promise) {
-            alpha = alpha.max(best.1);
-            if alpha >= beta {
-                break;
+        while best.1 < beta
+            && let Some(mv) = picker.next(&self.position, |mv| promise(&self.position, mv))
+        {
+            if may_stand && !self.position.static_exchange_at_least(mv, 0, value) {
+                continue;
             }
+            alpha = alpha.max(best.1);
             let score = self.score_of(mv, depth.saturating_sub(1), alpha, beta);
             if score > best.1 {
                 best = (Some(mv), score);

@@ -64,7 +64,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use castling::{CastlingNotation, CastlingSide};
 pub use color::Color;
 pub use direction::Direction;
-pub use engine::{Book, BookError, IgnoringClocks};
+pub use engine::{Book, BookError, IgnoringClocks, StagedPicker};
 pub use fen::{Fen, FenError, LineError, LineMoves, NAMED_POSITIONS, read_line, read_position};
 #[doc(hidden)]
 pub use fen::{LONGEST_FEN, epd};

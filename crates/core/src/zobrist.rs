@@ -12,7 +12,8 @@ pub(crate) const fn mix(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-const fn number(index: usize) -> u64 {
+#[inline]
+pub(crate) const fn number(index: usize) -> u64 {
     mix((index as u64 + 1).wrapping_mul(GOLDEN_GAMMA))
 }
 

@@ -1,8 +1,13 @@
 //! Each call that a variant could make wrong, against an answer that is found another way.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    iter,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
-use bitply_core::{Book, Change, Color, Move, Piece, PieceKind, Position, Setup, Square, Variant};
+use bitply_core::{
+    Book, Change, Color, Move, Piece, PieceKind, Position, Setup, Square, StagedPicker, Variant,
+};
 use bitply_game::{Game, Line, Status};
 use bitply_glue::StoredMove;
 
@@ -58,6 +63,28 @@ const POSITION_CALLS: &[(&str, PositionCall)] = &[
     }),
     ("noisy_moves, quiet_moves", |p| {
         is_legal_set(p, [&p.noisy_moves()[..], &p.quiet_moves()].concat())
+    }),
+    ("StagedPicker", |p| {
+        let mut picker = StagedPicker::new(p.legal_moves().last().copied());
+        is_legal_set(
+            p,
+            iter::from_fn(|| picker.next(p, |mv| mv.to().index() as i32 - 32)).collect(),
+        )
+    }),
+    ("attacked_by", |p| {
+        Color::ALL.into_iter().all(|side| {
+            let is_attacked = |&square: &Square| !p.attackers(square, side).is_empty();
+            p.attacked_by(side) == Square::ALL.into_iter().filter(is_attacked).collect()
+        })
+    }),
+    ("drop_squares", |p| {
+        let moves = p.legal_moves();
+        p.is_check()
+            || PieceKind::STANDARD.into_iter().all(|kind| {
+                let piece = kind.of(p.turn());
+                let drops = moves.iter().filter(|mv| mv.is_drop() && mv.piece() == piece);
+                p.drop_squares(piece) - p.occupied() == drops.map(|mv| mv.to()).collect()
+            })
     }),
     ("visit_legal_moves", |p| {
         let mut moves = Vec::new();

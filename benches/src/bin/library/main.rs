@@ -50,15 +50,16 @@ fn main() -> Outcome<()> {
 }
 
 fn search_table() -> Outcome<()> {
-    let names = [Bitply::NAME, Shakmaty::NAME, CozyChess::NAME].join(" | ");
-    println!("| Nanoseconds a node | {names} | against the faster |\n|---|--:|--:|--:|--:|");
+    let names = [Bitply::NAME, Gigachess::NAME, Shakmaty::NAME, CozyChess::NAME].join(" | ");
+    println!("| Nanoseconds a node | {names} | against the fastest |\n|---|--:|--:|--:|--:|--:|");
     let mut leads = Vec::new();
     for ((name, fen, _), depth) in REFERENCE.into_iter().zip(SEARCH_DEPTHS) {
-        let entrants = [search::<Bitply>, search::<Shakmaty>, search::<CozyChess>];
+        let entrants =
+            [search::<Bitply>, search::<Gigachess>, search::<Shakmaty>, search::<CozyChess>];
         let (nodes, times) = race(&mut entrants.map(|entrant| entrant(fen, depth)), ROUNDS)?;
         leads.push(print_row(&format!("{name} {depth}, {nodes} nodes"), nodes as f64, &times));
     }
-    println!("| mean | | | | **{:.2}x** |", geometric_mean(&leads));
+    println!("| mean | | | | | **{:.2}x** |", geometric_mean(&leads));
     Ok(())
 }
 

@@ -12,10 +12,18 @@
 //! assert!(!attacks::rook(Square::A1, blocker).contains(Square::A4));
 //! ```
 
-mod sliders;
+mod kindergarten;
+mod lines;
+#[cfg(target_pointer_width = "64")]
+mod magic;
 
 pub use crate::ray::ray;
-pub use sliders::{between, bishop, line, rook};
+#[cfg(not(target_pointer_width = "64"))]
+pub use kindergarten::bishop;
+pub use kindergarten::rook;
+pub use lines::{between, line};
+#[cfg(target_pointer_width = "64")]
+pub use magic::bishop;
 
 use crate::{Bitboard, Color, Direction, PieceKind, Square, geometry};
 
@@ -105,4 +113,27 @@ pub(crate) fn knight_spread(knights: Bitboard) -> Bitboard {
     let one_file = knights << 1 & 0xfefe_fefe_fefe_fefe | knights >> 1 & 0x7f7f_7f7f_7f7f_7f7f;
     let two_files = knights << 2 & 0xfcfc_fcfc_fcfc_fcfc | knights >> 2 & 0x3f3f_3f3f_3f3f_3f3f;
     Bitboard::from_bits(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
+}
+
+#[test]
+fn each_slider_table_gives_the_rays_for_every_occupancy() {
+    type LookUp = fn(Square, Bitboard) -> Bitboard;
+    let sliders: [(_, LookUp); 3] = [
+        (PieceKind::BISHOP, bishop),
+        (PieceKind::BISHOP, kindergarten::bishop),
+        (PieceKind::ROOK, rook),
+    ];
+    for (kind, look_up) in sliders {
+        let by_rays =
+            |from, occupied| geometry::STANDARD[kind.index()].attacks(from, Color::White, occupied);
+        for from in Square::ALL {
+            let reach = by_rays(from, Bitboard::EMPTY);
+            let mut blockers = Bitboard::EMPTY;
+            for _ in 0..1 << reach.len() {
+                let attacks = look_up(from, blockers | !reach);
+                assert_eq!(attacks, by_rays(from, blockers), "{kind:?} on {from}");
+                blockers = Bitboard::from_bits(blockers.bits().wrapping_sub(reach.bits())) & reach;
+            }
+        }
+    }
 }

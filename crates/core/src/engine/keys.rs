@@ -1,6 +1,7 @@
 use super::polyglot_numbers::NUMBERS;
 use crate::{
-    CastlingSide, Color, Move, PieceKind, PieceSet, Position, Square, Variant, attacks, zobrist,
+    CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Position, Square, Variant, attacks,
+    zobrist,
 };
 
 impl<S: PieceSet> Position<S> {
@@ -31,7 +32,30 @@ impl<S: PieceSet> Position<S> {
     }
 }
 
+impl Piece {
+    /// The Zobrist number of this piece on a square, for cuckoo tables and material keys. A position's
+    /// [key](Position::key) is the XOR of these, of [`Position::TURN_KEY`] if Black is to move, and
+    /// of terms for castling, en passant and a variant's state. It may change between releases.
+    ///
+    /// ```
+    /// use bitply_core::Position;
+    ///
+    /// let position = Position::startpos();
+    /// let mv = position.parse_move("Nf3")?;
+    /// let change = mv.piece().key(mv.from()) ^ mv.piece().key(mv.to()) ^ Position::TURN_KEY;
+    /// assert_eq!(position.after(mv).key(), position.key() ^ change);
+    /// # Ok::<(), bitply_core::MoveError>(())
+    /// ```
+    #[inline]
+    pub const fn key(self, square: Square) -> u64 {
+        zobrist::number(self.code() as usize * 64 + square as usize)
+    }
+}
+
 impl Position {
+    /// The Zobrist number that each change of turn XORs into the [key](Position::key).
+    pub const TURN_KEY: u64 = zobrist::BLACK_TO_MOVE;
+
     /// The key under which Polyglot opening books hold this position. It never changes.
     ///
     /// Unlike [`Position::key`], it counts en passant even if the only capturer is pinned.

@@ -8,6 +8,8 @@ mod keys;
 mod mirror;
 mod polyglot_numbers;
 mod repetition;
+mod staged;
 
 pub use book::{Book, BookError};
 pub use ignoring_clocks::IgnoringClocks;
+pub use staged::StagedPicker;

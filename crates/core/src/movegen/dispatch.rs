@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Threats, legal, legal::ALL, scores};
+use super::{Anew, ThreatSource, legal, legal::ALL, scores};
 use crate::{MoveList, PieceSet, Position};
 
 #[cfg(target_arch = "x86_64")]
@@ -57,21 +57,22 @@ pub(crate) mod x86 {
 #[inline]
 pub(crate) fn fill_as_chess<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
+    threats: impl ThreatSource,
     list: &mut MoveList,
 ) {
     #[cfg(target_arch = "x86_64")]
     match x86::level() {
         x86::Level::Avx512 => {
             // SAFETY: this level has every feature that the function enables.
-            return unsafe { super::avx512::fill::<S, MODE>(position, list) };
+            return unsafe { super::avx512::fill::<S, MODE>(position, threats, list) };
         }
         x86::Level::Avx2 => {
             // SAFETY: this level has every feature that the function enables.
-            return unsafe { super::avx2::fill::<S, MODE>(position, list) };
+            return unsafe { super::avx2::fill::<S, MODE>(position, threats, list) };
         }
         x86::Level::Baseline => {}
     }
-    fill_baseline::<S, MODE>(position, list);
+    fill_baseline::<S, MODE>(position, threats, list);
 }
 
 #[inline]
@@ -85,7 +86,7 @@ pub(crate) fn count_as_chess<S: PieceSet>(position: &Position<S>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn first_highest(scores: &[scores::Block]) -> usize {
+pub(crate) fn first_highest(scores: &[scores::Block]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if x86::level() >= x86::Level::Avx2 {
         // SAFETY: these levels have every feature that the function enables.
@@ -95,14 +96,18 @@ pub(super) fn first_highest(scores: &[scores::Block]) -> usize {
 }
 
 #[inline(never)]
-fn fill_baseline<S: PieceSet, const MODE: u8>(position: &Position<S>, list: &mut MoveList) {
-    legal::generate::<S, MODE>(position, Threats::new(position), &mut list.writer());
+fn fill_baseline<S: PieceSet, const MODE: u8>(
+    position: &Position<S>,
+    threats: impl ThreatSource,
+    list: &mut MoveList,
+) {
+    legal::generate::<S, MODE>(position, position.turn(), threats, &mut list.writer());
 }
 
 #[inline(never)]
 fn count_baseline<S: PieceSet>(position: &Position<S>) -> usize {
     let mut count = 0;
-    legal::generate::<S, ALL>(position, Threats::new(position), &mut count);
+    legal::generate::<S, ALL>(position, position.turn(), Anew, &mut count);
     count
 }
 
@@ -126,13 +131,13 @@ mod tests {
 
     fn assert_levels_agree<const MODE: u8>(position: &Position) {
         let mut lists = [(); 3].map(|()| MoveList::new());
-        fill_baseline::<_, MODE>(position, &mut lists[0]);
+        fill_baseline::<_, MODE>(position, Anew, &mut lists[0]);
         if x86::level() >= Level::Avx2 {
             // SAFETY: the level was just checked.
-            unsafe { crate::movegen::avx2::fill::<_, MODE>(position, &mut lists[1]) };
+            unsafe { crate::movegen::avx2::fill::<_, MODE>(position, Anew, &mut lists[1]) };
             assert_eq!(lists[1], lists[0], "{position:?}");
         }
-        fill_as_chess::<_, MODE>(position, &mut lists[2]);
+        fill_as_chess::<_, MODE>(position, Anew, &mut lists[2]);
         assert_eq!(lists[2], lists[0], "{position:?}");
     }
 

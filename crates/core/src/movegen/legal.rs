@@ -1,21 +1,36 @@
 //! The fast generator: whole sets of legal targets, cut down by the masks of [`Threats`].
 
-use super::{MoveSet, Shape, Sink, Threats};
+use super::{MoveSet, Shape, Sink, ThreatSource, Threats};
 use crate::{
-    Bitboard, Move, PieceKind, PieceSet, Position, Square, attacks, castling::CastlingPath,
+    Bitboard, Color, Move, PieceKind, PieceSet, Position, Square, attacks, castling::CastlingPath,
 };
 
 pub(crate) const NOISY: u8 = 1;
 pub(crate) const QUIET: u8 = 2;
 pub(crate) const ALL: u8 = NOISY | QUIET;
 
+/// As [`generate`], with a copy of the code for each colour, in which the pawns' steps are constants.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn generate_by_color<S: PieceSet, const MODE: u8>(
+    position: &Position<S>,
+    threats: impl ThreatSource,
+    sink: &mut impl Sink,
+) {
+    match position.turn() {
+        Color::White => generate::<S, MODE>(position, Color::White, threats, sink),
+        Color::Black => generate::<S, MODE>(position, Color::Black, threats, sink),
+    }
+}
+
+/// `us` is the side to move.
 #[inline(always)]
 pub(crate) fn generate<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
-    threats: Threats,
+    us: Color,
+    threats: impl ThreatSource,
     sink: &mut impl Sink,
 ) {
-    let us = position.turn();
     let own = position.by_color(us);
     let king = position.king_unchecked(us);
     let occupied = position.occupied();
@@ -25,14 +40,21 @@ pub(crate) fn generate<S: PieceSet, const MODE: u8>(
         QUIET => !occupied,
         _ => !own,
     };
+    let threats = threats.get(position, us, wanted);
     let allowed = wanted & threats.check_mask;
     let pinned = own & threats.pinned;
     let free = own - pinned;
 
-    pawn_moves::<S, MODE>(position, &threats, sink);
+    pawn_moves::<S, MODE>(position, us, &threats, sink);
     let of = |from, targets| MoveSet::of_piece(mailbox, from, targets);
-    sink.add_shaped(Shape::King, of(king, attacks::king(king) & wanted & !threats.danger));
-    add_piece_moves(position, free, allowed, sink);
+    let steps = attacks::king(king) & wanted & !threats.danger;
+    if MODE == NOISY {
+        sink.add_set(of(king, steps));
+        add_piece_moves(position, free, allowed, &mut Captures(sink));
+    } else {
+        sink.add_shaped(Shape::King, of(king, steps));
+        add_piece_moves(position, free, allowed, sink);
+    }
 
     let on_pin_ray = position.diagonal_sliders() & attacks::diagonals(king)
         | position.orthogonal_sliders() & attacks::orthogonals(king);
@@ -42,7 +64,17 @@ pub(crate) fn generate<S: PieceSet, const MODE: u8>(
     }
 
     if MODE & QUIET != 0 {
-        castling_moves(position, threats.danger, threats.check_mask, sink);
+        castling_moves(position, us, threats.danger, threats.check_mask, sink);
+    }
+}
+
+/// Tells a sink that each set holds only captures, which are few.
+struct Captures<'a, K>(&'a mut K);
+
+impl<K: Sink> Sink for Captures<'_, K> {
+    #[inline(always)]
+    fn add_set(&mut self, set: MoveSet<'_>) {
+        self.0.add_shaped(Shape::Captures, set);
     }
 }
 
@@ -70,10 +102,10 @@ pub(crate) fn add_piece_moves<S: PieceSet>(
 #[inline(always)]
 fn pawn_moves<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
+    us: Color,
     threats: &Threats,
     sink: &mut impl Sink,
 ) {
-    let us = position.turn();
     let king = position.king_unchecked(us);
     let pawns = position.by_piece(PieceKind::PAWN.of(us));
 
@@ -83,7 +115,15 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
     let pinned = attacks::pawn_wings(us, pawns & threats.pinned & attacks::diagonals(king));
     let wing = |wing: usize| free[wing] | pinned[wing] & attacks::diagonals(king);
     let wings = [wing(0), wing(1)];
-    add_pawn_moves::<S, MODE>(position, pushers, wings, threats.check_mask, S::PROMOTIONS, sink);
+    add_pawn_moves::<S, MODE>(
+        position,
+        us,
+        pushers,
+        wings,
+        threats.check_mask,
+        S::PROMOTIONS,
+        sink,
+    );
 
     // One test of both conditions, since a double push is common and a neighbour for it is rare.
     let skipped = position.skipped_square().map_or(Bitboard::EMPTY, Bitboard::of);
@@ -97,13 +137,13 @@ fn pawn_moves<S: PieceSet, const MODE: u8>(
 #[inline(always)]
 pub(crate) fn add_pawn_moves<S: PieceSet, const MODE: u8>(
     position: &Position<S>,
+    us: Color,
     pushers: Bitboard,
     wings: [Bitboard; 2],
     allowed: Bitboard,
     promotions: &[PieceKind],
     sink: &mut impl Sink,
 ) {
-    let us = position.turn();
     let forward = us.forward();
     let empty = !position.occupied();
     let pushes = pushers.shifted(forward) & empty;
@@ -123,8 +163,8 @@ pub(crate) fn add_pawn_moves<S: PieceSet, const MODE: u8>(
     if MODE & NOISY == 0 {
         return;
     }
-    sink.add_shaped(Shape::PawnCaptures, by(model, forward - 1, west & inner));
-    sink.add_shaped(Shape::PawnCaptures, by(model, forward + 1, east & inner));
+    sink.add_shaped(Shape::Captures, by(model, forward - 1, west & inner));
+    sink.add_shaped(Shape::Captures, by(model, forward + 1, east & inner));
 
     if (pushes | west | east).meets(Bitboard::BACK_RANKS) {
         for kind in promotions {
@@ -155,11 +195,11 @@ pub(crate) fn add_en_passant<S: PieceSet>(
 #[inline(always)]
 fn castling_moves<S: PieceSet>(
     position: &Position<S>,
+    us: Color,
     danger: Bitboard,
     check_mask: Bitboard,
     sink: &mut impl Sink,
 ) {
-    let us = position.turn();
     let king = position.king_unchecked(us);
     let occupied = position.occupied();
     let mut rooks = position.castling_rooks() & position.by_color(us);

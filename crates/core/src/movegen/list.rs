@@ -22,7 +22,7 @@ pub const MAX_MOVES: usize = most_moves(4);
 const MOST_MOVES: usize = most_moves(24);
 /// Spare slots, so that a whole set can be written after one check.
 pub(super) const SET_ROOM: usize = 64;
-const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;
+pub(crate) const LIST_CAPACITY: usize = MOST_MOVES + SET_ROOM;
 
 /// A list of moves on the stack, with room for those of any position and any piece set.
 ///
@@ -62,10 +62,25 @@ impl MoveList {
         unsafe { list.assume_init() }
     }
 
+    /// Adds a move at the end.
+    ///
+    /// # Panics
+    /// If the list is full. It has room for more than [`MAX_MOVES`].
+    #[inline]
+    #[track_caller]
+    pub fn push(&mut self, mv: Move) {
+        self.0.push(mv);
+    }
+
     /// Only a position that `make` has spoilt can fill a list, and that must not panic.
     #[inline]
-    pub(crate) fn push(&mut self, mv: Move) {
+    pub(crate) fn push_if_room(&mut self, mv: Move) {
         let _ = self.0.try_push(mv);
+    }
+
+    #[inline(always)]
+    pub(crate) fn swap_remove(&mut self, index: usize) -> Move {
+        self.0.swap_remove(index)
     }
 
     /// The moves, and the unused slots after them as room for numbers.

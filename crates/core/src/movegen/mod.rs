@@ -9,17 +9,18 @@ pub(crate) mod dispatch;
 pub(crate) mod legal;
 mod list;
 mod picker;
-mod scores;
+pub(crate) mod scores;
 mod set;
 mod steps;
 mod threats;
 
+pub(crate) use list::LIST_CAPACITY;
 pub use list::{MAX_MOVES, MoveList, MoveListIter};
 pub use picker::MovePicker;
 pub use set::{MoveSet, MoveSetIter};
 
 use crate::Move;
-pub(crate) use threats::Threats;
+pub(crate) use threats::{Anew, ThreatSource, Threats};
 
 /// Where the targets of a set can lie, which lets a sink write them without a loop.
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ pub(crate) enum Shape {
     Rook,
     Pushes,
     DoublePushes,
-    PawnCaptures,
+    Captures,
 }
 
 /// Where a generator puts its moves.

@@ -1,8 +1,8 @@
 //! The scores of a list's moves, and the plain search for the best of them.
 
 /// Scores are searched in whole blocks. Slots with no move hold the lowest score.
-pub(super) type Block = [i32; BLOCK];
-pub(super) const BLOCK: usize = 16;
+pub(crate) type Block = [i32; BLOCK];
+pub(crate) const BLOCK: usize = 16;
 
 /// The index of the first of the highest scores.
 #[inline(never)]

@@ -1,7 +1,8 @@
 //! What the enemy's pieces rule out, as three masks.
 
-use crate::{Bitboard, PieceKind, PieceSet, Position, attacks};
+use crate::{Bitboard, Color, PieceKind, PieceSet, Position, attacks};
 
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Threats {
     /// Attacked squares, seen through the king. Only its steps and castling paths are reliable.
     pub(crate) danger: Bitboard,
@@ -12,58 +13,90 @@ pub(crate) struct Threats {
 }
 
 impl Threats {
+    /// `us` is the side to move.
     #[inline(always)]
-    pub(crate) fn new<S: PieceSet>(position: &Position<S>) -> Threats {
-        let us = position.turn();
-        let them = !position.turn();
-        let king = position.king_unchecked(us);
-        let occupied = position.occupied();
-        let mut threats = Threats::of_pawns_and_king(position);
-
-        for sniper in position.snipers(king, them) {
-            let path = attacks::between(king, sniper);
-            let shields = path & occupied;
-            if shields.is_empty() {
-                threats.check_mask &= path | sniper;
-            } else if !shields.has_many() {
-                threats.pinned |= shields;
-            }
-        }
-
-        // A king that is walled in needs no map of the danger. Only in Chess960 can it still castle.
-        let steps = attacks::king(king) - position.by_color(us);
-        if steps.is_empty() && !position.is_chess960() {
-            return threats;
-        }
-        let enemies = position.by_color(them);
-        let occupied = occupied - king;
-        threats.danger |= attacks::knight_spread(position.by_kind(PieceKind::KNIGHT) & enemies);
-        for from in position.diagonal_sliders() & enemies {
-            threats.danger |= attacks::bishop(from, occupied);
-        }
-        for from in position.orthogonal_sliders() & enemies {
-            threats.danger |= attacks::rook(from, occupied);
-        }
-        threats
+    pub(crate) fn new<S: PieceSet>(position: &Position<S>, us: Color) -> Threats {
+        Threats::without_danger(position, us).with_danger(position, us, !position.by_color(us))
     }
 
-    /// The danger from pawns and the king, and the check mask for checks by pawns and knights.
     #[inline(always)]
-    pub(super) fn of_pawns_and_king<S: PieceSet>(position: &Position<S>) -> Threats {
-        let us = position.turn();
-        let them = !position.turn();
+    fn without_danger<S: PieceSet>(position: &Position<S>, us: Color) -> Threats {
         let king = position.king_unchecked(us);
-        let enemies = position.by_color(them);
-        let pawns = position.by_kind(PieceKind::PAWN) & enemies;
-        let [west, east] = attacks::pawn_wings(them, pawns);
-        let checkers = attacks::pawn(us, king) & pawns
-            | attacks::knight(king) & position.by_kind(PieceKind::KNIGHT) & enemies;
+        let mut check_mask = Threats::leapers_check_mask(position, us);
+        let mut pinned = Bitboard::EMPTY;
+        for sniper in position.snipers(king, !us) {
+            let path = attacks::between(king, sniper);
+            let shields = path & position.occupied();
+            if shields.is_empty() {
+                check_mask &= path | sniper;
+            } else if !shields.has_many() {
+                pinned |= shields;
+            }
+        }
+        Threats { danger: Bitboard::EMPTY, check_mask, pinned }
+    }
+
+    /// A king with no step to a `wanted` square needs no map. Only in Chess960 can it still castle.
+    #[inline(always)]
+    fn with_danger<S: PieceSet>(
+        mut self,
+        position: &Position<S>,
+        us: Color,
+        wanted: Bitboard,
+    ) -> Threats {
+        let king = position.king_unchecked(us);
+        if attacks::king(king).meets(wanted) || position.is_chess960() {
+            self.danger = position.standard_attacks(!us, position.occupied() - king);
+        }
+        self
+    }
+
+    /// The check mask, as far as pawns and knights go.
+    #[inline(always)]
+    pub(super) fn leapers_check_mask<S: PieceSet>(position: &Position<S>, us: Color) -> Bitboard {
+        let king = position.king_unchecked(us);
+        let checkers = attacks::pawn(us, king) & position.by_kind(PieceKind::PAWN)
+            | attacks::knight(king) & position.by_kind(PieceKind::KNIGHT);
         let mut check_mask = Bitboard::FULL;
-        for checker in checkers {
+        for checker in checkers & position.by_color(!us) {
             check_mask &= checker;
         }
-        let danger =
-            west | east | attacks::king_if_any(position.by_kind(PieceKind::KING) & enemies);
-        Threats { danger, check_mask, pinned: Bitboard::EMPTY }
+        check_mask
+    }
+}
+
+/// Where a generator gets the threats, for the moves of `us` that end on `wanted`.
+pub(crate) trait ThreatSource {
+    fn get<S: PieceSet>(self, position: &Position<S>, us: Color, wanted: Bitboard) -> Threats;
+}
+
+/// Finds the threats, for one use.
+pub(crate) struct Anew;
+
+impl ThreatSource for Anew {
+    #[inline(always)]
+    fn get<S: PieceSet>(self, position: &Position<S>, us: Color, wanted: Bitboard) -> Threats {
+        Threats::without_danger(position, us).with_danger(position, us, wanted)
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl ThreatSource for Threats {
+    #[inline(always)]
+    fn get<S: PieceSet>(self, _: &Position<S>, _: Color, _: Bitboard) -> Threats {
+        self
+    }
+}
+
+/// Keeps what one stage of generation has found for the next. The captures seldom need the danger.
+impl ThreatSource for &mut Option<Threats> {
+    #[inline(always)]
+    fn get<S: PieceSet>(self, position: &Position<S>, us: Color, wanted: Bitboard) -> Threats {
+        let threats = match *self {
+            Some(threats) if !threats.danger.is_empty() => return threats,
+            Some(threats) => threats,
+            None => Threats::without_danger(position, us),
+        };
+        *self.insert(threats.with_danger(position, us, wanted))
     }
 }

@@ -1,11 +1,12 @@
 //! Listing and counting the legal moves, with the fastest generator that the position has.
 
 use crate::{
-    MoveList, MoveSet, PieceSet, Position, Square,
+    Bitboard, MoveList, MoveSet, Piece, PieceSet, Position, Square,
     movegen::{
-        Threats, Visitor, dispatch,
+        Anew, ThreatSource, Visitor, dispatch,
         legal::{self, ALL, NOISY, QUIET},
     },
+    variant::drop_squares,
 };
 
 impl<S: PieceSet> Position<S> {
@@ -44,6 +45,14 @@ impl<S: PieceSet> Position<S> {
         })
     }
 
+    /// The squares on which Crazyhouse lets a piece be dropped, if they are empty and the drop
+    /// leaves no check. There are none unless the piece is in its owner's pocket.
+    #[inline]
+    pub fn drop_squares(&self, piece: Piece) -> Bitboard {
+        let position = self.as_variant().filter(|_| self.in_pocket(piece) > 0);
+        position.map_or(Bitboard::EMPTY, |position| drop_squares(position, piece))
+    }
+
     /// The number of legal moves, found without listing them.
     #[inline]
     pub fn legal_move_count(&self) -> usize {
@@ -77,7 +86,7 @@ impl<S: PieceSet> Position<S> {
                 }
             },
         );
-        legal::generate::<S, ALL>(self, Threats::new(self), &mut sink);
+        legal::generate::<S, ALL>(self, self.turn(), Anew, &mut sink);
     }
 
     #[cold]
@@ -85,11 +94,32 @@ impl<S: PieceSet> Position<S> {
         self.legal_moves().iter().for_each(|&mv| visit(MoveSet::single(mv)));
     }
 
+    /// Appends to a list that may have moves already.
+    #[inline(always)]
+    pub(crate) fn add_legal_moves<const MODE: u8>(
+        &self,
+        threats: impl ThreatSource,
+        list: &mut MoveList,
+    ) {
+        if self.as_variant().is_some() || !S::EXTRA.is_empty() {
+            return self.add_listed_moves::<MODE>(list);
+        }
+        dispatch::fill_as_chess::<S, MODE>(self, threats, list);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_listed_moves<const MODE: u8>(&self, list: &mut MoveList) {
+        MoveList::build(self, Self::fill::<MODE>).iter().for_each(|&mv| list.push_if_room(mv));
+    }
+
     #[inline]
     fn fill<const MODE: u8>(&self, list: &mut MoveList) {
         match self.as_variant() {
             Some(position) => position.add_variant_moves(list),
-            None if S::EXTRA.is_empty() => return dispatch::fill_as_chess::<S, MODE>(self, list),
+            None if S::EXTRA.is_empty() => {
+                return dispatch::fill_as_chess::<S, MODE>(self, Anew, list);
+            }
             None => {
                 self.add_pseudo_legal_moves(self.turn(), list);
                 self.retain_legal(list);

@@ -32,15 +32,15 @@ impl<S: PieceSet> Position<S> {
         for (piece, from) in self.pieces(color) {
             for to in self.pseudo_targets(piece, from) {
                 if !Self::promotes(piece, to) {
-                    moves.push(self.step(piece, from, to, None));
+                    moves.push_if_room(self.step(piece, from, to, None));
                     continue;
                 }
                 for &kind in self.promotions() {
-                    moves.push(self.step(piece, from, to, Some(kind)));
+                    moves.push_if_room(self.step(piece, from, to, Some(kind)));
                 }
             }
         }
-        self.pseudo_legal_drops(color, |mv| moves.push(mv));
+        self.pseudo_legal_drops(color, |mv| moves.push_if_room(mv));
         let king = self.king_unchecked(color);
         for rook in self.castling_rooks() & self.by_color(color) {
             let mv = Move::castling(color, king, rook);
@@ -48,7 +48,7 @@ impl<S: PieceSet> Position<S> {
                 && !self.is_king_attacked(color)
                 && self.attacked_crossing(mv).is_none()
             {
-                moves.push(mv);
+                moves.push_if_room(mv);
             }
         }
     }

@@ -70,14 +70,58 @@ impl<S: PieceSet> Position<S> {
         (diagonal | attacks::orthogonals(square) & self.orthogonal_sliders()) & self.by_color(by)
     }
 
-    /// The attackers of a square if `occupied` were what blocks.
+    /// The squares that one side's pawns, knights and first king attack.
     #[inline(always)]
-    pub(crate) fn attackers_given(
-        &self,
-        square: Square,
-        by: Color,
-        occupied: Bitboard,
-    ) -> Bitboard {
+    pub(crate) fn leaper_attacks(&self, by: Color) -> Bitboard {
+        let own = |kind| self.by_kind(kind) & self.by_color(by);
+        let [west, east] = attacks::pawn_wings(by, own(PieceKind::PAWN));
+        west | east
+            | attacks::knight_spread(own(PieceKind::KNIGHT))
+            | attacks::king_if_any(own(PieceKind::KING))
+    }
+
+    /// The squares that one side's standard pieces attack, if `occupied` were what blocks.
+    #[inline(always)]
+    pub(crate) fn standard_attacks(&self, by: Color, occupied: Bitboard) -> Bitboard {
+        let own = self.by_color(by);
+        let mut attacked = self.leaper_attacks(by);
+        for from in self.diagonal_sliders() & own {
+            attacked |= attacks::bishop(from, occupied);
+        }
+        for from in self.orthogonal_sliders() & own {
+            attacked |= attacks::rook(from, occupied);
+        }
+        attacked
+    }
+
+    /// The squares that one side attacks or defends, with any piece, pinned or not.
+    ///
+    /// ```
+    /// use bitply_core::{Color, Position};
+    ///
+    /// assert_eq!(Position::startpos().attacked_by(Color::White).len(), 22);
+    /// ```
+    #[inline]
+    pub fn attacked_by(&self, color: Color) -> Bitboard {
+        // Antichess may have several kings.
+        let later_kings = self.by_piece(PieceKind::KING.of(color)).without_first();
+        let others = later_kings | self.board.extras() & self.by_color(color);
+        let attacked = self.standard_attacks(color, self.occupied());
+        others.into_iter().fold(attacked, |attacked, from| attacked | self.attacks_from(from))
+    }
+
+    /// The [attackers](Position::attackers) of a square, if the pieces in the way stood on
+    /// `occupied`. A piece attacks even if its own square is left out, so an exchange masks the result.
+    ///
+    /// ```
+    /// use bitply_core::{Color, Position, Square};
+    ///
+    /// let position = Position::startpos();
+    /// let occupied = position.occupied() - Square::A2;
+    /// assert!(position.attackers_given(Square::A7, Color::White, occupied).contains(Square::A1));
+    /// ```
+    #[inline(always)]
+    pub fn attackers_given(&self, square: Square, by: Color, occupied: Bitboard) -> Bitboard {
         let mut attackers = attacks::pawn(!by, square) & self.by_kind(PieceKind::PAWN)
             | attacks::knight(square) & self.by_kind(PieceKind::KNIGHT)
             | attacks::king(square) & self.by_kind(PieceKind::KING)

@@ -64,7 +64,7 @@ impl Rules for Atomic {
         let king = position.king_unchecked(us);
         let empty = !position.occupied();
         let beside_enemy = attacks::king(position.king_unchecked(!us));
-        let Threats { danger, mut check_mask, mut pinned } = Threats::new(position);
+        let Threats { danger, mut check_mask, mut pinned } = Threats::new(position, us);
         // An explosion can uncover a check only if it clears a line from an enemy slider.
         let mut lines = Bitboard::EMPTY;
         for sniper in position.snipers(king, !us) {

@@ -48,7 +48,7 @@ impl Rules for RacingKings {
         let us = position.turn();
         let [king, enemy] = [us, !us].map(|color| position.king_unchecked(color));
         let (own, occupied) = (position.by_color(us), position.occupied());
-        let Threats { danger, pinned, .. } = Threats::new(position);
+        let Threats { danger, pinned, .. } = Threats::new(position, position.turn());
         // A piece that alone hides the enemy king from one of our sliders uncovers a check when it
         // leaves that line. Only the king can stay on it: a slider would be giving check already.
         let hiding = position.lone_blockers(enemy, us);

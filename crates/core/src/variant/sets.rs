@@ -3,7 +3,7 @@
 use crate::{
     Bitboard, MoveList, MoveSet, PieceKind, Position, attacks,
     movegen::{
-        Sink, Visitor, dispatch,
+        Anew, Sink, Visitor, dispatch,
         legal::{ALL, add_pawn_moves, add_piece_moves},
     },
 };
@@ -17,7 +17,7 @@ pub(crate) trait Collector: Sink {
 impl Collector for MoveList {
     #[inline(always)]
     fn add_chess_moves(&mut self, position: &Position) {
-        dispatch::fill_as_chess::<_, ALL>(position, self);
+        dispatch::fill_as_chess::<_, ALL>(position, Anew, self);
     }
 }
 
@@ -42,7 +42,15 @@ pub(super) fn each_set(
     let pawns = position.by_kind(PieceKind::PAWN) & movers;
     let wings = attacks::pawn_wings(position.turn(), pawns);
     let sink = &mut Visitor(take);
-    add_pawn_moves::<_, ALL>(position, pawns, wings, Bitboard::FULL, promotions, sink);
+    add_pawn_moves::<_, ALL>(
+        position,
+        position.turn(),
+        pawns,
+        wings,
+        Bitboard::FULL,
+        promotions,
+        sink,
+    );
     add_piece_moves(position, movers, !own, sink);
     for from in position.by_kind(PieceKind::KING) & movers {
         sink.add_set(MoveSet::of_piece(&position.board.mailbox, from, attacks::king(from) - own));

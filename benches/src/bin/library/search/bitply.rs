@@ -1,6 +1,6 @@
 //! bitply makes and unmakes, and brings its own picker and exchange evaluation.
 
-use bitply_core::{Color, Move, Position};
+use bitply_core::{Color, Move, Position, StagedPicker};
 
 use super::{Facts, Searchable, VALUES};
 use crate::crates::Bitply;
@@ -41,6 +41,16 @@ impl Searchable for Bitply {
     }
 
     #[inline(always)]
+    fn decode(node: &Self::Node, code: u16) -> Option<Self::Move> {
+        node.decode_move(code)
+    }
+
+    #[inline(always)]
+    fn code(mv: Self::Move) -> u16 {
+        mv.code()
+    }
+
+    #[inline(always)]
     fn is_sound(node: &Position, mv: Move) -> bool {
         node.static_exchange_at_least(mv, 0, |kind| VALUES[kind.index()])
     }
@@ -56,13 +66,17 @@ impl Searchable for Bitply {
     #[inline(always)]
     fn best_first<C>(
         context: &mut C,
-        node: &mut Position,
+        node: &mut Self::Node,
+        hash_move: Option<Self::Move>,
         only_noisy: bool,
-        score: impl Fn(&C, &Position, Move) -> i32,
-        mut visit: impl FnMut(&mut C, &mut Position, Move) -> bool,
+        score: impl Fn(&C, &Self::Node, Self::Move) -> i32,
+        mut visit: impl FnMut(&mut C, &mut Self::Node, Self::Move) -> bool,
     ) {
-        let mut moves = if only_noisy { node.noisy_moves() } else { node.legal_moves() };
-        for (mv, _) in moves.pick_best(|mv| score(context, node, mv)) {
+        let mut picker = StagedPicker::new(hash_move);
+        if only_noisy {
+            picker.skip_quiet_moves();
+        }
+        while let Some(mv) = picker.next(node, |mv| score(context, node, mv)) {
             if visit(context, node, mv) {
                 break;
             }

@@ -1,4 +1,4 @@
-//! cozy-chess makes a move on a copy, and masks each piece's targets to get the captures.
+//! cozy-chess makes a move on a copy, and masks each piece's targets to get the moves of a stage.
 
 use arrayvec::ArrayVec;
 use cozy_chess::{
@@ -8,7 +8,7 @@ use cozy_chess::{
 
 use super::{
     Facts, PAWN, Searchable,
-    peer::{self, Bitboards, Scores},
+    peer::{self, Bitboards, Moves},
 };
 use crate::crates::CozyChess;
 
@@ -53,6 +53,19 @@ impl Searchable for CozyChess {
     }
 
     #[inline(always)]
+    fn decode(node: &Self::Node, code: u16) -> Option<Self::Move> {
+        let [from, to] = [code >> 6, code].map(|bits| Square::index(usize::from(bits % 64)));
+        let promotion = (code >> 12 != 0).then(|| Piece::index(usize::from(code >> 12)));
+        Some((Move { from, to, promotion }, node.piece_on(from)?))
+    }
+
+    #[inline(always)]
+    fn code(mv: Self::Move) -> u16 {
+        let (mv, _) = mv;
+        mv.promotion.map_or(0, |kind| kind as u16) << 12 | (mv.from as u16) << 6 | mv.to as u16
+    }
+
+    #[inline(always)]
     fn is_sound(node: &Board, mv: Self::Move) -> bool {
         peer::is_sound(node, Self::facts(node, mv))
     }
@@ -67,27 +80,35 @@ impl Searchable for CozyChess {
     #[inline(always)]
     fn best_first<C>(
         context: &mut C,
-        node: &mut Board,
+        node: &mut Self::Node,
+        hash_move: Option<Self::Move>,
         only_noisy: bool,
-        score: impl Fn(&C, &Board, Self::Move) -> i32,
-        mut visit: impl FnMut(&mut C, &mut Board, Self::Move) -> bool,
+        score: impl Fn(&C, &Self::Node, Self::Move) -> i32,
+        visit: impl FnMut(&mut C, &mut Self::Node, Self::Move) -> bool,
     ) {
-        let us = node.side_to_move();
-        let targets = if only_noisy { node.colors(!us) } else { BitBoard::FULL };
-        let skipped = node.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(us)));
-        // No pawn can be pushed to the skipped square, which is behind an enemy pawn.
-        let pawn_targets = targets
-            | Rank::Eighth.relative_to(us).bitboard()
-            | skipped.map_or(BitBoard::EMPTY, Square::bitboard);
-        let mut moves = ArrayVec::<_, 256>::new();
-        node.generate_moves(|mut set| {
-            set.to &= if set.piece == Piece::Pawn { pawn_targets } else { targets };
-            moves.extend(set.into_iter().map(|mv| (mv, set.piece)));
-            false
-        });
-        let mut scores = Scores::new();
-        scores.extend(moves.iter().map(|&mv| score(context, node, mv)));
-        peer::pick(&mut moves, &mut scores, |mv| visit(context, node, mv));
+        let mut sets = ArrayVec::<_, 32>::new();
+        let generate = |node: &Board, is_noisy, moves: &mut Moves<_>| {
+            if is_noisy {
+                node.generate_moves(|set| {
+                    sets.push(set);
+                    false
+                });
+            }
+            let us = node.side_to_move();
+            let prey = node.colors(!us);
+            let skipped =
+                node.en_passant().map(|file| Square::new(file, Rank::Sixth.relative_to(us)));
+            // No pawn can be pushed to the skipped square, which is behind an enemy pawn.
+            let pawn_targets = prey
+                | Rank::Eighth.relative_to(us).bitboard()
+                | skipped.map_or(BitBoard::EMPTY, Square::bitboard);
+            for mut set in sets.iter().copied() {
+                let noisy = if set.piece == Piece::Pawn { pawn_targets } else { prey };
+                set.to &= if is_noisy { noisy } else { !noisy };
+                moves.extend(set.into_iter().map(|mv| (mv, set.piece)));
+            }
+        };
+        peer::staged(context, node, hash_move, only_noisy, generate, score, visit);
     }
 }
 

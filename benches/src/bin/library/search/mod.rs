@@ -6,6 +6,7 @@
 mod bitply;
 mod cozy;
 mod facts;
+mod gigachess;
 mod peer;
 mod shakmaty;
 mod table;
@@ -19,7 +20,6 @@ const MATE: i32 = 30_000;
 const MAX_PLY: usize = 64;
 
 /// Ranks in the order of moves. History scores lie between 0 and `KILLER`.
-const HINT: i32 = 1 << 15;
 const GOOD_CAPTURE: i32 = 1 << 14;
 const KILLER: i32 = 1 << 13;
 const BAD_CAPTURE: i32 = -(1 << 14);
@@ -36,6 +36,9 @@ pub trait Searchable: ChessCrate {
     fn is_white(node: &Self::Node) -> bool;
     fn is_check(node: &Self::Node) -> bool;
     fn facts(node: &Self::Node, mv: Self::Move) -> Facts;
+    /// The move that [`Searchable::code`] stored. The table has whole keys, so no crate must check it.
+    fn decode(node: &Self::Node, code: u16) -> Option<Self::Move>;
+    fn code(mv: Self::Move) -> u16;
     /// Whether the static exchange loses nothing.
     fn is_sound(node: &Self::Node, mv: Self::Move) -> bool;
     /// Visits the position after a move.
@@ -44,10 +47,12 @@ pub trait Searchable: ChessCrate {
         mv: Self::Move,
         visit: impl FnOnce(&mut Self::Node) -> i32,
     ) -> i32;
-    /// Visits the legal moves, or only the captures and promotions, until `visit` returns true.
+    /// Visits the legal moves, or only the captures and promotions, until `visit` returns true. They
+    /// come in the stages of bitply's `StagedPicker`.
     fn best_first<C>(
         context: &mut C,
         node: &mut Self::Node,
+        hash_move: Option<Self::Move>,
         only_noisy: bool,
         score: impl Fn(&C, &Self::Node, Self::Move) -> i32,
         visit: impl FnMut(&mut C, &mut Self::Node, Self::Move) -> bool,
@@ -117,11 +122,10 @@ impl Searcher {
         if let Some(score) = entry.and_then(|entry| entry.cutoff(depth, alpha, beta)) {
             return score;
         }
-        let hint = entry.map_or(0, |entry| entry.best);
+        let hash_move = entry.and_then(|entry| C::decode(node, entry.best));
         let score_move = |searcher: &Searcher, node: &C::Node, mv| {
             let facts = C::facts(node, mv);
             let rank = match facts.code() {
-                code if code == hint => HINT,
                 _ if facts.is_noisy() && C::is_sound(node, mv) => GOOD_CAPTURE + facts.greed(),
                 _ if facts.is_noisy() => BAD_CAPTURE + facts.greed(),
                 code if code == searcher.killers[frame.ply] => KILLER,
@@ -132,7 +136,7 @@ impl Searcher {
 
         let mut best = None;
         let mut best_score = -MATE;
-        C::best_first(self, node, false, score_move, |searcher, node, mv| {
+        C::best_first(self, node, hash_move, false, score_move, |searcher, node, mv| {
             let facts = C::facts(node, mv);
             let next = frame.after(facts, C::is_white(node));
             let floor = alpha.max(best_score);
@@ -140,12 +144,12 @@ impl Searcher {
                 searcher.alpha_beta::<C>(child, next, depth - 1, -beta, -floor)
             });
             if score > best_score {
-                best = Some(facts);
+                best = Some((facts, mv));
                 best_score = score;
             }
             score >= beta
         });
-        let Some(best) = best else {
+        let Some((best, mv)) = best else {
             return if C::is_check(node) { frame.ply as i32 - MATE } else { 0 };
         };
         if best_score >= beta && !best.is_noisy() {
@@ -155,7 +159,7 @@ impl Searcher {
         }
         if let Some(key) = key {
             let bound = Bound::of(best_score, alpha, beta);
-            self.table.put(Entry { key, score: best_score, best: best.code(), depth, bound });
+            self.table.put(Entry { key, score: best_score, best: C::code(mv), depth, bound });
         }
         best_score
     }
@@ -178,7 +182,7 @@ impl Searcher {
             let facts = C::facts(node, mv);
             facts.greed() << CODE_BITS | i32::from(facts.code())
         };
-        C::best_first(self, node, may_stand, score_move, |searcher, node, mv| {
+        C::best_first(self, node, None, may_stand, score_move, |searcher, node, mv| {
             if may_stand && !C::is_sound(node, mv) {
                 return false;
             }
@@ -195,13 +199,14 @@ impl Searcher {
 
 #[test]
 fn each_crate_visits_the_same_nodes() {
-    use crate::crates::{Bitply, CozyChess, Shakmaty};
+    use crate::crates::{Bitply, CozyChess, Gigachess, Shakmaty};
 
     let mut searcher = Searcher::new();
     for position in bitply_benches::varied_positions().iter().take(40) {
         let fen = position.fen().to_string();
         let nodes = searcher.search::<Bitply>(position, 2);
         assert_eq!(searcher.search::<CozyChess>(&CozyChess::board(&fen), 2), nodes, "{fen}");
+        assert_eq!(searcher.search::<Gigachess>(&Gigachess::board(&fen), 2), nodes, "{fen}");
         assert_eq!(searcher.search::<Shakmaty>(&Shakmaty::board(&fen), 2), nodes, "{fen}");
     }
 }

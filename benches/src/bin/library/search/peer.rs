@@ -1,4 +1,4 @@
-//! What an engine on either peer writes for itself.
+//! What an engine on a peer writes for itself.
 
 use std::hint::select_unpredictable;
 
@@ -10,22 +10,51 @@ const BISHOP: usize = 2;
 const QUEEN: usize = 4;
 const BACK_RANKS: u64 = 0xff00_0000_0000_00ff;
 
-pub type Scores = ArrayVec<i32, 256>;
+pub type Moves<M> = ArrayVec<M, 256>;
 
-/// A selection sort that stops when `visit` returns true.
+/// Picks in the stages of bitply's `StagedPicker`, until `visit` returns true. `generate` appends
+/// the noisy moves if it is given true, and later the quiet ones if it is given false.
 #[inline(always)]
-pub fn pick<M: Copy>(moves: &mut [M], scores: &mut Scores, mut visit: impl FnMut(M) -> bool) {
-    while let Some(last) = scores.len().checked_sub(1) {
-        let mut best = 0;
-        let mut highest = i32::MIN;
-        for (index, &score) in scores.iter().enumerate() {
-            best = select_unpredictable(score > highest, index, best);
-            highest = highest.max(score);
+pub fn staged<C, N, M: Copy + PartialEq>(
+    context: &mut C,
+    node: &mut N,
+    hash_move: Option<M>,
+    only_noisy: bool,
+    mut generate: impl FnMut(&N, bool, &mut Moves<M>),
+    score: impl Fn(&C, &N, M) -> i32,
+    mut visit: impl FnMut(&mut C, &mut N, M) -> bool,
+) {
+    if hash_move.is_some_and(|mv| visit(context, node, mv)) {
+        return;
+    }
+    let mut moves = Moves::new();
+    let mut scores = Moves::new();
+    for is_noisy in [true, false] {
+        generate(node, is_noisy, &mut moves);
+        if let Some(index) =
+            hash_move.and_then(|hash_move| moves.iter().position(|&mv| mv == hash_move))
+        {
+            moves.swap_remove(index);
         }
-        moves.swap(best, last);
-        scores.swap_remove(best);
-        if visit(moves[last]) {
-            break;
+        scores.extend(moves[scores.len()..].iter().map(|&mv| score(context, node, mv)));
+        let is_last_stage = only_noisy || !is_noisy;
+        while !scores.is_empty() {
+            let mut best = 0;
+            let mut highest = i32::MIN;
+            for (index, &score) in scores.iter().enumerate() {
+                best = select_unpredictable(score > highest, index, best);
+                highest = highest.max(score);
+            }
+            if highest < 0 && !is_last_stage {
+                break;
+            }
+            scores.swap_remove(best);
+            if visit(context, node, moves.swap_remove(best)) {
+                return;
+            }
+        }
+        if is_last_stage {
+            return;
         }
     }
 }

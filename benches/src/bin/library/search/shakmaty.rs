@@ -1,13 +1,13 @@
 //! shakmaty makes a move on a copy, and updates a key that is kept beside the position.
 
 use shakmaty::{
-    Bitboard, Chess, Color, EnPassantMode, Move, Position, Role, Square, attacks,
+    Bitboard, Chess, Color, EnPassantMode, Move, MoveList, Position, Role, Square, attacks,
     zobrist::Zobrist64,
 };
 
 use super::{
     Facts, Searchable,
-    peer::{self, Bitboards, Scores},
+    peer::{self, Bitboards, Moves},
 };
 use crate::crates::Shakmaty;
 
@@ -58,6 +58,28 @@ impl Searchable for Shakmaty {
     }
 
     #[inline(always)]
+    fn decode(node: &Self::Node, code: u16) -> Option<Self::Move> {
+        let [from, to] = [code >> 6, code].map(|bits| Square::new(u32::from(bits % 64)));
+        let board = node.position.board();
+        let role = board.role_at(from)?;
+        let capture = board.role_at(to);
+        let promotion = (code >> 12 != 0).then(|| Role::ALL[usize::from(code >> 12)]);
+        Some(match role {
+            _ if node.position.us().contains(to) => Move::Castle { king: from, rook: to },
+            Role::Pawn if capture.is_none() && from.file() != to.file() => {
+                Move::EnPassant { from, to }
+            }
+            _ => Move::Normal { role, from, capture, to, promotion },
+        })
+    }
+
+    #[inline(always)]
+    fn code(mv: Self::Move) -> u16 {
+        let promotion = mv.promotion().map_or(0, index) as u16;
+        promotion << 12 | mv.from().map_or(0, u16::from) << 6 | u16::from(mv.to())
+    }
+
+    #[inline(always)]
     fn is_sound(node: &Node, mv: Move) -> bool {
         peer::is_sound(&node.position, Self::facts(node, mv))
     }
@@ -73,18 +95,21 @@ impl Searchable for Shakmaty {
     #[inline(always)]
     fn best_first<C>(
         context: &mut C,
-        node: &mut Node,
+        node: &mut Self::Node,
+        hash_move: Option<Self::Move>,
         only_noisy: bool,
-        score: impl Fn(&C, &Node, Move) -> i32,
-        mut visit: impl FnMut(&mut C, &mut Node, Move) -> bool,
+        score: impl Fn(&C, &Self::Node, Self::Move) -> i32,
+        visit: impl FnMut(&mut C, &mut Self::Node, Self::Move) -> bool,
     ) {
-        let mut moves = node.position.legal_moves();
-        if only_noisy {
-            moves.retain(|mv| mv.is_capture() || mv.is_promotion());
-        }
-        let mut scores = Scores::new();
-        scores.extend(moves.iter().map(|&mv| score(context, node, mv)));
-        peer::pick(&mut moves, &mut scores, |mv| visit(context, node, mv));
+        let mut legal = MoveList::new();
+        let generate = |node: &Node, is_noisy, moves: &mut Moves<_>| {
+            if is_noisy {
+                legal = node.position.legal_moves();
+            }
+            let is_wanted = |mv: &&Move| (mv.is_capture() || mv.is_promotion()) == is_noisy;
+            moves.extend(legal.iter().filter(is_wanted).copied());
+        };
+        peer::staged(context, node, hash_move, only_noisy, generate, score, visit);
     }
 }
 

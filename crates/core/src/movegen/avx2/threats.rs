@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use crate::{Bitboard, PieceKind, PieceSet, Position, Square, attacks, movegen::Threats};
+use crate::{Bitboard, PieceKind, PieceSet, Position, Square, movegen::Threats};
 
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -42,10 +42,12 @@ fn slide<const UP: bool>(mut from: __m256i, empty: Bitboard) -> __m256i {
 }
 
 /// In each lane, a ray out from the king meets the enemy's rays coming in on a pinned piece.
+/// Each caller has its own `COPY`, since the compiler inlines so large a function only if it has one caller.
 #[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
-    let enemies = position.by_color(!position.turn());
+#[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
+pub(super) fn threats<S: PieceSet, const COPY: u8>(position: &Position<S>) -> Threats {
+    let us = position.turn();
+    let enemies = position.by_color(!us);
     let king = position.by_kind(PieceKind::KING) - enemies;
     let empty = !position.occupied();
     let sliders = _mm256_blend_epi32::<0xf0>(
@@ -61,10 +63,10 @@ pub(super) fn threats<S: PieceSet>(position: &Position<S>) -> Threats {
         _mm256_xor_si256(_mm256_or_si256(outgoing[side], is_calm), splat(Bitboard::FULL))
     };
 
-    let mut threats = Threats::of_pawns_and_king(position);
-    threats.danger |= attacks::knight_spread(position.by_kind(PieceKind::KNIGHT) & enemies);
-    threats.danger |= union(_mm256_or_si256(incoming[0], incoming[1]));
-    threats.pinned = union(_mm256_or_si256(pins(0), pins(1)));
-    threats.check_mask -= union(_mm256_or_si256(outside_check_ray(0), outside_check_ray(1)));
-    threats
+    Threats {
+        danger: position.leaper_attacks(!us) | union(_mm256_or_si256(incoming[0], incoming[1])),
+        pinned: union(_mm256_or_si256(pins(0), pins(1))),
+        check_mask: Threats::leapers_check_mask(position, us)
+            - union(_mm256_or_si256(outside_check_ray(0), outside_check_ray(1))),
+    }
 }

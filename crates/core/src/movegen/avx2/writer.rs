@@ -50,6 +50,18 @@ static PACK: [[u16; 8]; 256] = {
     table
 };
 
+/// For each set of one rank's squares, their columns, as both origin and target of a move.
+static COLUMNS: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (set, place) = (index / 8, index % 8);
+        table[set][place] = PARALLEL * (PACK[set][place] as u8 / 2) as u32;
+        index += 1;
+    }
+    table
+};
+
 /// Holding one proves that the CPU has the features.
 pub(super) struct PackingWriter<'a>(Writer<'a>);
 
@@ -66,10 +78,7 @@ impl PackingWriter<'_> {
     fn add_chosen(&mut self, halves: __m128i, chosen: u8, set: MoveSet<'_>) {
         // SAFETY: any 16 bytes are a vector.
         let pack = unsafe { transmute::<[u16; 8], __m128i>(PACK[chosen as usize]) };
-        let mut moves = _mm256_cvtepu16_epi32(_mm_shuffle_epi8(halves, pack));
-        if set.stride == PARALLEL {
-            moves = _mm256_or_si256(moves, _mm256_slli_epi32::<16>(moves));
-        }
+        let moves = _mm256_cvtepu16_epi32(_mm_shuffle_epi8(halves, pack));
         let moves = _mm256_add_epi32(moves, _mm256_set1_epi32(set.base as i32));
         // SAFETY: the store fills 8 of the room's slots, and no more are claimed.
         unsafe {
@@ -92,18 +101,31 @@ impl PackingWriter<'_> {
         }
     }
 
+    /// Adds the pawn pushes that end on some ranks.
     #[inline]
     #[target_feature(enable = "popcnt,avx2")]
-    fn add_rank(&mut self, set: MoveSet<'_>) {
-        let row = set.targets.first_or_a1().row();
-        let columns = _mm_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7);
-        let squares = _mm_add_epi16(columns, _mm_set1_epi16(8 * row as i16));
-        self.add_chosen(squares, (set.targets.bits() >> (8 * row)) as u8, set);
+    fn add_pushes<const RANKS: usize>(&mut self, first_row: u8, set: MoveSet<'_>) {
+        let room = self.0.room();
+        let mut count = 0;
+        for row in (first_row..).take(RANKS) {
+            let targets = (set.targets.bits() >> (8 * row)) as u8;
+            let base = set.base.wrapping_add(PARALLEL * 8 * u32::from(row));
+            // SAFETY: any 32 bytes are a vector, and each rank's store fills 8 slots, with or without moves.
+            unsafe {
+                let columns = transmute::<[u32; 8], __m256i>(COLUMNS[targets as usize]);
+                let moves = _mm256_add_epi32(columns, _mm256_set1_epi32(base as i32));
+                _mm256_storeu_si256(room[count..count + 8].as_mut_ptr().cast(), moves);
+            }
+            count += targets.count_ones() as usize;
+        }
+        // SAFETY: the stores wrote `count` slots.
+        unsafe { self.0.advance(count) };
     }
 
     /// Always writes `USUAL` slots, so that only a larger set costs a mispredicted branch.
     #[inline(always)]
-    fn add_padded<const USUAL: usize>(&mut self, mut set: MoveSet<'_>) {
+    fn add_captures(&mut self, mut set: MoveSet<'_>) {
+        const USUAL: usize = 2;
         let count = set.len().min(USUAL);
         for slot in &mut self.0.room()[..USUAL] {
             slot.write(set.move_to(set.targets.first_or_a1()));
@@ -153,9 +175,9 @@ impl Sink for PackingWriter<'_> {
                 Shape::Knight => self.add_piece::<8>(&KNIGHT, set),
                 Shape::Bishop => self.add_piece::<16>(&BISHOP, set),
                 Shape::Rook => self.add_piece::<16>(&ROOK, set),
-                Shape::DoublePushes => self.add_rank(set),
-                Shape::Pushes => self.add_padded::<8>(MoveSet { mailbox: &[0; 64], ..set }),
-                Shape::PawnCaptures => self.add_padded::<2>(set),
+                Shape::DoublePushes => self.add_pushes::<1>(set.targets.first_or_a1().row(), set),
+                Shape::Pushes => self.add_pushes::<6>(1, set),
+                Shape::Captures => self.add_captures(set),
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Slider look-ups. A multiplication gathers one line's occupancy into six bits, which index a
-//! table of 4 KiB. That stays in the first-level cache, and needs no special instruction.
+//! Slider look-ups by kindergarten bitboards. A multiplication gathers one line's occupancy into six
+//! bits, which index a table of 4 KiB. That stays in the first-level cache, and needs no special instruction.
 
-use super::ray;
+use super::lines::{LINES, both_ways};
 use crate::{Bitboard, Square};
 
 const A_FILE: u64 = 0x0101_0101_0101_0101;
@@ -9,23 +9,6 @@ const A_FILE: u64 = 0x0101_0101_0101_0101;
 const STACK_RANKS: u64 = A_FILE << 1;
 /// Turns the a-file's six inner squares into the top six bits.
 const GATHER_FILE: u64 = 0x0080_4020_1008_0400;
-
-const fn both_ways(from: Square, step: (i8, i8), occupied: u64) -> u64 {
-    let occupied = Bitboard::from_bits(occupied);
-    ray(from, step, occupied).bits() | ray(from, (-step.0, -step.1), occupied).bits()
-}
-
-/// The rank, file, diagonal and anti-diagonal through each square, without the square.
-static LINES: [[u64; 4]; 64] = {
-    let mut table = [[0; 4]; 64];
-    let mut index = 0;
-    while index < 64 * 4 {
-        let step = [(0, 1), (1, 0), (1, 1), (1, -1)][index % 4];
-        table[index / 4][index % 4] = both_ways(Square::ALL[index / 4], step, 0);
-        index += 1;
-    }
-    table
-};
 
 /// By column and gathered occupancy: the columns attacked, repeated on every rank.
 static ACROSS: [[u64; 64]; 8] = {
@@ -66,6 +49,7 @@ fn across(from: Square, line: u64, occupied: Bitboard) -> u64 {
 }
 
 /// The squares that a bishop attacks.
+#[cfg(any(test, not(target_pointer_width = "64")))]
 #[inline]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
     let [_, _, diagonal, anti_diagonal] = LINES[from.index()];
@@ -77,36 +61,4 @@ pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
     let file = ALONG[from.row() as usize][gather_file(occupied.bits() >> from.column())];
     Bitboard::from_bits(across(from, LINES[from.index()][0], occupied) | file << from.column())
-}
-
-/// For each pair of squares, which of the first one's [`LINES`] has the second. 4 is none.
-static AXIS: [[u8; 64]; 64] = {
-    let mut table = [[4; 64]; 64];
-    let mut index = 0;
-    while index < 64 * 64 * 4 {
-        let a = index / 256;
-        let b = index / 4 % 64;
-        let axis = index % 4;
-        if LINES[a][axis] >> b & 1 != 0 {
-            table[a][b] = axis as u8;
-        }
-        index += 1;
-    }
-    table
-};
-
-/// The whole rank, file or diagonal through two different squares, or else the empty set.
-#[inline]
-pub fn line(a: Square, b: Square) -> Bitboard {
-    match LINES[a.index()].get(AXIS[a.index()][b.index()] as usize) {
-        Some(&line) => Bitboard::from_bits(line) | a,
-        None => Bitboard::EMPTY,
-    }
-}
-
-/// The squares strictly between two on one rank, file or diagonal, or else the empty set.
-#[inline]
-pub fn between(a: Square, b: Square) -> Bitboard {
-    let span = (!0_u64 << a.index()) ^ (!0_u64 << b.index());
-    (line(a, b) & Bitboard::from_bits(span)) - a - b
 }
