@@ -114,7 +114,7 @@ fn the_manuals_example_is_true() {
     let (mut nodes, mut children, mut sums) =
         (Batch::default(), Batch::default(), vec![0; CAPACITY]);
     nodes.fill([Node::new(&position)].into_iter());
-    bitply_kernel::entry::scalar().unwrap().sum_replies(&nodes, 0, &mut children, &mut sums);
+    bitply_kernel::entry::scalar().unwrap().sum_replies(&nodes, 0..1, &mut children, &mut sums);
     assert_eq!((sums[0], children.len()), (summed, made));
     let total = counter(Options::new()).count(&position, 2, &Progress::new()).unwrap();
     assert!(example.contains(&format!("= {summed}")) && example.contains(&format!("= {total}")));

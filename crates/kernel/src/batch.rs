@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use bitply_core::MAX_MOVES;
 
 use super::Node;
@@ -43,19 +45,17 @@ impl Batch {
         self.len == 0
     }
 
-    /// The node at an index below the length.
-    #[inline(always)]
-    pub fn node(&self, index: usize) -> Node {
-        let [diagonal, orthogonal, special, moved, _] = self.columns();
-        Node([diagonal[index], orthogonal[index], special[index], moved[index]])
-    }
-
     /// The nodes, in order.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Node> {
+        self.span(0..self.len)
+    }
+
+    /// The nodes at some indices below the length.
+    #[inline(always)]
+    pub fn span(&self, span: Range<usize>) -> impl ExactSizeIterator<Item = Node> {
         let [diagonal, orthogonal, special, moved, _] = self.columns();
-        let length = self.len.min(CAPACITY);
-        (0..length)
+        (span.start..span.end.min(CAPACITY))
             .map(|index| Node([diagonal[index], orthogonal[index], special[index], moved[index]]))
     }
 
@@ -79,20 +79,22 @@ impl Batch {
         self.close(len);
     }
 
-    /// Keeps the nodes that pass a test, which is given each one's index and parent.
-    #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {
-        let len = self.len;
-        let columns = self.columns_mut();
-        let mut kept = 0;
-        for index in 0..len {
-            let parent = columns[PARENT][index] as usize;
-            for column in columns.iter_mut() {
-                column[kept] = column[index];
-            }
-            kept += usize::from(keep(index, parent));
+    /// Drops all nodes.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Copies a node and its parent's index to an earlier place.
+    ///
+    /// # Panics
+    /// If the place is later, or there is no such node.
+    #[inline(always)]
+    pub fn copy(&mut self, from: usize, to: usize) {
+        assert!(to <= from && from < CAPACITY);
+        for column in self.columns_mut() {
+            column[to] = column[from];
         }
-        self.close(kept);
     }
 
     /// The planes of one vector of nodes. Lanes past the end hold empty boards, which have no moves.
@@ -108,14 +110,15 @@ impl Batch {
         V::load(window(&self.columns()[PARENT], start))
     }
 
-    /// Starts again from empty. [`Batch::close`] ends the writing.
+    /// Appends. [`Batch::close`] ends the writing.
     #[inline(always)]
     pub(super) fn writer(&mut self) -> Writer<'_> {
-        Writer { columns: self.columns_mut(), len: 0 }
+        Writer { len: self.len, columns: self.columns_mut() }
     }
 
+    /// Ends the batch after so many nodes.
     #[inline(always)]
-    pub(super) fn close(&mut self, len: usize) {
+    pub fn close(&mut self, len: usize) {
         self.len = len;
         for column in self.columns_mut() {
             *window_mut(column, len) = [0; MAX_WIDTH];

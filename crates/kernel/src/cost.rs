@@ -67,7 +67,7 @@ fn lost_replies<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>, rays: &[V
 fn lost_pushes<V: Lanes>(board: &Board<V>, waiting: &Rules<V, false>) -> [V; 2] {
     let empty = board.empty;
     let fronts = waiting.pawn_fronts() & !board.them.all;
-    let first = fronts.masked(rank(6));
+    let first = fronts.masked(skippable(false));
     let first_if_open = first & step(empty, NORTH);
     let second_if_open = step(first & empty, SOUTH) & !board.them.all;
     [

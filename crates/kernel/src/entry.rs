@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use crate::{Batch, Tallies};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
@@ -75,8 +77,8 @@ macro_rules! entry_points {
 
 entry_points! {
     fn count_moves(nodes: &Batch, totals: &mut [u64]) -> ();
-    fn expand(nodes: &Batch, start: usize, children: &mut Batch) -> usize;
-    fn sum_replies(nodes: &Batch, start: usize, children: &mut Batch, sums: &mut [u64]) -> usize;
+    fn expand(nodes: &Batch, span: Range<usize>, children: &mut Batch) -> usize;
+    fn sum_replies(nodes: &Batch, span: Range<usize>, children: &mut Batch, sums: &mut [u64]) -> usize;
     fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, totals: &mut [Tallies]) -> usize;
 }
 

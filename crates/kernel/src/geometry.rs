@@ -39,6 +39,12 @@ pub(super) const fn rank(number: u32) -> u64 {
     0xff << (8 * (number - 1))
 }
 
+/// The squares that a double push may skip, for the side that plays `up` or down: its third rank,
+/// and in Horde its second. In standard chess no pawn stands behind that one.
+pub(super) const fn skippable(up: bool) -> u64 {
+    if up { rank(2) | rank(3) } else { rank(7) | rank(6) }
+}
+
 /// A king on the eighth rank has no ray in these three directions.
 #[inline(always)]
 pub(super) const fn is_northward(direction: Direction) -> bool {

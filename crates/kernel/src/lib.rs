@@ -50,13 +50,16 @@ pub mod traced;
 
 pub use batch::{Batch, CAPACITY, FULL};
 pub use breakdown::{Tallies, figure, figures};
+pub use lanes::MAX_WIDTH;
 pub use node::Node;
+
+use std::ops::Range;
 
 use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckFilter;
 use children::{KeepAll, Maker, MoveFilter};
-use lanes::{Lanes, MAX_WIDTH, Vector};
+use lanes::{Lanes, Vector};
 use moves::{Packer, TARGET_SHIFT};
 use replies::ReplySum;
 use rules::Rules;
@@ -81,13 +84,14 @@ pub(crate) fn count_moves<V: Vector>(nodes: &Batch, totals: &mut [u64]) {
     }
 }
 
-/// Makes the moves of the nodes from `start` on, until `children` is full. Returns the index of the
-/// first node that is left.
+/// Adds the children of a span of nodes to `children`, until that is full. Returns the index of the
+/// first node that is left. The span ends with the nodes, or else at a multiple of [`MAX_WIDTH`].
 #[inline(always)]
-pub(crate) fn expand<V: Vector>(nodes: &Batch, mut start: usize, children: &mut Batch) -> usize {
+pub(crate) fn expand<V: Vector>(nodes: &Batch, span: Range<usize>, children: &mut Batch) -> usize {
     align_stack();
+    let Range { mut start, end } = span;
     let mut writer = children.writer();
-    while start < nodes.len() && writer.len < FULL {
+    while start < end && writer.len < FULL {
         make_moves(&Board::<V>::new(nodes.planes(start)), start, &mut writer, &mut KeepAll);
         start += V::WIDTH;
     }
@@ -102,13 +106,14 @@ pub(crate) fn expand<V: Vector>(nodes: &Batch, mut start: usize, children: &mut 
 #[inline(always)]
 pub(crate) fn sum_replies<V: Vector>(
     nodes: &Batch,
-    mut start: usize,
+    span: Range<usize>,
     children: &mut Batch,
     sums: &mut [u64],
 ) -> usize {
     align_stack();
+    let Range { mut start, end } = span;
     let mut writer = children.writer();
-    while start < nodes.len() && writer.len < FULL {
+    while start < end && writer.len < FULL {
         let board = Board::<V>::new(nodes.planes(start));
         let sum = if board.beyond_rook_ending().any() {
             sift_moves(&board, start, &mut writer)
@@ -133,6 +138,7 @@ pub(crate) fn tally_leaves<V: Vector>(
     totals: &mut [Tallies],
 ) -> usize {
     align_stack();
+    scratch.clear();
     let mut children = scratch.writer();
     while start < nodes.len() && children.len < FULL {
         let board = &Board::<V>::new(nodes.planes(start));

@@ -3,7 +3,7 @@
 use super::{
     batch::Writer,
     board::Board,
-    geometry::{Direction, SOUTH, sideways, step},
+    geometry::{Direction, SOUTH, rank, sideways, step},
     rules::castled_king,
 };
 use crate::lanes::{Lanes, Vector};
@@ -76,7 +76,8 @@ impl<V: Lanes> Child<V> {
         let rightless = Child([diagonal, orthogonal, special & !board.us.castling_rooks, moved]);
         match effect {
             Effect::DoublePush => {
-                let skipped = step(to & sideways(board.them.pawns), SOUTH);
+                // A pawn from the first rank, in Horde, cannot be captured en passant.
+                let skipped = step(to & sideways(board.them.pawns).masked(rank(4)), SOUTH);
                 Child([diagonal, orthogonal, special, moved | skipped])
             }
             Effect::EnPassant => self.without(step(to, SOUTH)),

@@ -1,6 +1,10 @@
-use bitply_core::{Bitboard, Color, PieceKind, Position, attacks};
+use bitply_core::{Bitboard, Color, Piece, PieceKind, Position, Square, attacks};
 
-use super::{board::Board, rules::Rules};
+use super::{
+    board::Board,
+    moves::{BISHOP, Child, KING, KNIGHT, PAWN, QUEEN, ROOK, planes_of},
+    rules::Rules,
+};
 use crate::lanes::scalar::Scalar;
 
 /// A position in 32 bytes, as four bit planes, with the side that just moved playing upwards.
@@ -42,6 +46,15 @@ impl Node {
             Color::White => plane.bits(),
             Color::Black => plane.bits().swap_bytes(),
         }))
+    }
+
+    /// The node after the side to move drops a piece on an empty square, as in Crazyhouse.
+    #[inline]
+    pub fn after_drop(self, piece: Piece, square: Square) -> Node {
+        let kind = [PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING][piece.kind().index()];
+        let square = Scalar(Bitboard::of(square.relative_to(piece.color())).bits());
+        let child = Child::lifting(&Board::new(self.0.map(Scalar)), Scalar(0));
+        Node(child.with(planes_of(kind), square).0.map(|plane| plane.0))
     }
 
     /// The same node, with an en passant square only if the capture is legal. Two such nodes of one

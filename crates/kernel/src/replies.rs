@@ -39,7 +39,7 @@ pub(super) struct ReplySum<'a, V> {
     board: &'a Board<V>,
     /// By direction: where their sliders may move.
     their_rays: [V; 8],
-    /// The sixth-rank squares in front of their unmoved pawns.
+    /// The squares in front of their pawns that may advance two.
     double_push_paths: V,
     /// For each diagonal axis: the third-rank squares on which their pawns could capture en passant.
     en_passant_threats: [V; 2],
@@ -65,7 +65,7 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
         ReplySum {
             board,
             their_rays,
-            double_push_paths: waiting.pawn_fronts().masked(rank(6)),
+            double_push_paths: waiting.pawn_fronts().masked(skippable(false)),
             en_passant_threats: unroll!(2, |wing| waiting
                 .pawn_threats(DIAGONAL + wing)
                 .masked(rank(3))),
@@ -127,7 +127,7 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
     #[inline(always)]
     fn pawn_paths(&self) -> V {
         let fronts = step(self.board.them.pawns, SOUTH);
-        fronts | step(fronts.masked(rank(6)), SOUTH)
+        fronts | step(fronts.masked(skippable(false)), SOUTH)
     }
 
     /// The squares that their sliders and pawns move through along an axis. If our piece moves along

@@ -120,8 +120,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         let empty = self.board.empty;
         let prey = self.enemy.all & self.allowed;
         let pushes = self.pawn_fronts() & empty;
-        let double_pushes =
-            step(pushes.masked(rank(if UP { 3 } else { 6 })), Self::FORWARD) & empty;
+        let double_pushes = step(pushes.masked(skippable(UP)), Self::FORWARD) & empty;
         PawnTargets {
             pushes: pushes & self.allowed,
             double_pushes: double_pushes & self.allowed,

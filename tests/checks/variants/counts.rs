@@ -1,7 +1,8 @@
 //! Each fast count of a variant against the plain one.
 
-use bitply_core::{Position, Variant};
+use bitply_core::{Move, PieceKind, Position, Variant};
 use bitply_perft::{Backend, Counter, Journal, Kind, Method, Options, Progress, suite::Suite};
+use bitply_tests::Sampler;
 
 use super::{read, variants, varied_positions};
 use crate::common::{project_file, scaled};
@@ -51,6 +52,55 @@ fn fast_counts_are_those_of_the_move_lists() {
     assert_eq!(bitply_perft::count_legal_moves(&all), counts.collect::<Vec<_>>());
 }
 
+/// The kernel counts Horde, where a pawn may advance two squares from the first rank.
+#[test]
+fn the_kernel_counts_thin_hordes_as_the_move_lists_do() {
+    let mut sampler = Sampler::new(3);
+    let positions: Vec<_> =
+        (0..scaled(6000)).map(|_| sampler.thick_variant_position(Variant::Horde)).collect();
+    let has_long_push = |position: &&Position| {
+        let is_long_push = |mv: &Move| {
+            mv.piece().kind() == PieceKind::PAWN && (mv.from().row(), mv.to().row()) == (0, 2)
+        };
+        position.legal_moves().iter().any(is_long_push)
+    };
+    assert!(positions.iter().filter(has_long_push).count() > positions.len() / 50);
+    let list = counter(Options::new().method(Method::List));
+    for (depth, positions) in [(2, &positions[..]), (3, &positions[..positions.len() / 4])] {
+        let expected = list.count_each(positions, depth, &Progress::new()).unwrap();
+        for backend in Backend::available() {
+            let counts = counter(Options::new().backend(backend)).count_each(
+                positions,
+                depth,
+                &Progress::new(),
+            );
+            for ((position, actual), &expected) in
+                positions.iter().zip(counts.unwrap()).zip(&expected)
+            {
+                assert_eq!(actual, expected, "{position:?} at depth {depth} on {backend:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn fast_statistics_are_those_of_every_leaf_made() {
+    let plain = counter(Options::new().method(Method::Reference));
+    let fast = [0, 1].map(|mib| counter(Options::new().hash_mib(mib)));
+    let all: Vec<_> = variants().flat_map(|variant| varied_positions(variant, 1200)).collect();
+    for (depth, step) in [(1, 1), (2, 5), (3, 151)] {
+        for position in all.iter().step_by(step) {
+            let stats = |counter: &Counter| {
+                counter.tally(position, depth, Kind::Stats, &Progress::new()).unwrap()
+            };
+            let expected = stats(&plain);
+            for counter in &fast {
+                assert_eq!(stats(counter), expected, "{position:?} at depth {depth}");
+            }
+        }
+    }
+}
+
 #[test]
 fn the_cache_tells_apart_all_that_a_variant_adds() {
     let (cached, plain) =
@@ -65,9 +115,14 @@ fn the_cache_tells_apart_all_that_a_variant_adds() {
         (Variant::RacingKings, "8/1k4K1/8/8/8/8/8/8 w"),
         (Variant::RacingKings, "8/8/8/8/8/8/1K4k1/8 b"),
     ] {
-        let count =
-            |counter: &Counter| counter.count(&read(variant, fen), 4, &Progress::new()).unwrap();
-        assert_eq!(count(&cached), count(&plain), "{fen}");
+        for (kind, depth) in
+            [(Kind::Nodes, 4), (Kind::Stats, 4), (Kind::Stats, 5), (Kind::Nodes, 5)]
+        {
+            let tally = |counter: &Counter| {
+                counter.tally(&read(variant, fen), depth, kind, &Progress::new()).unwrap()
+            };
+            assert_eq!(tally(&cached), tally(&plain), "{fen}");
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 pub(crate) use flow::{Flow, Variable, each_square, when_any};
 
 /// The most lanes of any back end.
-pub(crate) const MAX_WIDTH: usize = 8;
+pub const MAX_WIDTH: usize = 8;
 
 /// A `u64` in each lane: a bitboard, or a count. Sums and differences wrap.
 pub(crate) trait Lanes:

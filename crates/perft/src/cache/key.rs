@@ -22,12 +22,18 @@ impl Salts {
         folded_product(a ^ s0, b ^ s1).wrapping_add(folded_product(c ^ s2, d ^ s3))
     }
 
+    /// The hash function of one depth's counts.
     #[inline]
-    pub(crate) fn key(&self, node: &Node, depth: u32) -> Key {
+    pub(crate) fn of_depth(&self, depth: u32) -> Salts {
+        Salts(self.0.map(|salt| salt.wrapping_add(u64::from(depth).wrapping_mul(TAG_FACTOR))))
+    }
+
+    #[inline(always)]
+    pub(crate) fn key(&self, node: &Node) -> Key {
         let Node([a, b, c, d]) = node;
         let [.., s4, s5, s6, s7] = self.0;
         let place = folded_product(a ^ s4, c ^ s5).wrapping_add(folded_product(b ^ s6, d ^ s7));
-        Key { check: self.hash(node), place }.derive(depth.into())
+        Key { check: self.hash(node), place }
     }
 }
 

@@ -14,17 +14,20 @@ pub(crate) const MIB: u64 = 1 << 20;
 /// One cache line: four entries of two words.
 pub(super) type Bucket = [[AtomicU64; 2]; 4];
 
-/// Pages that the system zeroes on first use, so that a large cache starts at once.
+/// Pages that the system zeroes on first use, so that a large table starts at once.
+pub(crate) fn zeroed_pages(bytes: usize, what: &'static str) -> Result<MmapMut, PerftError> {
+    let pages = MmapMut::map_anon(bytes).map_err(|error| PerftError::Resources(what, error))?;
+    // Only advice: without huge pages a table is slower, but still right.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    Ok(pages)
+}
+
 pub(super) struct Buckets(MmapRaw);
 
 impl Buckets {
     pub(super) fn new(mib: u64) -> Result<Buckets, PerftError> {
-        let pages = MmapMut::map_anon((mib * MIB) as usize)
-            .map_err(|error| PerftError::Resources("the memory for the cache", error))?;
-        // Only advice: without huge pages the cache is slower, but still right.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Buckets(pages.into()))
+        Ok(Buckets(zeroed_pages((mib * MIB) as usize, "the memory for the cache")?.into()))
     }
 
     #[inline]
@@ -43,7 +46,7 @@ pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect that a program can see, and SSE is part of x86-64.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch has no effect that a program can see.

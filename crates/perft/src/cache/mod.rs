@@ -7,6 +7,8 @@
 mod growth;
 mod key;
 pub(crate) mod memory;
+mod sieve;
+mod stats;
 
 use std::{
     hint::select_unpredictable,
@@ -21,6 +23,9 @@ use std::{
 
 use bitply_kernel::Node;
 pub(crate) use key::{Key, Salts};
+
+pub(crate) use sieve::Sieve;
+pub(crate) use stats::{PACKED_DEPTH, STATS_TAG, add_packed, pack};
 
 use memory::{Bucket, Buckets};
 
@@ -47,9 +52,17 @@ pub(crate) struct Cache {
 
 /// A key and its bucket. If the table grows before the slot is written, that count is only lost.
 #[derive(Clone, Copy)]
-pub(crate) struct Slot<'a> {
+struct Slot<'a> {
     bucket: &'a Bucket,
     key: Key,
+}
+
+impl<'a> Slot<'a> {
+    #[inline(always)]
+    fn new(segment: &'a [Bucket], key: Key) -> Slot<'a> {
+        let index = (u128::from(key.place) * segment.len() as u128) >> 64;
+        Slot { bucket: &segment[index as usize], key }
+    }
 }
 
 impl Cache {
@@ -73,16 +86,13 @@ impl Cache {
 
     #[inline]
     pub(crate) fn key(&self, node: &Node, depth: u32) -> Key {
-        self.salts.key(node, depth)
+        self.salts.of_depth(depth).key(node)
     }
 
-    /// Where a key belongs. The bucket is prefetched, so make many of these before using any.
+    /// Where a key belongs.
     #[inline(always)]
-    pub(crate) fn slot(&self, key: Key) -> Slot<'_> {
-        let buckets = self.segment((key.place & self.segment_mask.load(Acquire)) as usize);
-        let bucket = &buckets[((u128::from(key.place) * buckets.len() as u128) >> 64) as usize];
-        memory::prefetch(bucket);
-        Slot { bucket, key }
+    fn slot(&self, key: Key) -> Slot<'_> {
+        Slot::new(self.segment((key.place & self.segment_mask.load(Acquire)) as usize), key)
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
@@ -94,16 +104,25 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(crate) fn read(&self, Slot { bucket, key }: Slot) -> Option<u128> {
+    fn read(&self, slot: Slot) -> Option<u128> {
+        let (count, is_known) = self.probe(slot);
+        is_known.then_some(count)
+    }
+
+    /// The count or 0, and whether it is known. No branch depends on that, as one would on an `Option`.
+    #[inline(always)]
+    fn probe(&self, Slot { bucket, key }: Slot) -> (u128, bool) {
         let mut found = 0;
         for [check, data] in bucket {
             let data = data.load(Relaxed);
             found = select_unpredictable(check.load(Relaxed) ^ data == key.check, data, found);
         }
         if found & MORE != 0 {
-            return self.read_wide(key, found);
+            return self.read_wide(key, found).map_or((0, false), |count| (count, true));
         }
-        select_unpredictable(has_tag(found, key), Some((found as u32).into()), None)
+        let found = select_unpredictable(has_tag(found, key), found, 0);
+        // An empty word has depth 0, so it is no entry.
+        ((found as u32).into(), found != 0)
     }
 
     #[cold]
@@ -114,7 +133,7 @@ impl Cache {
 
     /// Replaces the bucket's shallowest entry, or the same key's. `depth` is at least 1.
     #[inline(always)]
-    pub(crate) fn write(&self, Slot { bucket, key }: Slot, depth: u32, count: u128) {
+    fn write(&self, Slot { bucket, key }: Slot, depth: u32, count: u128) {
         let mut data = key.place << TAG_SHIFT
             | u64::from(depth).min(DEPTH_MASK) << DEPTH_SHIFT
             | u64::from(count as u32);
@@ -122,12 +141,14 @@ impl Cache {
             self.put_high_limbs(key, depth, count);
             data |= MORE;
         }
+        // Ties go by the key, so that no entry stays for ever.
+        let turns = key.check & 3;
         let worth = |index: usize| {
             let old = bucket[index][1].load(Relaxed);
-            let is_same_key = bucket[index][0].load(Relaxed) ^ old == key.check;
-            let depth = old & DEPTH_MASK << DEPTH_SHIFT | 4;
-            // Ties go by the key, so that no entry stays for ever.
-            select_unpredictable(is_same_key, 0, depth) | (index as u64 ^ key.check) & 3
+            // At depth 2, a second entry of one key does no harm: it is the first to be replaced.
+            let is_same_key = depth > 2 && bucket[index][0].load(Relaxed) ^ old == key.check;
+            select_unpredictable(is_same_key, 0, old & DEPTH_MASK << DEPTH_SHIFT | 4)
+                | index as u64 ^ turns
         };
         let least = worth(0).min(worth(1)).min(worth(2).min(worth(3)));
         let [check_word, data_word] = &bucket[((least ^ key.check) & 3) as usize];
@@ -150,10 +171,9 @@ impl Cache {
     }
 }
 
-/// An empty word has depth 0, so it matches no key.
 #[inline]
 fn has_tag(data: u64, key: Key) -> bool {
-    (data != 0) & ((data ^ key.place << TAG_SHIFT) >> TAG_SHIFT == 0)
+    (data ^ key.place << TAG_SHIFT) >> TAG_SHIFT == 0
 }
 
 #[cfg(test)]

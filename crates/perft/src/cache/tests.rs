@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, thread};
 
-use bitply_core::Position;
+use bitply_core::{Position, read_position};
 
 use super::*;
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn key(number: u64) -> Key {
-    Salts::new(0).key(&Node([number, 0, 0, 0]), 2)
+    Salts::new(0).of_depth(2).key(&Node([number, 0, 0, 0]))
 }
 
 #[test]
@@ -69,28 +69,31 @@ fn threads_that_fight_over_one_bucket_never_read_a_wrong_count() {
     thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(fight))));
 }
 
-/// The bound on false hits takes keys as random. Over real, closely related positions, each 32-bit
-/// quarter of the key must collide as often as chance has it.
+/// The bound on false hits takes keys as random. The positions of one ply differ in a few pieces,
+/// and each 32-bit quarter of their keys must collide as often as chance has it, across depths too.
 #[test]
 fn keys_of_real_positions_collide_like_random_numbers() {
     let fast = Fast { kernel: best_kernel(), cache: None };
-    let mut nodes = BTreeSet::from([Node::new(&Position::startpos())]);
-    for _ in 0..5 {
-        nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
-    }
-    let expected = (nodes.len() as f64).powi(2) / 2_f64.powi(33);
-    let salts = Salts::new(0);
-    for quarter in 0..4 {
-        let keys = nodes.iter().map(|node| salts.key(node, 2));
-        let mut parts: Vec<_> = keys
-            .map(|key| ([key.check, key.place][quarter / 2] >> (quarter % 2 * 32)) as u32)
-            .collect();
-        parts.sort_unstable();
-        let collisions = parts.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64;
-        assert!(
-            (collisions - expected).abs() < 4.0 * expected.sqrt(),
-            "{collisions} for {expected}"
-        );
+    for (root, plies) in [("startpos", 5), ("kiwipete", 4)] {
+        let mut nodes = BTreeSet::from([Node::new(&read_position(root, false).unwrap())]);
+        for _ in 0..plies {
+            nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
+        }
+        let salts = [2, 3].map(|depth| Salts::new(0).of_depth(depth));
+        let keys: Vec<_> =
+            nodes.iter().flat_map(|node| salts.map(|salts| salts.key(node))).collect();
+        let expected = (keys.len() as f64).powi(2) / 2_f64.powi(33);
+        for quarter in 0..4 {
+            let part =
+                |key: &Key| ([key.check, key.place][quarter / 2] >> (quarter % 2 * 32)) as u32;
+            let mut parts: Vec<_> = keys.iter().map(part).collect();
+            parts.sort_unstable();
+            let collisions = parts.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64;
+            assert!(
+                (collisions - expected).abs() < 4.0 * expected.sqrt(),
+                "{root}: {collisions} for {expected}"
+            );
+        }
     }
 }
 

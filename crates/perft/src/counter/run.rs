@@ -51,12 +51,13 @@ impl Counter {
         let fast = Fast { kernel: self.kernel, cache: self.cache.as_ref() };
         let library: Library<u128> = Library(match (kind, self.options.method) {
             (Kind::Nodes, Method::Fast) if variant.is_some() => {
-                return self.walk(&Variants::new(fast, work.roots), work, sink);
+                return self.walk(&Variants::<u128>::new(fast, work.roots), work, sink);
             }
             (Kind::Nodes, Method::Fast) => return self.walk(&fast, work, sink),
-            (Kind::Stats, Method::Fast) if variant.is_none() => {
-                return self.walk(&Breakdown(fast), work, sink);
+            (Kind::Stats, Method::Fast) if variant.is_some() => {
+                return self.walk(&Variants::<Stats>::new(fast, work.roots), work, sink);
             }
+            (Kind::Stats, Method::Fast) => return self.walk(&Breakdown(fast), work, sink),
             (Kind::Stats, _) => return self.walk(&Library(library::stats), work, sink),
             (Kind::Nodes, Method::List) => |position, depth| library::list(position, depth).into(),
             (Kind::Nodes, Method::Full) => |position, depth| library::full(position, depth).into(),

@@ -6,10 +6,11 @@ use bitply_core::{Position, Variant};
 use bitply_kernel::{Batch, CAPACITY, FULL, Node, entry::Kernel};
 
 use crate::{
-    cache::{Cache, Slot},
+    cache::{Cache, Sieve},
     tree::Tree,
 };
 
+#[derive(Clone, Copy)]
 pub(crate) struct Fast<'a> {
     pub(crate) kernel: Kernel,
     pub(crate) cache: Option<&'a Cache>,
@@ -25,34 +26,10 @@ impl Ply {
     fn new() -> Ply {
         Ply { nodes: Batch::default(), counts: vec![0; CAPACITY].into() }
     }
-
-    /// Takes out the nodes that the cache knows, and returns the slots of the others. `add` gets each
-    /// node's parent and its count, which is 0 if it is not known.
-    #[inline(always)]
-    pub(crate) fn settle_known<'a>(
-        &mut self,
-        cache: &'a Cache,
-        depth: u32,
-        mut add: impl FnMut(usize, u128),
-    ) -> Vec<Slot<'a>> {
-        // All prefetches come before any probe, so that their waits for memory overlap.
-        let mut slots: Vec<_> =
-            self.nodes.iter().map(|node| cache.slot(cache.key(&node, depth))).collect();
-        let mut unknown = 0;
-        self.nodes.retain(|index, parent| {
-            let known = cache.read(slots[index]);
-            add(parent, known.unwrap_or(0));
-            slots[unknown] = slots[index];
-            unknown += usize::from(known.is_none());
-            known.is_none()
-        });
-        slots.truncate(unknown);
-        slots
-    }
 }
 
 thread_local! {
-    /// Statistics need one more ply than nodes do, for the moves that may give check.
+    /// The last is spare: it holds the totals of a sum, or for statistics the moves that may give check.
     pub(crate) static PLIES: RefCell<[Ply; Fast::SERIAL_DEPTH as usize + 1]> =
         RefCell::new(std::array::from_fn(|_| Ply::new()));
 }
@@ -72,7 +49,8 @@ impl Tree for Fast<'_> {
     fn children(&self, node: &Node) -> Vec<Node> {
         PLIES.with_borrow_mut(|[parent, children, ..]| {
             parent.nodes.fill(iter::once(*node));
-            self.kernel.expand(&parent.nodes, 0, &mut children.nodes);
+            children.nodes.clear();
+            self.kernel.expand(&parent.nodes, 0..1, &mut children.nodes);
             children.nodes.iter().collect()
         })
     }
@@ -100,12 +78,14 @@ impl Fast<'_> {
     /// The sum of some nodes' counts, to a depth from 1 to [`Fast::SERIAL_DEPTH`].
     pub(crate) fn sum(&self, nodes: &[Node], depth: u32) -> u64 {
         PLIES.with_borrow_mut(|plies| {
-            let mut counts = [0; FULL];
+            let (totals, plies) = plies.split_last_mut().expect("there is a spare ply");
+            let totals = &mut totals.counts[..nodes.len().min(FULL)];
+            totals.fill(0);
             for nodes in nodes.chunks(FULL) {
                 plies[0].nodes.fill(nodes.iter().copied());
-                self.add_counts(plies, depth, &mut counts);
+                self.add_counts(plies, depth, totals);
             }
-            counts[..nodes.len().min(FULL)].iter().sum()
+            totals.iter().sum()
         })
     }
 
@@ -115,27 +95,44 @@ impl Fast<'_> {
         if depth == 1 {
             return self.kernel.count_moves(&ply.nodes, totals);
         }
-        let slots = self.cache.map(|cache| {
-            (cache, ply.settle_known(cache, depth, |parent, known| totals[parent] += known as u64))
-        });
-
         let Ply { nodes, counts } = ply;
-        counts[..nodes.len()].fill(0);
+        let mut sieve = self.cache.map(|cache| Sieve::new(cache, nodes, depth));
+        // `sum_replies` sets its counts, where the other plies only add to theirs.
+        if depth > 2 {
+            counts[..nodes.len()].fill(0);
+        }
+        deeper[0].nodes.clear();
         let mut next = 0;
-        while next < nodes.len() {
-            next = match depth {
-                2 => self.kernel.sum_replies(nodes, next, &mut deeper[0].nodes, counts),
-                _ => self.kernel.expand(nodes, next, &mut deeper[0].nodes),
+        loop {
+            let ready = match &mut sieve {
+                Some(sieve) => sieve.step(nodes, |parent, known| totals[parent] += known as u64),
+                None => nodes.len(),
             };
+            while next < ready {
+                next = match depth {
+                    2 => self.kernel.sum_replies(nodes, next..ready, &mut deeper[0].nodes, counts),
+                    _ => self.kernel.expand(nodes, next..ready, &mut deeper[0].nodes),
+                };
+                if deeper[0].nodes.len() >= FULL {
+                    self.add_counts(deeper, depth - 1, counts);
+                    deeper[0].nodes.clear();
+                }
+            }
+            if sieve.as_ref().is_none_or(Sieve::is_done) {
+                break;
+            }
+        }
+        if !deeper[0].nodes.is_empty() {
             self.add_counts(deeper, depth - 1, counts);
         }
 
-        for (&parent, &count) in nodes.parents().iter().zip(counts.iter()) {
+        for (index, (&parent, &count)) in nodes.parents().iter().zip(counts.iter()).enumerate() {
             totals[parent as usize] += count;
-        }
-        if let Some((cache, slots)) = slots {
-            for (slot, &count) in slots.into_iter().zip(counts.iter()) {
-                cache.write(slot, depth, count.into());
+            match &sieve {
+                // Most counts have this depth, and as a constant it makes the store simpler.
+                Some(sieve) if depth == 2 => sieve.write(index, 2, count.into()),
+                Some(sieve) => sieve.write(index, depth, count.into()),
+                None => {}
             }
         }
     }

@@ -88,8 +88,14 @@ pub(crate) fn stats(position: &mut Position, depth: u32) -> Stats {
 }
 
 pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
+    Stats(leaf_figures(leaf, mv).map(u128::from))
+}
+
+/// Whether a leaf counts towards each figure.
+#[inline]
+pub(super) fn leaf_figures(leaf: &Position, mv: Move) -> [bool; 9] {
     let checkers = leaf.checkers();
-    let is_mate = leaf.is_checkmate();
+    let is_mate = !checkers.is_empty() && leaf.is_checkmate();
     let by_mover = checkers.contains(mv.to())
         || mv.castling_rook().is_some_and(|(_, to)| checkers.contains(to));
     let mut is = [true; 9];
@@ -101,5 +107,5 @@ pub(crate) fn leaf_stats(leaf: &Position, mv: Move) -> Stats {
     is[figure::DISCOVERED_CHECKS] = !is_mate && checkers.len() == 1 && !by_mover;
     is[figure::DOUBLE_CHECKS] = !is_mate && checkers.len() > 1;
     is[figure::CHECKMATES] = is_mate;
-    Stats(is.map(u128::from))
+    is
 }

@@ -6,6 +6,7 @@
 mod set;
 
 use std::{
+    mem,
     ops::RangeInclusive,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -13,20 +14,23 @@ use std::{
 use bitply_core::{Position, Variant};
 use bitply_kernel::{Batch, FULL, Node, entry::Kernel};
 use rayon::prelude::*;
-use set::{Full, NodeSet};
+use set::{Full, NodeSet, difference};
 
 use super::check_depth;
 use crate::{
     Counter, PerftError, Progress,
     cache::{
         Salts,
-        memory::{MIB, within_spare_memory},
+        memory::{MIB, prefetch, within_spare_memory},
     },
 };
 
 const DEFAULT_MIB: u64 = 4096;
 /// A pass aims to fill this share of its table, which is full at 7/8.
 const PLANNED_LOAD: f64 = 0.78;
+/// A thread keeps so many of its latest positions, where the CPU's caches can hold them.
+const MOST_RECENT: usize = 1 << 14;
+const MOST_IN_TASK: usize = 1 << 15;
 /// The number of hashes.
 const HASHES: f64 = u64::MAX as f64;
 
@@ -76,6 +80,7 @@ impl Counter {
             most_nodes: (mib * MIB) as usize / size_of::<Node>(),
             kept: vec![Node::new(position)],
             kept_ply: 0,
+            last_ply: depth,
             sizes: vec![1],
         };
         self.pool()?.install(|| (1..=depth).map(|ply| census.count(ply)).collect())
@@ -90,6 +95,7 @@ struct Census<'a> {
     most_nodes: usize,
     kept: Vec<Node>,
     kept_ply: u32,
+    last_ply: u32,
     /// The result of each ply so far.
     sizes: Vec<u64>,
 }
@@ -99,6 +105,12 @@ enum Stop {
     Full,
 }
 
+impl From<Full> for Stop {
+    fn from(Full: Full) -> Stop {
+        Stop::Full
+    }
+}
+
 impl Census<'_> {
     fn count(&mut self, ply: u32) -> Result<u64, PerftError> {
         self.progress.restart();
@@ -106,20 +118,29 @@ impl Census<'_> {
         let mut found = 0;
         let mut next_hash = Some(0_u64);
         while let Some(first) = next_hash {
-            let room = self.most_nodes - self.kept.len();
+            let room = self.most_nodes
+                - self.kept.len()
+                - self.recent_slots() * rayon::current_num_threads();
             let slots = room.min((expected / PLANNED_LOAD) as usize + 1);
             let span = (HASHES * slots as f64 * PLANNED_LOAD / expected) as u64;
             let last = first.saturating_add(span);
-            let mut set = NodeSet::new(slots)?;
-            match self.pass(ply, first..=last, &mut set) {
+            let set = NodeSet::new(slots, self.salts.of_depth(ply))?;
+            match self.pass(ply, first..=last, &set) {
                 Err(Stop::Cancelled) => return Err(PerftError::Cancelled),
                 Err(Stop::Full) => expected *= 2.0,
                 Ok(size) => {
                     found += size as u64;
                     next_hash = last.checked_add(1);
                     expected = found.max(1) as f64 * HASHES / last as f64;
-                    if first == 0 && last == u64::MAX && size <= self.most_nodes / 2 {
+                    if first == 0
+                        && last == u64::MAX
+                        && size <= self.most_nodes / 2
+                        && ply < self.last_ply
+                    {
+                        // Frees the old ply before the new one is copied.
+                        self.kept = Vec::new();
                         self.kept = set.into_nodes();
+                        self.kept.par_sort_unstable_by_key(family);
                         self.kept_ply = ply;
                     }
                 }
@@ -127,6 +148,12 @@ impl Census<'_> {
         }
         self.sizes.push(found);
         Ok(found)
+    }
+
+    /// A power of two. All threads together take a small share of the memory.
+    fn recent_slots(&self) -> usize {
+        let share = self.most_nodes / 16 / rayon::current_num_threads();
+        1 << share.min(self.kept.len() * 8).clamp(1, MOST_RECENT).ilog2()
     }
 
     /// The side to move is taken to multiply the positions as it did on its last turn.
@@ -141,42 +168,51 @@ impl Census<'_> {
     }
 
     /// Gathers the positions whose hashes are in a range, and returns their number.
-    fn pass(
-        &self,
-        ply: u32,
-        hashes: RangeInclusive<u64>,
-        set: &mut NodeSet,
-    ) -> Result<usize, Stop> {
+    fn pass(&self, ply: u32, hashes: RangeInclusive<u64>, set: &NodeSet) -> Result<usize, Stop> {
         let first = *hashes.start();
         let span = hashes.end() - first;
-        let shards = set.shards();
-        let gather = |batch: &Batch, chosen: &mut Vec<(u64, Node)>| {
-            chosen.resize(batch.len(), (0, Node([0; 4])));
-            let mut len = 0;
-            // Whether a hash is in the range cannot be predicted, so no branch depends on it.
-            for index in 0..batch.len() {
-                let node = batch.node(index).canonical();
-                let hash = self.salts.hash(&node);
-                chosen[len] = (hash, node);
-                len += usize::from(hash.wrapping_sub(first) <= span);
-            }
-            shards.insert_all(&chosen[..len]).map_err(|Full| Stop::Full)
-        };
-        let task_size = (self.kept.len() / 256).clamp(1, FULL);
-        let done = AtomicUsize::new(0);
-        let batches = || (self.kept_ply..=ply).map(|_| Batch::default()).collect::<Vec<_>>();
-        self.kept.par_chunks(task_size).try_for_each_init(
-            || (batches(), Vec::new()),
-            |(batches, chosen), roots| {
-                batches[0].fill(roots.iter().copied());
-                self.descend(batches, &mut |batch| gather(batch, chosen))?;
-                let share = (done.fetch_add(roots.len(), Relaxed) + roots.len()) as f64
-                    / self.kept.len() as f64;
+        let task_size = (self.kept.len() / 256).clamp(1, MOST_IN_TASK);
+        let recent_slots = self.recent_slots();
+        let taken = AtomicUsize::new(0);
+        let work = || {
+            let mut batches: Vec<_> = (self.kept_ply..=ply).map(|_| Batch::default()).collect();
+            let mut writer = set.writer();
+            let mut chosen = Vec::new();
+            let mut recent = vec![Node([0; 4]); recent_slots];
+            let mut gather = |batch: &Batch| {
+                chosen.resize(batch.len(), (Node([0; 4]), 0));
+                let mut len = 0;
+                // Whether a hash is in the range cannot be predicted, so no branch depends on it.
+                for node in batch.iter().map(Node::canonical) {
+                    let hash = self.salts.hash(&node);
+                    chosen[len] = (node, hash);
+                    len += usize::from(hash.wrapping_sub(first) <= span);
+                }
+                let slot_of = |hash: u64| (hash >> 16) as usize & (recent_slots - 1);
+                chosen[..len].iter().for_each(|&(_, hash)| prefetch(&recent[slot_of(hash)]));
+                let mut new = 0;
+                for index in 0..len {
+                    let (node, hash) = chosen[index];
+                    let slot = &mut recent[slot_of(hash)];
+                    chosen[new] = (node, hash);
+                    new += usize::from(difference(mem::replace(slot, node).0, node.0) != 0);
+                }
+                chosen[..new].iter().try_for_each(|&(node, hash)| Ok(writer.insert(node, hash)?))
+            };
+            loop {
+                let task = taken.fetch_add(1, Relaxed);
+                let Some(roots) = self.kept.chunks(task_size).nth(task) else { break };
+                for roots in roots.chunks(FULL) {
+                    batches[0].fill(roots.iter().copied());
+                    self.descend(&mut batches, &mut gather)?;
+                }
+                let share = (task * task_size + roots.len()) as f64 / self.kept.len() as f64;
                 self.progress.reach((first as f64 + share * span as f64) / HASHES);
-                Ok(())
-            },
-        )?;
-        Ok(shards.len())
+            }
+            Ok(writer.finish()?)
+        };
+        let outcomes: Vec<Result<(), Stop>> = rayon::broadcast(|_| work());
+        outcomes.into_iter().collect::<Result<(), _>>().map(|()| set.len())
     }
 
     /// Expands the first batch through all the others, and visits each filling of the last.
@@ -192,9 +228,16 @@ impl Census<'_> {
         let mut next = 0;
         while next < nodes.len() {
             self.progress.check().map_err(|_| Stop::Cancelled)?;
-            next = self.kernel.expand(nodes, next, &mut deeper[0]);
+            deeper[0].clear();
+            next = self.kernel.expand(nodes, next..nodes.len(), &mut deeper[0]);
             self.descend(deeper, visit)?;
         }
         Ok(())
     }
+}
+
+/// A quiet move leaves the waiting side as it is. So in this order, a transposition usually comes
+/// soon after its twin, and a thread finds it among its recent positions.
+fn family(&Node([diagonal, orthogonal, special, moved]): &Node) -> (u64, u64) {
+    (moved, (diagonal | orthogonal | special) & !moved)
 }

@@ -1,92 +1,150 @@
 //! A set of nodes in a fixed amount of memory, which many threads fill.
+//!
+//! The set is in shards, each with its own lock. A thread queues its nodes by shard, and takes a
+//! lock only for a whole queue.
 
-use std::{
-    io,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::sync::{Mutex, PoisonError};
 
 use bitply_kernel::Node;
+use memmap2::MmapMut;
 
-use rayon::prelude::*;
-
-use crate::{PerftError, cache::memory::prefetch};
+use crate::{
+    PerftError,
+    cache::{
+        Salts,
+        memory::{prefetch, zeroed_pages},
+    },
+};
 
 /// No position has an empty board.
-const VACANT: Node = Node([0; 4]);
+const VACANT: [u64; 4] = [0; 4];
 /// Large enough that all shards fill at nearly the same pace.
-const SHARD_SLOTS: usize = 4096;
-const MOST_IN_SHARD: usize = SHARD_SLOTS / 8 * 7;
+const LEAST_SHARD_SLOTS: usize = 4096;
+/// With so many shards, threads seldom want the same one.
+const SHARDS_FOR_THREAD: usize = 8;
+/// Each thread has a queue for every shard, so this bounds their memory.
+const MOST_SHARDS: usize = 128;
+const QUEUE: usize = 256;
+const BURST: usize = 16;
 
 pub(super) struct Full;
 
-pub(super) struct NodeSet(Vec<Node>);
-
-impl NodeSet {
-    /// The slots are rounded up to whole shards.
-    pub(super) fn new(slots: usize) -> Result<NodeSet, PerftError> {
-        let slots = slots.next_multiple_of(SHARD_SLOTS);
-        let mut nodes = Vec::new();
-        nodes.try_reserve_exact(slots).map_err(|error| {
-            PerftError::Resources("the memory for the positions", io::Error::from(error))
-        })?;
-        nodes.par_extend(rayon::iter::repeat_n(VACANT, slots));
-        Ok(NodeSet(nodes))
-    }
-
-    pub(super) fn shards(&mut self) -> Shards<'_> {
-        let (shards, _) = self.0.as_chunks_mut();
-        let shards = shards.iter_mut().map(|slots| Mutex::new(Shard { slots, len: 0 }));
-        Shards(shards.collect())
-    }
-
-    pub(super) fn into_nodes(mut self) -> Vec<Node> {
-        self.0.retain(|&node| node != VACANT);
-        self.0.shrink_to_fit();
-        self.0
-    }
+pub(super) struct NodeSet {
+    shards: Vec<Mutex<Shard>>,
+    salts: Salts,
 }
 
-/// Each part of the set has its own lock, and is probed linearly.
-pub(super) struct Shards<'a>(Vec<Mutex<Shard<'a>>>);
-
-struct Shard<'a> {
-    slots: &'a mut [Node; SHARD_SLOTS],
+/// A hash table that is probed linearly.
+struct Shard {
+    pages: MmapMut,
     len: usize,
 }
 
-impl<'a> Shards<'a> {
-    pub(super) fn len(&self) -> usize {
-        self.0.iter().map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner).len).sum()
+impl NodeSet {
+    pub(super) fn new(slots: usize, salts: Salts) -> Result<NodeSet, PerftError> {
+        let wanted = (SHARDS_FOR_THREAD * rayon::current_num_threads()).min(MOST_SHARDS);
+        let count = (slots / LEAST_SHARD_SLOTS).clamp(1, wanted);
+        let bytes = slots.div_ceil(count) * size_of::<Node>();
+        let shard = |_| {
+            Ok(Mutex::new(Shard {
+                pages: zeroed_pages(bytes, "the memory for the positions")?,
+                len: 0,
+            }))
+        };
+        Ok(NodeSet { shards: (0..count).map(shard).collect::<Result<_, PerftError>>()?, salts })
     }
 
-    /// Takes nodes with their hashes.
-    pub(super) fn insert_all(&self, nodes: &[(u64, Node)]) -> Result<(), Full> {
-        // All prefetches come first, so that their waits for memory overlap.
-        for &(hash, _) in nodes {
-            let (shard, slot) = self.home(hash);
-            prefetch(&shard.slots[slot]);
+    pub(super) fn len(&self) -> usize {
+        self.shards
+            .iter()
+            .map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner).len)
+            .sum()
+    }
+
+    /// Each shard is freed as soon as it has been copied.
+    pub(super) fn into_nodes(self) -> Vec<Node> {
+        let mut nodes = Vec::with_capacity(self.len());
+        for shard in self.shards {
+            let mut shard = shard.into_inner().unwrap_or_else(PoisonError::into_inner);
+            nodes.extend(
+                slots(&mut shard.pages)
+                    .iter()
+                    .filter(|&&slot| slot != VACANT)
+                    .map(|&slot| Node(slot)),
+            );
         }
-        for &(hash, node) in nodes {
-            let (mut shard, mut slot) = self.home(hash);
-            while shard.slots[slot] != node {
-                if shard.slots[slot] != VACANT {
-                    slot = (slot + 1) % SHARD_SLOTS;
-                } else if shard.len == MOST_IN_SHARD {
-                    return Err(Full);
-                } else {
-                    shard.slots[slot] = node;
-                    shard.len += 1;
-                }
+        nodes
+    }
+
+    pub(super) fn writer(&self) -> Writer<'_> {
+        let queue = |_| Vec::with_capacity(QUEUE);
+        Writer { set: self, queues: self.shards.iter().map(queue).collect() }
+    }
+}
+
+/// Zero if two nodes are equal. Unlike `==`, this has no branch.
+#[inline]
+pub(super) fn difference(a: [u64; 4], b: [u64; 4]) -> u64 {
+    a.iter().zip(b).fold(0, |bits, (a, b)| bits | a ^ b)
+}
+
+fn slots(pages: &mut MmapMut) -> &mut [[u64; 4]] {
+    bytemuck::cast_slice_mut(pages)
+}
+
+/// One thread's way into the set. Its last nodes arrive only with [`Writer::finish`].
+pub(super) struct Writer<'a> {
+    set: &'a NodeSet,
+    queues: Vec<Vec<Node>>,
+}
+
+impl Writer<'_> {
+    /// The high bits of a hash choose its pass, so the low ones choose its shard.
+    #[inline]
+    pub(super) fn insert(&mut self, node: Node, hash: u64) -> Result<(), Full> {
+        let shard = ((u64::from(hash as u32) * self.queues.len() as u64) >> 32) as usize;
+        self.queues[shard].push(node);
+        if self.queues[shard].len() == QUEUE { self.flush(shard) } else { Ok(()) }
+    }
+
+    pub(super) fn finish(mut self) -> Result<(), Full> {
+        (0..self.queues.len()).try_for_each(|shard| self.flush(shard))
+    }
+
+    #[inline(never)]
+    fn flush(&mut self, shard: usize) -> Result<(), Full> {
+        let queue = &mut self.queues[shard];
+        let mut shard = self.set.shards[shard].lock().unwrap_or_else(PoisonError::into_inner);
+        let Shard { pages, len } = &mut *shard;
+        let slots = slots(pages);
+        let mut homes = [0; QUEUE];
+        for (home, node) in homes.iter_mut().zip(&*queue) {
+            *home = ((u128::from(self.set.salts.hash(node)) * slots.len() as u128) >> 64) as usize;
+        }
+        // Prefetches come in bursts, so that their waits for memory overlap. A probe often runs on
+        // into the next cache line.
+        let mut bursts = homes[..queue.len()].chunks(BURST);
+        let mut prefetch_burst = |slots: &[[u64; 4]]| {
+            for &home in bursts.next().unwrap_or_default() {
+                slots[home..].iter().step_by(2).take(2).for_each(prefetch);
             }
+        };
+        prefetch_burst(slots);
+        for (index, (Node(node), mut slot)) in queue.drain(..).zip(homes).enumerate() {
+            if *len >= slots.len() / 8 * 7 {
+                return Err(Full);
+            }
+            if index % BURST == 0 {
+                prefetch_burst(slots);
+            }
+            // One test of both ways to end, since neither can be predicted. Every position has a
+            // piece of the side that moved, so that plane tells whether a slot is vacant.
+            while difference(slots[slot], node).min(slots[slot][3]) != 0 {
+                slot = if slot + 1 == slots.len() { 0 } else { slot + 1 };
+            }
+            *len += usize::from(slots[slot][3] == 0);
+            slots[slot] = node;
         }
         Ok(())
-    }
-
-    /// The high bits of a hash choose its pass, so the low ones choose its place.
-    fn home(&self, hash: u64) -> (MutexGuard<'_, Shard<'a>>, usize) {
-        let shard =
-            ((u64::from((hash / SHARD_SLOTS as u64) as u32) * self.0.len() as u64) >> 32) as usize;
-        let shard = self.0[shard].lock().unwrap_or_else(PoisonError::into_inner);
-        (shard, hash as usize % SHARD_SLOTS)
     }
 }
