@@ -39,7 +39,7 @@ step_wheel() {
 # The wheel, on the oldest Python and the oldest dependencies that pyproject.toml allows.
 test_lowest_versions() {
     local prefix="$PWD/target/python-lowest" python requirements
-    read -r python requirements < <(python .ci/lowest.py)
+    read -r python requirements < <(PYTHONPATH=$(echo target/dist/*.whl) python .ci/lowest.py)
     [[ -x $prefix/bin/python$python ]] || alone micromamba create -q -y -p "$prefix" -c conda-forge "python=$python" pip
     local install=("$prefix/bin/pip" install --quiet --root-user-action ignore)
     # shellcheck disable=SC2086
