@@ -3,6 +3,7 @@ import io
 import json
 import pickle
 import random
+import weakref
 
 import chess.pgn
 import psutil
@@ -204,6 +205,15 @@ def test_many_tags_are_set_changed_and_removed():
     for _ in range(20_000):
         tags.popitem()
     assert str(record) == before
+
+
+def test_many_tags_are_not_built_again_for_each_change():
+    record = Record()
+    for number in range(100):
+        record.tags[f"Tag{number}"] = "a"
+    tags = weakref.ref(record.tags)
+    record.tags["Event"] = "b"
+    assert record.tags is tags()
 
 
 def test_an_export_warns_of_what_it_changes():

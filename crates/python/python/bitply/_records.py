@@ -1,5 +1,6 @@
 """The small values that records and setups give out."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from ._native import Record
 
 _REQUIRED: Any = object()
+_MANY_TAGS = 64
+# A record holds its tags weakly. These stay alive, so that a loop which sets `record.tags[name]`
+# does not build a large dict again for each name.
+_lately_changed: "deque[Tags]" = deque(maxlen=4)
 
 
 class Evaluation(NamedTuple):
@@ -36,12 +41,17 @@ class Tags(dict[str, str]):
     def __setitem__(self, name: str, value: str) -> None:
         if not isinstance(value, str):
             raise TypeError(f"a tag's value must be a str, not {type(value).__name__}")
-        self._record._put_tag(name, value)
+        self._put(name, value)
 
     def __delitem__(self, name: str) -> None:
         if name not in self:
             raise KeyError(name)
-        self._record._put_tag(name, None)
+        self._put(name, None)
+
+    def _put(self, name: str, value: str | None) -> None:
+        self._record._put_tag(name, value)
+        if len(self) > _MANY_TAGS and not any(tags is self for tags in tuple(_lately_changed)):
+            _lately_changed.append(self)
 
     def update(self, other: Any = (), /, **more: str) -> None:
         for name, value in dict(other, **more).items():
