@@ -83,6 +83,7 @@ impl<S: PieceSet> Game<S> {
     ///
     /// # Errors
     /// The game is over.
+    #[doc(hidden)]
     pub fn rule_timeout(&mut self, player: Color, is_lost: bool) -> Result<(), GameError> {
         let winner = is_lost.then_some(!player);
         self.decide(Decision { status: Status::Timeout, winner, player: Some(player) })

@@ -27,6 +27,7 @@ impl<S: PieceSet> Position<S> {
     /// The most plies ago that this position could have stood before: those since the last capture,
     /// pawn move or null move. In Crazyhouse captured pieces come back, so only a null move counts.
     #[inline]
+    #[doc(hidden)]
     pub fn reversible_plies(&self) -> u32 {
         let since_null = (self.ply as u32).wrapping_sub(self.slow_path.null_ply);
         if self.variant() == Variant::Crazyhouse {

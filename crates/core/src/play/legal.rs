@@ -48,6 +48,7 @@ impl<S: PieceSet> Position<S> {
     /// The squares on which Crazyhouse lets a piece be dropped, if they are empty and the drop
     /// leaves no check. There are none unless the piece is in its owner's pocket.
     #[inline]
+    #[doc(hidden)]
     pub fn drop_squares(&self, piece: Piece) -> Bitboard {
         let position = self.as_variant().filter(|_| self.in_pocket(piece) > 0);
         position.map_or(Bitboard::EMPTY, |position| drop_squares(position, piece))

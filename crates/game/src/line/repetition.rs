@@ -61,6 +61,7 @@ impl<S: PieceSet> Line<S> {
 
     /// How many plies ago the position last stood, if it is a repetition.
     #[inline]
+    #[doc(hidden)]
     pub fn repetition_distance(&self) -> Option<usize> {
         Some(self.repetition.distance as usize).filter(|&plies| plies > 0)
     }

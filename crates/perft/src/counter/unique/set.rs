@@ -16,8 +16,6 @@ use crate::{
     },
 };
 
-/// No position has an empty board.
-const VACANT: [u64; 4] = [0; 4];
 /// Large enough that all shards fill at nearly the same pace.
 const LEAST_SHARD_SLOTS: usize = 4096;
 /// With so many shards, threads seldom want the same one.
@@ -69,7 +67,7 @@ impl NodeSet {
             nodes.extend(
                 slots(&mut shard.pages)
                     .iter()
-                    .filter(|&&slot| slot != VACANT)
+                    .filter(|&&slot| occupant(slot) != 0)
                     .map(|&slot| Node(slot)),
             );
         }
@@ -86,6 +84,12 @@ impl NodeSet {
 #[inline]
 pub(super) fn difference(a: [u64; 4], b: [u64; 4]) -> u64 {
     a.iter().zip(b).fold(0, |bits, (a, b)| bits | a ^ b)
+}
+
+/// Zero if a slot is vacant. Every position has a piece of the side that has just moved.
+#[inline]
+fn occupant([.., moved]: [u64; 4]) -> u64 {
+    moved
 }
 
 fn slots(pages: &mut MmapMut) -> &mut [[u64; 4]] {
@@ -137,12 +141,11 @@ impl Writer<'_> {
             if index % BURST == 0 {
                 prefetch_burst(slots);
             }
-            // One test of both ways to end, since neither can be predicted. Every position has a
-            // piece of the side that moved, so that plane tells whether a slot is vacant.
-            while difference(slots[slot], node).min(slots[slot][3]) != 0 {
+            // One test of both ways to end, since neither can be predicted.
+            while difference(slots[slot], node).min(occupant(slots[slot])) != 0 {
                 slot = if slot + 1 == slots.len() { 0 } else { slot + 1 };
             }
-            *len += usize::from(slots[slot][3] == 0);
+            *len += usize::from(occupant(slots[slot]) == 0);
             slots[slot] = node;
         }
         Ok(())
