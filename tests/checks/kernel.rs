@@ -114,7 +114,8 @@ fn the_manuals_example_is_true() {
     let (mut nodes, mut children, mut sums) =
         (Batch::default(), Batch::default(), vec![0; CAPACITY]);
     nodes.fill([Node::new(&position)].into_iter());
-    bitply_kernel::entry::scalar().unwrap().sum_replies(&nodes, 0..1, &mut children, &mut sums);
+    let kernel = bitply_kernel::entry::scalar().unwrap();
+    kernel.sum_replies(&nodes, 0..1, &mut children, &mut sums, &mut Default::default());
     assert_eq!((sums[0], children.len()), (summed, made));
     let total = counter(Options::new()).count(&position, 2, &Progress::new()).unwrap();
     assert!(example.contains(&format!("= {summed}")) && example.contains(&format!("= {total}")));

@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use bitply_core::MAX_MOVES;
 
 use super::Node;
@@ -48,14 +46,8 @@ impl Batch {
     /// The nodes, in order.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Node> {
-        self.span(0..self.len)
-    }
-
-    /// The nodes at some indices below the length.
-    #[inline(always)]
-    pub fn span(&self, span: Range<usize>) -> impl ExactSizeIterator<Item = Node> {
         let [diagonal, orthogonal, special, moved, _] = self.columns();
-        (span.start..span.end.min(CAPACITY))
+        (0..self.len.min(CAPACITY))
             .map(|index| Node([diagonal[index], orthogonal[index], special[index], moved[index]]))
     }
 
@@ -83,18 +75,6 @@ impl Batch {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;
-    }
-
-    /// Copies a node and its parent's index to an earlier place.
-    ///
-    /// # Panics
-    /// If the place is later, or there is no such node.
-    #[inline(always)]
-    pub fn copy(&mut self, from: usize, to: usize) {
-        assert!(to <= from && from < CAPACITY);
-        for column in self.columns_mut() {
-            column[to] = column[from];
-        }
     }
 
     /// The planes of one vector of nodes. Lanes past the end hold empty boards, which have no moves.
@@ -154,7 +134,24 @@ impl Writer<'_> {
     /// Appends the nodes of the lanes in which `chosen` is not zero.
     #[inline(always)]
     pub(super) fn push<V: Vector>(&mut self, chosen: V, planes: [V; 4], parents: V) {
-        let lanes = chosen.nonzero();
+        self.push_lanes(chosen.nonzero(), planes, parents);
+    }
+
+    /// Appends some lanes of a vector of nodes that lies later in this batch.
+    #[inline(always)]
+    pub(super) fn push_again<V: Vector>(&mut self, start: usize, lanes: u32) {
+        let planes = unroll!(4, |plane| V::load(window(&self.columns[plane], start)));
+        self.push_lanes(lanes, planes, V::load(window(&self.columns[PARENT], start)));
+    }
+
+    /// Whether the children of one more vector of parents might not fit.
+    #[inline(always)]
+    pub(super) fn is_nearly_out_of_room<V: Vector>(&self) -> bool {
+        self.len + V::WIDTH * MAX_MOVES + 2 * MAX_WIDTH >= CAPACITY
+    }
+
+    #[inline(always)]
+    fn push_lanes<V: Vector>(&mut self, lanes: u32, planes: [V; 4], parents: V) {
         let len = self.len;
         assert!(len < CAPACITY - MAX_WIDTH);
         unroll!(4, |plane| planes[plane]

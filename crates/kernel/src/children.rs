@@ -4,13 +4,13 @@ use super::{
     board::Board,
     geometry::*,
     moves::{BISHOP, Effect, KING, KNIGHT, MoveSet, Origin, PAWN, QUEEN, ROOK, Sink, planes_of},
-    rules::{PawnTargets, Rules},
+    rules::{PawnTargets, Rules, castled_king},
     union,
 };
-use crate::lanes::{Lanes, each_square, when_any};
+use crate::lanes::{Lanes, each_square, when_any, when_rare};
 
-/// Is shown each set of legal moves, and returns the ones that must be made. Promotions, castling and
-/// en passant bypass the filter.
+/// Is shown each set of legal moves, and returns the ones that must be made. Promotions and en passant
+/// bypass the filter.
 pub(super) trait MoveFilter<V> {
     /// The knights whose moves the filter wants to see. The other knights are skipped altogether.
     #[inline(always)]
@@ -22,6 +22,12 @@ pub(super) trait MoveFilter<V> {
     #[inline(always)]
     fn wanted_sliders(&self, sliders: V, _: Axis) -> V {
         sliders
+    }
+
+    /// Returns the rook's target, or nothing. `king` has the king's origin and target.
+    #[inline(always)]
+    fn castling(&mut self, _king: V, _rook: V, rook_to: V) -> V {
+        rook_to
     }
 
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V>;
@@ -93,7 +99,7 @@ pub(super) struct Maker<'a, V, S> {
 }
 
 impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
-    /// Makes the legal moves that the filter returns, and all promotions, castling and en passant.
+    /// Makes the legal moves that the filter returns, and all promotions and en passant.
     #[inline(always)]
     pub(super) fn make_moves(&mut self, filter: &mut impl MoveFilter<V>) {
         self.pawn_moves(filter);
@@ -117,7 +123,7 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
         self.make(Origin::Step(SOUTH_EAST), kept.captures[1], pawn, None);
         self.make(Origin::TwoBehind, kept.double_pushes, pawn, Some(Effect::DoublePush));
 
-        when_any!(union([pushes, east, west]).masked(rank(8)), {
+        when_rare!(union([pushes, east, west]).masked(rank(8)), {
             for choice in [QUEEN, ROOK, BISHOP, KNIGHT] {
                 let piece = planes_of(choice);
                 self.make(Origin::Step(SOUTH), pushes.masked(rank(8)), piece, None);
@@ -125,7 +131,7 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
                 self.make(Origin::Step(SOUTH_EAST), west.masked(rank(8)), piece, None);
             }
         });
-        when_any!(self.board.en_passant_square, {
+        when_rare!(self.board.en_passant_square, {
             self.en_passant(DIAGONAL);
             self.en_passant(ANTI_DIAGONAL);
         });
@@ -172,16 +178,17 @@ impl<V: Lanes, S: Sink<V>> Maker<'_, V, S> {
             let targets = filter.king(us.king, self.rules.king_targets());
             self.make(Origin::Square(us.king), targets, planes_of(KING), Some(Effect::LoseRights));
         });
-        when_any!(self.rules.unblocked_castling_rooks(), {
-            self.castle(true);
-            self.castle(false);
+        when_rare!(self.rules.unblocked_castling_rooks(), {
+            self.castle(filter, true);
+            self.castle(filter, false);
         });
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn castle(&mut self, kingside: bool) {
+    fn castle(&mut self, filter: &mut impl MoveFilter<V>, kingside: bool) {
         let castling = self.rules.castling(kingside);
-        let target = castling.rook_to.if_any(castling.rook);
+        let king = self.board.us.king | V::splat(castled_king(kingside));
+        let target = filter.castling(king, castling.rook, castling.rook_to.if_any(castling.rook));
         let effect = Some(Effect::Castle { kingside });
         self.make(Origin::Square(castling.rook), target, planes_of(ROOK), effect);
     }

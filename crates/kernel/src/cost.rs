@@ -1,7 +1,7 @@
 //! How many replies one of our pieces takes from the opponent by standing on each square.
 
 use super::{board::Board, digits::Digits, geometry::*, rules::Rules};
-use crate::lanes::{Lanes, Variable, when_any};
+use crate::lanes::{Lanes, Variable, when_rare};
 
 /// Costs are kept in four binary digits. The few squares whose cost does not fit are hazards.
 pub(super) const MOST_COST: u64 = 0b1111;
@@ -16,7 +16,7 @@ const BIAS: u64 = 4;
 ///   to d1. The rook's move to d5 remains, as a capture.
 /// - On an enemy piece: that piece's own moves, less the recaptures.
 pub(super) struct CostMap<V> {
-    pub(super) costs: Digits<V>,
+    pub(super) costs: [V; 4],
     pub(super) out_of_range: V,
     /// The number of the opponent's moves after a null move, without the king's.
     pub(super) null_move_replies: V,
@@ -30,7 +30,7 @@ impl<V: Lanes> CostMap<V> {
         let [ones, twos, fours, eights, high, sign] =
             lost.subtract(offered_captures(board, waiting, rays)).0;
         CostMap {
-            costs: Digits::new([ones, twos, fours, eights]),
+            costs: [ones, twos, fours, eights],
             out_of_range: high | sign,
             null_move_replies: null_move_replies(board, &lost),
         }
@@ -99,7 +99,7 @@ fn offered_captures<V: Lanes>(
 fn null_move_replies<V: Lanes>(board: &Board<V>, lost: &Digits<V>) -> V {
     let mut replies = Variable::new(moves_of(lost, board.them.all));
     let promoting = board.them.pawns.masked(rank(2));
-    when_any!(promoting, {
+    when_rare!(promoting, {
         replies.set(replies.get() + moves_of(lost, promoting).times(V::splat(3)));
     });
     replies.get()

@@ -6,7 +6,7 @@ use super::{
     rules::Rules,
     union,
 };
-use crate::lanes::{Lanes, Variable, when_any};
+use crate::lanes::{Lanes, Variable, when_any, when_rare};
 
 /// The number of legal moves in each lane.
 #[inline(always)]
@@ -30,16 +30,16 @@ pub(super) fn legal_moves_by<V: Lanes>(board: &Board<V>, rules: &Rules<V, true>)
 
     let mut tally = Variable::new(tally);
     when_any!(board.us.castling_rooks, {
-        when_any!(rules.unblocked_castling_rooks(), {
+        when_rare!(rules.unblocked_castling_rooks(), {
             tally.add(rules.legal_castling_rooks().tally());
         });
     });
-    when_any!(union([pawns.pushes, east, west]).masked(rank(8)), {
+    when_rare!(union([pawns.pushes, east, west]).masked(rank(8)), {
         let promotions =
             (pawns.pushes | east).masked(rank(8)).tally() + west.masked(rank(8)).tally();
         tally.add(promotions + promotions + promotions);
     });
-    when_any!(board.en_passant_square, {
+    when_rare!(board.en_passant_square, {
         tally.add(rules.en_passant_capturers().tally());
     });
     tally.get().total()

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::{Batch, Tallies};
+use crate::{Batch, KeyFactors, Keys, Tallies, Upcoming};
 
 /// The kernel, compiled for one instruction set. Holding one proves that this CPU can run it.
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +78,9 @@ macro_rules! entry_points {
 entry_points! {
     fn count_moves(nodes: &Batch, totals: &mut [u64]) -> ();
     fn expand(nodes: &Batch, span: Range<usize>, children: &mut Batch) -> usize;
-    fn sum_replies(nodes: &Batch, span: Range<usize>, children: &mut Batch, sums: &mut [u64]) -> usize;
+    fn sum_replies(nodes: &Batch, span: Range<usize>, children: &mut Batch, sums: &mut [u64], upcoming: &mut Upcoming) -> usize;
+    fn hash(nodes: &Batch, depth: u32, factors: &KeyFactors, keys: &mut Keys) -> ();
+    fn move_up(nodes: &mut Batch, start: usize, chosen: u64, to: usize) -> ();
     fn tally_leaves(nodes: &Batch, start: usize, scratch: &mut Batch, totals: &mut [Tallies]) -> usize;
 }
 

@@ -6,8 +6,7 @@
 use super::{board::Board, children::SliderMoves, geometry::*, rules::Rules, union};
 use crate::lanes::{Lanes, Variable, each_square, when_any};
 
-pub(super) struct Escapes<'a, V> {
-    board: &'a Board<V>,
+pub(super) struct Escapes<V> {
     our_rays: [V; 8],
     attacked: V,
     /// Where the king could step if we attacked nothing.
@@ -24,9 +23,9 @@ pub(super) struct Escapes<'a, V> {
     pub(super) after_null_move: V,
 }
 
-impl<'a, V: Lanes> Escapes<'a, V> {
+impl<V: Lanes> Escapes<V> {
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn new(board: &'a Board<V>, waiting: &Rules<V, false>) -> Self {
+    pub(super) fn new(board: &Board<V>, waiting: &Rules<V, false>) -> Self {
         let mut castling_paths = Variable::new(V::zero());
         let mut walks = unroll!(2, |_wing| Variable::new(V::zero()));
         when_any!(waiting.unblocked_castling_rooks(), {
@@ -51,7 +50,6 @@ impl<'a, V: Lanes> Escapes<'a, V> {
             });
         });
         let mut escapes = Escapes {
-            board,
             our_rays: waiting.threats.rays,
             attacked: waiting.danger,
             steps,
@@ -74,19 +72,20 @@ impl<'a, V: Lanes> Escapes<'a, V> {
         (self.steps & !attacked).count() + kingside + queenside
     }
 
-    #[inline(always)]
-    fn leaper_attacks(&self, knights: V, king: V) -> V {
-        pawn_attacks(self.board.us.pawns, NORTH) | knight_attacks(knights) | neighbourhood(king)
-    }
-
     /// Adds the change in the number of escapes, for each of a knight's moves.
     #[inline(always)]
-    pub(super) fn add_knight_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
-        let us = &self.board.us;
-        let beside_king = targets & neighbourhood(self.board.them.king) & self.board.them.all;
+    pub(super) fn add_knight_changes(
+        &self,
+        board: &Board<V>,
+        sum: &mut Variable<V>,
+        from: V,
+        targets: V,
+    ) {
+        let us = &board.us;
+        let beside_king = targets & neighbourhood(board.them.king) & board.them.all;
         each_square!(touching(knight_attacks(self.squares), from, targets) | beside_king, |to| {
             let attacked =
-                self.leaper_attacks(us.knights ^ from ^ to, us.king) | union(self.our_rays);
+                leaper_attacks(board, us.knights ^ from ^ to, us.king) | union(self.our_rays);
             // The king may take a knight that has captured beside it.
             let recapture = V::splat(1).if_any(to & beside_king & !attacked);
             sum.add((self.count(attacked) - self.after_null_move).if_any(to) + recapture);
@@ -101,8 +100,14 @@ impl<'a, V: Lanes> Escapes<'a, V> {
 
     /// Adds the change in the number of escapes, for each of our pawns' pushes.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn add_push_changes(&self, sum: &mut Variable<V>, pushes: V, double_pushes: V) {
-        let us = &self.board.us;
+    pub(super) fn add_push_changes(
+        &self,
+        board: &Board<V>,
+        sum: &mut Variable<V>,
+        pushes: V,
+        double_pushes: V,
+    ) {
+        let us = &board.us;
         let [leaving, arriving] = self.pawn_squares();
         let ahead = step(leaving, NORTH);
         let near = pushes & (arriving | ahead) | double_pushes & (arriving | step(ahead, NORTH));
@@ -116,9 +121,15 @@ impl<'a, V: Lanes> Escapes<'a, V> {
 
     /// Adds the change in the number of escapes, for each of our king's moves.
     #[inline(always)]
-    pub(super) fn add_king_changes(&self, sum: &mut Variable<V>, from: V, targets: V) {
+    pub(super) fn add_king_changes(
+        &self,
+        board: &Board<V>,
+        sum: &mut Variable<V>,
+        from: V,
+        targets: V,
+    ) {
         each_square!(touching(neighbourhood(self.squares), from, targets), |to| {
-            let leapers = self.leaper_attacks(self.board.us.knights, to);
+            let leapers = leaper_attacks(board, board.us.knights, to);
             sum.add((self.count(leapers | union(self.our_rays)) - self.after_null_move).if_any(to));
         });
     }
@@ -138,15 +149,16 @@ impl<'a, V: Lanes> Escapes<'a, V> {
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_slider_changes(
         &self,
+        board: &Board<V>,
         sum: &mut Variable<V>,
         slider: &SliderMoves<V>,
         targets: V,
     ) {
-        let Board { us, paths, .. } = self.board;
+        let Board { us, paths, .. } = board;
         let sights = union(unroll!(4, |ray| self.sights[slider.direction(ray)]));
         when_any!(touching(sights, slider.from, targets), {
             let other_sliders = us.sliders(slider.direction(0)) & !slider.from;
-            let other_attacks = self.leaper_attacks(us.knights, us.king)
+            let other_attacks = leaper_attacks(board, us.knights, us.king)
                 | union(unroll!(4, |ray| paths.slide(other_sliders, slider.direction(ray))))
                 | union(unroll!(4, |ray| self.our_rays[slider.other_kinds_direction(ray)]));
             let free = self.steps & !other_attacks;
@@ -164,6 +176,12 @@ impl<'a, V: Lanes> Escapes<'a, V> {
             sum.add(V::zero() - targets.count().times(steps_after_null_move));
         });
     }
+}
+
+/// What our pawns, and these knights and this king, attack.
+#[inline(always)]
+fn leaper_attacks<V: Lanes>(board: &Board<V>, knights: V, king: V) -> V {
+    pawn_attacks(board.us.pawns, NORTH) | knight_attacks(knights) | neighbourhood(king)
 }
 
 /// The moves that start or end on a set of squares.

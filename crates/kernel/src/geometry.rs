@@ -153,17 +153,17 @@ impl<V: Lanes> Paths<V> {
     /// would have in one direction, if it may end on `available` squares.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn mobility(&self, available: V, direction: Direction) -> [V; 3] {
-        // First count from each square itself, then step back by one.
-        let back = opposite(direction);
-        let [one, two, four] = self.runs[back];
-        let offset = STEPS[back];
-        let from_2 = one & wrapping(available, offset, 1);
-        let from_4 = two & wrapping(from_2, offset, 2);
-        let from_6 = two & wrapping(from_4, offset, 2);
-        let is_1 = available & !from_2;
-        let is_1_or_3 = is_1 | two & wrapping(is_1, offset, 2);
-        let is_odd = is_1_or_3 | four & wrapping(is_1_or_3, offset, 4);
-        [step(is_odd, back), step(from_2 ^ from_4 ^ from_6, back), step(from_4, back)]
+        // `from_2` has the squares from which the slider has 2 moves or more, and so on.
+        let [one, two, four] = self.runs[direction];
+        let back = STEPS[opposite(direction)];
+        let from_1 = step(available, opposite(direction));
+        let from_2 = wrapping(from_1 & one, back, 1);
+        let from_4 = wrapping(from_2 & two, back, 2);
+        let from_6 = wrapping(from_4 & two, back, 2);
+        let is_1 = from_1 & !from_2;
+        let is_1_or_3 = is_1 | wrapping(is_1 & two, back, 2);
+        let is_odd = is_1_or_3 | wrapping(is_1_or_3 & four, back, 4);
+        [is_odd, from_2 ^ from_4 ^ from_6, from_4]
     }
 
     #[cfg_attr(optimised, inline(always))]

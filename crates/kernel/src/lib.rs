@@ -9,7 +9,8 @@
 //! 1. `node`, `board` and `geometry`: how a position is held, and how sets of pieces move.
 //! 2. `threats`, `rules` and `count`: checks, pins, and the number of legal moves.
 //! 3. `children` and `moves`: making moves.
-//! 4. `cost`, `escapes`, `hazards` and `replies`: counting the replies to moves that are not made.
+//! 4. `cost`, `escapes`, `hazards`, `survey` and `replies`: counting the replies to moves that are not made.
+//! 5. `key` and `prefetch`: the kernel's share of the cache's work.
 //!
 //! "We" are the side to move, and play upwards. "They" wait, and then reply.
 
@@ -40,21 +41,27 @@ pub mod entry;
 mod escapes;
 mod geometry;
 mod hazards;
+mod key;
 mod lanes;
 mod moves;
 mod node;
+mod prefetch;
 mod replies;
 mod rules;
+mod survey;
 mod threats;
 pub mod traced;
 
 pub use batch::{Batch, CAPACITY, FULL};
 pub use breakdown::{Tallies, figure, figures};
+pub use key::{KeyFactors, Keys};
 pub use lanes::MAX_WIDTH;
 pub use node::Node;
+pub use prefetch::{Bucket, Upcoming, prefetch};
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use batch::{Writer, window_mut};
 use board::Board;
 use breakdown::CheckFilter;
@@ -63,6 +70,10 @@ use lanes::{Lanes, Vector};
 use moves::{Packer, TARGET_SHIFT};
 use replies::ReplySum;
 use rules::Rules;
+use survey::Survey;
+
+/// So many vectors' surveys fit the first-level cache.
+const MOST_SURVEYS: usize = 12;
 
 /// Adds each node's number of legal moves to its parent's total.
 #[inline(always)]
@@ -102,30 +113,75 @@ pub(crate) fn expand<V: Vector>(nodes: &Batch, span: Range<usize>, children: &mu
 
 /// Counts the replies to most of each node's moves without making them, and stores that sum in the
 /// node's slot of `sums`. The other moves, which meet a [hazard](hazards), are made as in [`expand`],
-/// and the caller counts their replies.
+/// and the caller counts their replies. Meanwhile, some of the `upcoming` buckets are prefetched.
 #[inline(always)]
 pub(crate) fn sum_replies<V: Vector>(
     nodes: &Batch,
     span: Range<usize>,
     children: &mut Batch,
     sums: &mut [u64],
+    upcoming: &mut Upcoming,
 ) -> usize {
     align_stack();
     let Range { mut start, end } = span;
     let mut writer = children.writer();
     while start < end && writer.len < FULL {
         let board = Board::<V>::new(nodes.planes(start));
-        let sum = if board.beyond_rook_ending().any() {
-            sift_moves(&board, start, &mut writer)
+        if !board.beyond_rook_ending().any() {
+            upcoming.prefetch_burst::<V>();
+            let board = &board.as_rook_ending();
+            sift_moves(board, &Survey::new(board), &mut start, &mut writer, sums, upcoming);
+        } else if V::HAS_LONG_CODE {
+            // Each of these two loops fits the cache of decoded instructions, where one would not.
+            let mut surveys = ArrayVec::<_, MOST_SURVEYS>::new();
+            for start in (start..end).step_by(V::WIDTH).take(MOST_SURVEYS) {
+                upcoming.prefetch_burst::<V>();
+                surveys.push(Survey::new(&Board::<V>::new(nodes.planes(start))));
+            }
+            for survey in &surveys {
+                sift_moves(
+                    &Board::new(nodes.planes(start)),
+                    survey,
+                    &mut start,
+                    &mut writer,
+                    sums,
+                    upcoming,
+                );
+                if writer.is_nearly_out_of_room::<V>() {
+                    break;
+                }
+            }
         } else {
-            sift_moves(&board.as_rook_ending(), start, &mut writer)
-        };
-        sum.store(window_mut(sums, start));
-        start += V::WIDTH;
+            upcoming.prefetch_burst::<V>();
+            sift_moves(&board, &Survey::new(&board), &mut start, &mut writer, sums, upcoming);
+        }
     }
     let len = writer.len;
     children.close(len);
     start
+}
+
+/// Replaces `keys` with those of the nodes.
+#[inline(always)]
+pub(crate) fn hash<V: Vector>(nodes: &Batch, depth: u32, factors: &KeyFactors, keys: &mut Keys) {
+    for start in (0..nodes.len()).step_by(V::WIDTH) {
+        let [check, place] = factors.hash::<V>(nodes.planes(start), depth);
+        check.store(window_mut(&mut keys.checks, start));
+        place.store(window_mut(&mut keys.places, start));
+    }
+}
+
+/// Of the 64 nodes from `start` on, moves those whose bit is set in `chosen` up to the index `to`,
+/// which is no later. `start` is a multiple of [`MAX_WIDTH`]. Later nodes stay as they are.
+#[inline(always)]
+pub(crate) fn move_up<V: Vector>(nodes: &mut Batch, mut start: usize, mut chosen: u64, to: usize) {
+    let mut writer = nodes.writer();
+    writer.len = to;
+    while chosen != 0 {
+        writer.push_again::<V>(start, (chosen % (1 << V::WIDTH)) as u32);
+        start += V::WIDTH;
+        chosen >>= V::WIDTH;
+    }
 }
 
 /// Adds the statistics of the moves of some nodes from `start` on to their parents' totals, and
@@ -173,11 +229,21 @@ fn add_tallies<V: Vector>(totals: &mut [Tallies], labels: &[u64], tallies: Talli
     });
 }
 
+/// The step of [`sum_replies`] for the vector of nodes at `start`, which it then moves on.
 #[cfg_attr(optimised, inline(always))]
-fn sift_moves<V: Vector>(board: &Board<V>, start: usize, children: &mut Writer) -> V {
-    let mut replies = ReplySum::new(board);
-    make_moves(board, start, children, &mut replies);
-    replies.total()
+fn sift_moves<V: Vector>(
+    board: &Board<V>,
+    survey: &Survey<V>,
+    start: &mut usize,
+    children: &mut Writer,
+    sums: &mut [u64],
+    upcoming: &mut Upcoming,
+) {
+    upcoming.prefetch_burst::<V>();
+    let mut replies = ReplySum::new(board, survey);
+    make_moves(board, *start, children, &mut replies);
+    replies.total().store(window_mut(sums, *start));
+    *start += V::WIDTH;
 }
 
 #[inline(always)]

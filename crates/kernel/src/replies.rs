@@ -1,6 +1,6 @@
 //! Counting the replies to our moves without making the moves.
 //!
-//! If a move meets no [hazard](Hazards), the opponent's number of replies is
+//! If a move meets no [hazard](super::hazards), the opponent's number of replies is
 //!
 //! ```text
 //! replies to a null move + cost(origin) - cost(target) + change in the king's escapes
@@ -25,29 +25,18 @@
 use super::{
     board::Board,
     children::{MoveFilter, SliderMoves},
-    cost::{CostMap, MOST_COST},
+    cost::MOST_COST,
     digits::Digits,
-    escapes::Escapes,
     geometry::*,
-    hazards::Hazards,
-    rules::{PawnTargets, Rules},
+    rules::PawnTargets,
+    survey::Survey,
     union,
 };
 use crate::lanes::{Lanes, Variable, when_any};
 
 pub(super) struct ReplySum<'a, V> {
     board: &'a Board<V>,
-    /// By direction: where their sliders may move.
-    their_rays: [V; 8],
-    /// The squares in front of their pawns that may advance two.
-    double_push_paths: V,
-    /// For each diagonal axis: the third-rank squares on which their pawns could capture en passant.
-    en_passant_threats: [V; 2],
-    hazards: Hazards<V>,
-    escapes: Escapes<'a, V>,
-    costs: Digits<V>,
-    /// The number of their moves after a null move, the king's included.
-    null_move_replies: V,
+    survey: &'a Survey<V>,
     /// For each square, in three binary digits: how many summed moves end there. On a pawn of ours,
     /// how many start there.
     traffic: [Variable<V>; 3],
@@ -57,22 +46,10 @@ pub(super) struct ReplySum<'a, V> {
 
 impl<'a, V: Lanes> ReplySum<'a, V> {
     #[inline(always)]
-    pub(super) fn new(board: &'a Board<V>) -> Self {
-        let waiting = Rules::<V, false>::new(board);
-        let their_rays = waiting.free_rays_reusing_attacks();
-        let cost_map = CostMap::new(board, &waiting, &their_rays);
-        let escapes = Escapes::new(board, &waiting);
+    pub(super) fn new(board: &'a Board<V>, survey: &'a Survey<V>) -> Self {
         ReplySum {
             board,
-            their_rays,
-            double_push_paths: waiting.pawn_fronts().masked(skippable(false)),
-            en_passant_threats: unroll!(2, |wing| waiting
-                .pawn_threats(DIAGONAL + wing)
-                .masked(rank(3))),
-            hazards: Hazards::new(board, &waiting, &escapes, cost_map.out_of_range),
-            costs: cost_map.costs,
-            null_move_replies: cost_map.null_move_replies + escapes.after_null_move,
-            escapes,
+            survey,
             traffic: unroll!(3, |_digit| Variable::new(V::zero())),
             sum: Variable::new(V::zero()),
         }
@@ -82,7 +59,7 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
     #[inline(always)]
     pub(super) fn total(&self) -> V {
         // On our own squares, the XOR turns `cost` into `MOST_COST - cost`. See the top of the file.
-        let signed = Digits::new(unroll!(4, |digit| self.costs.0[digit] ^ self.board.us.all));
+        let signed = Digits::new(unroll!(4, |digit| self.survey.costs[digit] ^ self.board.us.all));
         self.sum.get() - signed.dot(self.traffic())
     }
 
@@ -103,8 +80,8 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
         let [ones, twos, fours] = self.traffic();
         // The traffic of a square cannot pass 7, so an eighth move to it is made instead.
         let crowded = ones & twos & fours;
-        (targets & !(self.hazards.to | own_hazard | crowded))
-            .if_none(from & (self.hazards.from | own_hazard))
+        (targets & !(self.survey.hazards.to | own_hazard | crowded))
+            .if_none(from & (self.survey.hazards.from | own_hazard))
     }
 
     /// Adds one piece's moves to the sum and the traffic. The caller adds the change in the escapes.
@@ -113,7 +90,11 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
         let [ones, twos, fours] = self.traffic();
         let carry = ones & targets;
         self.set_traffic([ones ^ targets, twos ^ carry, fours ^ twos & carry]);
-        self.sum.add(targets.count().times(self.null_move_replies + self.costs.at(from)));
+        self.sum.add(
+            targets
+                .count()
+                .times(self.survey.null_move_replies + Digits::new(self.survey.costs).at(from)),
+        );
     }
 
     /// Their pawns that attack our piece on `from`. If the piece captures one, the costs of the origin
@@ -134,7 +115,7 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
     /// such a path, it goes on blocking a part of it, and the two costs do not add up.
     #[inline(always)]
     fn their_paths(&self, axis: Axis) -> V {
-        let rays = along(&self.their_rays, axis);
+        let rays = along(&self.survey.their_rays, axis);
         if axis == FILE { rays | self.pawn_paths() } else { rays }
     }
 
@@ -147,7 +128,7 @@ impl<'a, V: Lanes> ReplySum<'a, V> {
     #[cfg_attr(optimised, inline(always))]
     fn correct_for_shared_line(&mut self, slider: &SliderMoves<V>, targets: V) -> V {
         // By ray: not zero if an enemy slider attacks ours, travelling in that ray's direction.
-        let hits = unroll!(4, |ray| slider.from & self.their_rays[slider.direction(ray)]);
+        let hits = unroll!(4, |ray| slider.from & self.survey.their_rays[slider.direction(ray)]);
         let retreat = union(unroll!(4, |ray| slider.rays[ray].if_any(hits[ray])));
         let advance = union(unroll!(4, |ray| slider.rays[opposite(ray)].if_any(hits[ray])));
         let [a, b, c, d] = hits;
@@ -178,25 +159,25 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
     #[inline(always)]
     fn pawns(&mut self, targets: PawnTargets<V>) -> PawnTargets<V> {
         let their_pawns = self.board.them.pawns;
-        let safe_from = !self.hazards.from;
-        let safe_to = !(self.hazards.to | self.hazards.pawn);
-        let ahead = step(safe_from & !along(&self.their_rays, FILE), NORTH);
+        let safe_from = !self.survey.hazards.from;
+        let safe_to = !(self.survey.hazards.to | self.survey.hazards.pawn);
+        let ahead = step(safe_from & !along(&self.survey.their_rays, FILE), NORTH);
         let pushes = targets.pushes & safe_to & ahead;
         // En passant takes two pawns off the rank, which may uncover a king that stands on it.
         let uncovering = sideways(their_pawns).if_any(self.board.them.king.masked(rank(4)));
         let double_pushes = targets.double_pushes & safe_to & step(ahead, NORTH) & !uncovering;
-        let [near_from, near_to] = self.escapes.pawn_squares();
+        let [near_from, near_to] = self.survey.escapes.pawn_squares();
         let [east, west] = unroll!(2, |wing| {
             let axis = DIAGONAL + wing;
             let origins = safe_from & !(near_from | self.their_paths(axis));
             targets.captures[wing]
                 & safe_to
-                & !(near_to | self.hazards.beside_king)
+                & !(near_to | self.survey.hazards.beside_king)
                 & step(origins, 2 * axis)
         });
 
         let advances = pushes | double_pushes;
-        self.escapes.add_push_changes(&mut self.sum, pushes, double_pushes);
+        self.survey.escapes.add_push_changes(self.board, &mut self.sum, pushes, double_pushes);
         let traffic = Digits::of_three(
             advances | step(pushes, SOUTH),
             east | step(east, SOUTH_WEST),
@@ -211,12 +192,14 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
         let pawn_trades = ((east & their_pawns).tally() + (west & their_pawns).tally()).total();
         // Take their pawn on d7, and our move d5-d6. The cost of d5 gives them back d7-d5, but our pawn
         // on d6 still blocks that move.
-        let still_blocked = (pushes & self.double_push_paths).count();
+        let still_blocked = (pushes & self.survey.double_push_paths).count();
         let skipped = step(double_pushes, SOUTH);
-        let en_passants = unroll!(2, |wing| (skipped & self.en_passant_threats[wing]).tally());
+        let en_passants =
+            unroll!(2, |wing| (skipped & self.survey.en_passant_threats[wing]).tally());
         self.sum.add((en_passants[0] + en_passants[1]).total() - still_blocked);
         // `MOST_COST` makes up for the flipped origin costs in `total`. See the top of the file.
-        self.sum.add(moves.times(self.null_move_replies + V::splat(MOST_COST)) + pawn_trades);
+        self.sum
+            .add(moves.times(self.survey.null_move_replies + V::splat(MOST_COST)) + pawn_trades);
         PawnTargets {
             pushes: targets.pushes & !pushes,
             double_pushes: targets.double_pushes & !double_pushes,
@@ -226,9 +209,9 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
 
     #[inline(always)]
     fn knight(&mut self, from: V, targets: V) -> V {
-        let summable = self.summable(from, targets, self.hazards.knight);
+        let summable = self.summable(from, targets, self.survey.hazards.knight);
         self.add_moves(from, summable);
-        self.escapes.add_knight_changes(&mut self.sum, from, summable);
+        self.survey.escapes.add_knight_changes(self.board, &mut self.sum, from, summable);
         targets & !summable
     }
 
@@ -236,7 +219,7 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
     fn slider(&mut self, slider: &SliderMoves<V>) -> V {
         let SliderMoves { from, targets, axis, .. } = *slider;
         let us = &self.board.us;
-        let hazards = &self.hazards;
+        let hazards = &self.survey.hazards;
         let is_queen = from & us.diagonal & us.orthogonal;
         let own_hazard = if axis == DIAGONAL { hazards.bishop } else { hazards.rook }
             | hazards.queen.if_any(is_queen);
@@ -246,13 +229,30 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
             targets & !(overlapping | hazards.beside_king),
             own_hazard,
         ));
-        when_any!(from & (along(&self.their_rays, axis) | along(&self.their_rays, axis + 1)), {
-            summable.set(self.correct_for_shared_line(slider, summable.get()));
-        });
+        when_any!(
+            from & (along(&self.survey.their_rays, axis)
+                | along(&self.survey.their_rays, axis + 1)),
+            {
+                summable.set(self.correct_for_shared_line(slider, summable.get()));
+            }
+        );
         let summable = summable.get();
         self.add_moves(from, summable);
-        self.escapes.add_slider_changes(&mut self.sum, slider, summable);
+        self.survey.escapes.add_slider_changes(self.board, &mut self.sum, slider, summable);
         targets & !summable
+    }
+
+    /// Castling is summed only if it changes no reply. None of its four squares may lie on a ray of
+    /// theirs, or bear on their king.
+    #[inline(always)]
+    fn castling(&mut self, king: V, rook: V, rook_to: V) -> V {
+        let Survey { hazards, escapes, their_rays, null_move_replies, .. } = self.survey;
+        let for_rook = hazards.rook | orthogonals(&escapes.sights);
+        let for_king = neighbourhood(escapes.squares);
+        let for_both = hazards.from | hazards.to | union(*their_rays);
+        let faults = (king | rook | rook_to) & (for_rook | for_king | for_both);
+        self.sum.add(null_move_replies.if_any(rook_to).if_none(faults));
+        rook_to.if_any(faults)
     }
 
     #[inline(always)]
@@ -262,10 +262,10 @@ impl<V: Lanes> MoveFilter<V> for ReplySum<'_, V> {
             step(exposed, 2 * axis) | step(exposed, 2 * axis + 1)
         },);
         let overlapping =
-            union(along_paths) | self.attacking_pawns(from) | self.hazards.beside_king;
+            union(along_paths) | self.attacking_pawns(from) | self.survey.hazards.beside_king;
         let summable = self.summable(from, targets & !overlapping, V::zero());
         self.add_moves(from, summable);
-        self.escapes.add_king_changes(&mut self.sum, from, summable);
+        self.survey.escapes.add_king_changes(self.board, &mut self.sum, from, summable);
         targets & !summable
     }
 }

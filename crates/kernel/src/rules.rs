@@ -6,7 +6,7 @@ use super::{
     threats::Threats,
     union,
 };
-use crate::lanes::{Lanes, Variable, when_any};
+use crate::lanes::{Lanes, Variable, when_rare};
 
 /// The legal moves of the side to move if `UP`. Otherwise, those of the other side after a null move.
 pub(super) struct Rules<'a, V, const UP: bool> {
@@ -95,7 +95,7 @@ impl<'a, V: Lanes, const UP: bool> Rules<'a, V, UP> {
         let mut rays = unroll!(8, |direction| {
             Variable::new(self.board.paths.slide(self.side.sliders(direction), direction))
         });
-        when_any!((self.side.diagonal | self.side.orthogonal) & union(self.threats.shields), {
+        when_rare!((self.side.diagonal | self.side.orthogonal) & union(self.threats.shields), {
             let free_rays = self.free_rays();
             unroll!(8, |direction| rays[direction].set(free_rays[direction]));
         });

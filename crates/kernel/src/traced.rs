@@ -11,6 +11,7 @@ use super::{
     moves::{Child, Effect, MoveSet, Origin, Sink},
     replies::ReplySum,
     rules::Rules,
+    survey::Survey,
     union,
 };
 use crate::lanes::{
@@ -82,7 +83,8 @@ fn count_moves(name: &str, board: fn() -> Board<V>) -> String {
 fn sift_moves(name: &str, board: fn() -> Board<V>) -> String {
     function(&format!("{name}(planes: Board) -> u32"), || {
         let board = board();
-        let mut replies = ReplySum::new(&board);
+        let survey = Survey::new(&board);
+        let mut replies = ReplySum::new(&board, &survey);
         enqueue_moves(&board, &mut replies);
         statement("return {};", &[replies.total()]);
     })

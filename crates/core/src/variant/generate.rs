@@ -3,12 +3,12 @@
 #![allow(unsafe_code)]
 
 use super::with_rules;
-use crate::{MoveList, Position};
+use crate::{Move, MoveList, Position};
 
 macro_rules! generators {
     ($name:ident $(, $features:literal)?) => {
         mod $name {
-            use crate::{MoveList, Position, variant::Rules};
+            use crate::{Move, MoveList, Position, variant::Rules};
 
             #[inline(never)]
             $(#[target_feature(enable = $features)])?
@@ -22,6 +22,22 @@ macro_rules! generators {
             $(#[target_feature(enable = $features)])?
             pub(super) fn count<R: Rules>(position: &Position) -> usize {
                 if R::end(position).is_none() { R::count(position) } else { 0 }
+            }
+
+            #[inline(never)]
+            $(#[target_feature(enable = $features)])?
+            pub(super) fn count_replies<R: Rules>(position: &mut Position, moves: &[Move]) -> usize {
+                let mut replies = 0;
+                for &mv in moves {
+                    let undo = position.begin_move(mv);
+                    position.move_any_pieces(mv);
+                    let saved = position.finish_move::<R>(mv);
+                    replies += count::<R>(position);
+                    R::unmake(position, mv, saved);
+                    position.move_any_pieces_back(mv);
+                    position.restore_state(undo);
+                }
+                replies
             }
         }
     };
@@ -57,5 +73,11 @@ impl Position {
     #[cold]
     pub(crate) fn count_variant_moves(&self) -> usize {
         call_best!(count(self))
+    }
+
+    /// The number of legal replies to some legal moves, all together. The variant is looked up only once.
+    #[doc(hidden)]
+    pub fn count_replies(&mut self, moves: &[Move]) -> usize {
+        call_best!(count_replies(self, moves))
     }
 }

@@ -58,27 +58,36 @@ impl Position {
         with_rules!(self.variant, R => R::lacks_material(self, color))
     }
 
-    /// Moves the pieces, and then does what the variant adds. The result is for unmaking.
     #[inline(always)]
     pub(crate) fn make_in_variant(&mut self, mv: Move) -> u64 {
-        if mv.is_plain() {
-            self.make_plain(mv)
-        } else {
-            self.move_pieces(mv)
-        }
-        with_rules!(self.variant, R => {
-            let key = if R::HAS_STATE { self.variant_key() } else { 0 };
-            let saved = R::make(self, mv);
-            self.piece_key ^= if R::HAS_STATE { key ^ self.variant_key() } else { 0 };
-            saved
-        })
+        self.move_any_pieces(mv);
+        with_rules!(self.variant, R => self.finish_move::<R>(mv))
     }
 
     /// The caller restores the key.
     #[inline(always)]
     pub(crate) fn unmake_in_variant(&mut self, mv: Move, saved: u64) {
         with_rules!(self.variant, R => R::unmake(self, mv, saved));
+        self.move_any_pieces_back(mv);
+    }
+
+    #[inline(always)]
+    pub(super) fn move_any_pieces(&mut self, mv: Move) {
+        if mv.is_plain() { self.make_plain(mv) } else { self.move_pieces(mv) }
+    }
+
+    #[inline(always)]
+    pub(super) fn move_any_pieces_back(&mut self, mv: Move) {
         if mv.is_plain() { self.unmake_plain(mv) } else { self.move_pieces_back(mv) }
+    }
+
+    /// Does what the variant adds, once the pieces have moved. The result is for unmaking.
+    #[inline(always)]
+    pub(super) fn finish_move<R: Rules>(&mut self, mv: Move) -> u64 {
+        let key = if R::HAS_STATE { self.variant_key() } else { 0 };
+        let saved = R::make(self, mv);
+        self.piece_key ^= if R::HAS_STATE { key ^ self.variant_key() } else { 0 };
+        saved
     }
 
     /// The variant and its state are part of the pieces' key, so that [`Position::key`] need not look at them.

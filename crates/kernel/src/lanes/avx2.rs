@@ -86,6 +86,7 @@ impl Lanes for Avx2 {
 
 impl Vector for Avx2 {
     const WIDTH: usize = 4;
+    const HAS_LONG_CODE: bool = true;
 
     intrinsics! {
         fn load(source: &[u64; MAX_WIDTH]) -> Self {
@@ -99,6 +100,10 @@ impl Vector for Avx2 {
         fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]) {
             let packing = _mm256_loadu_si256(PACKINGS[lanes as usize & 15].as_ptr().cast());
             Avx2(_mm256_permutevar8x32_epi32(self.0, packing)).store(target)
+        }
+
+        fn times_low_halves(self, other: Self) -> Self {
+            self.times(other)
         }
 
         fn nonzero(self) -> u32 {

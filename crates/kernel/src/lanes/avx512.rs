@@ -78,6 +78,10 @@ impl<const HAS_POPCOUNT: bool> Vector for Avx512<HAS_POPCOUNT> {
             Self(_mm512_mask_compress_epi64(self.0, lanes as u8, self.0)).store(target)
         }
 
+        fn times_low_halves(self, other: Self) -> Self {
+            self.times(other)
+        }
+
         fn nonzero(self) -> u32 {
             _mm512_test_epi64_mask(self.0, self.0).into()
         }

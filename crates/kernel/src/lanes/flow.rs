@@ -105,6 +105,17 @@ macro_rules! when_any {
 }
 pub(crate) use when_any;
 
+/// As [`when_any`], for a set that is usually empty. The compiler then keeps the block out of the way.
+macro_rules! when_rare {
+    ($set:expr, $body:block) => {
+        $crate::lanes::when_any!($set, {
+            std::hint::cold_path();
+            $body
+        })
+    };
+}
+pub(crate) use when_rare;
+
 /// Runs a block for each square of a set. A lane that has run out gets the empty set.
 macro_rules! each_square {
     ($set:expr, |$square:ident| $body:block) => {

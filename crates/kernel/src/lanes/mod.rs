@@ -19,7 +19,7 @@ pub(crate) mod trace;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
-pub(crate) use flow::{Flow, Variable, each_square, when_any};
+pub(crate) use flow::{Flow, Variable, each_square, when_any, when_rare};
 
 /// The most lanes of any back end.
 pub const MAX_WIDTH: usize = 8;
@@ -87,6 +87,8 @@ pub(crate) trait Lanes:
 /// Lanes in a CPU's register, which can be loaded, stored and looked at.
 pub(crate) trait Vector: Lanes {
     const WIDTH: usize;
+    /// Whether `sum_replies` takes so many instructions that it outgrows a CPU's cache of decoded ones.
+    const HAS_LONG_CODE: bool = false;
 
     fn load(source: &[u64; MAX_WIDTH]) -> Self;
     fn store(self, target: &mut [u64; MAX_WIDTH]);
@@ -94,6 +96,8 @@ pub(crate) trait Vector: Lanes {
     fn store_packed(self, lanes: u32, target: &mut [u64; MAX_WIDTH]);
     /// A bit for each lane that is not zero.
     fn nonzero(self) -> u32;
+    /// The whole product of the two lanes' low 32 bits.
+    fn times_low_halves(self, other: Self) -> Self;
 
     #[inline(always)]
     fn any(self) -> bool {

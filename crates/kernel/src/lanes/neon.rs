@@ -68,6 +68,10 @@ impl Vector for Neon {
             target[lanes as usize & 1] = vgetq_lane_u64::<1>(self.0);
         }
 
+        fn times_low_halves(self, other: Self) -> Self {
+            self.times(other)
+        }
+
         fn nonzero(self) -> u32 {
             let bits = Neon(vld1q_u64([1, 2].as_ptr())).if_any(self);
             vaddvq_u64(bits.0) as u32

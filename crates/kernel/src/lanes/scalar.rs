@@ -57,6 +57,7 @@ impl Lanes for Scalar {
 
 impl Vector for Scalar {
     const WIDTH: usize = 1;
+    const HAS_LONG_CODE: bool = true;
 
     #[inline(always)]
     fn load(source: &[u64; MAX_WIDTH]) -> Self {
@@ -71,6 +72,11 @@ impl Vector for Scalar {
     #[inline(always)]
     fn store_packed(self, _: u32, target: &mut [u64; MAX_WIDTH]) {
         self.store(target);
+    }
+
+    #[inline(always)]
+    fn times_low_halves(self, other: Self) -> Self {
+        self.masked(u32::MAX.into()).times(other.masked(u32::MAX.into()))
     }
 
     #[inline(always)]

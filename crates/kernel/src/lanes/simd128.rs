@@ -69,6 +69,11 @@ impl Vector for Simd128 {
             target[lanes as usize & 1] = u64x2_extract_lane::<1>(self.0);
         }
 
+        fn times_low_halves(self, other: Self) -> Self {
+            let [a, b] = unroll!(2, |side| u32x4_shuffle::<0, 2, 0, 2>([self, other][side].0, self.0));
+            Simd128(u64x2_extmul_low_u32x4(a, b))
+        }
+
         fn nonzero(self) -> u32 {
             u32::from(u64x2_bitmask(u64x2_eq(self.0, Self::zero().0))) ^ 3
         }

@@ -12,9 +12,11 @@ use std::{
     },
 };
 
+use bitply_kernel::Bucket;
+
 use super::{
     Cache, DEPTH_MASK, DEPTH_SHIFT, Key, TAG_SHIFT,
-    memory::{Bucket, Buckets, within_spare_memory},
+    memory::{Buckets, within_spare_memory},
 };
 
 /// An entry at depth 2 is cheap to count again, so only deeper entries make a table crowded.

@@ -2,17 +2,15 @@
 
 #![allow(unsafe_code)]
 
-use std::{slice, sync::atomic::AtomicU64};
+use std::slice;
 
+use bitply_kernel::Bucket;
 use memmap2::{MmapMut, MmapRaw};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::PerftError;
 
 pub(crate) const MIB: u64 = 1 << 20;
-
-/// One cache line: four entries of two words.
-pub(super) type Bucket = [[AtomicU64; 2]; 4];
 
 /// Pages that the system zeroes on first use, so that a large table starts at once.
 pub(crate) fn zeroed_pages(bytes: usize, what: &'static str) -> Result<MmapMut, PerftError> {
@@ -38,22 +36,6 @@ impl Buckets {
             slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<Bucket>())
         }
     }
-}
-
-#[inline]
-pub(crate) fn prefetch<T>(value: &T) {
-    let address = std::ptr::from_ref(value);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch has no effect that a program can see, and SSE is part of x86-64.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch has no effect that a program can see.
-    unsafe {
-        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
 }
 
 /// Gives the size back if that much memory is free.

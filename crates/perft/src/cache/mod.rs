@@ -21,13 +21,14 @@ use std::{
     },
 };
 
-use bitply_kernel::Node;
-pub(crate) use key::{Key, Salts};
+use bitply_kernel::{Bucket, KeyFactors, Node};
+pub(crate) use key::Key;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 pub(crate) use sieve::Sieve;
 pub(crate) use stats::{PACKED_DEPTH, STATS_TAG, add_packed, pack};
 
-use memory::{Bucket, Buckets};
+use memory::Buckets;
 
 use crate::PerftError;
 
@@ -47,7 +48,7 @@ pub(crate) struct Cache {
     segment_mask: AtomicU64,
     /// Held while the table grows. False once memory has been refused.
     may_grow: Mutex<bool>,
-    salts: Salts,
+    factors: KeyFactors,
 }
 
 /// A key and its bucket. If the table grows before the slot is written, that count is only lost.
@@ -57,12 +58,9 @@ struct Slot<'a> {
     key: Key,
 }
 
-impl<'a> Slot<'a> {
-    #[inline(always)]
-    fn new(segment: &'a [Bucket], key: Key) -> Slot<'a> {
-        let index = (u128::from(key.place) * segment.len() as u128) >> 64;
-        Slot { bucket: &segment[index as usize], key }
-    }
+#[inline(always)]
+fn bucket_of(segment: &[Bucket], place: u64) -> &Bucket {
+    &segment[((u128::from(place) * segment.len() as u128) >> 64) as usize]
 }
 
 impl Cache {
@@ -75,7 +73,7 @@ impl Cache {
             segment_mib: mib,
             segment_mask: AtomicU64::new(0),
             may_grow: Mutex::new(true),
-            salts: Salts::new(seed),
+            factors: KeyFactors(Xoshiro256PlusPlus::seed_from_u64(seed).random()),
         })
     }
 
@@ -86,13 +84,19 @@ impl Cache {
 
     #[inline]
     pub(crate) fn key(&self, node: &Node, depth: u32) -> Key {
-        self.salts.of_depth(depth).key(node)
+        let [check, place] = self.factors.key(node, depth);
+        Key { check, place }
     }
 
     /// Where a key belongs.
     #[inline(always)]
     fn slot(&self, key: Key) -> Slot<'_> {
-        Slot::new(self.segment((key.place & self.segment_mask.load(Acquire)) as usize), key)
+        Slot { bucket: self.bucket(key.place), key }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, place: u64) -> &Bucket {
+        bucket_of(self.segment((place & self.segment_mask.load(Acquire)) as usize), place)
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<u128> {

@@ -1,41 +1,61 @@
 //! Takes the nodes that the cache knows out of a batch, a few at a time.
 //!
-//! A probe waits some hundreds of cycles for memory. So each step prefetches the buckets of a later
-//! step, and the caller counts the unknown nodes between steps, while those buckets arrive.
+//! A probe waits some hundreds of cycles for memory. So between steps the kernel counts the unknown
+//! nodes, and prefetches the buckets of later nodes as it goes. A step probes the buckets that have arrived.
 
-use bitply_kernel::{Batch, MAX_WIDTH};
+use std::{iter, ops::Range};
 
-use super::{Cache, Salts, Slot, memory::prefetch};
+use bitply_kernel::{Batch, Bucket, Keys, MAX_WIDTH, Upcoming, entry::Kernel};
 
-/// The nodes of one step.
-const STEP: usize = 16;
-/// How many nodes the prefetches run ahead of the probes.
-const LEAD: usize = 2 * STEP;
+use super::{Cache, Key, Slot, bucket_of};
+
+/// The most nodes of one step: one for each bit of a word.
+const LONGEST_STEP: usize = 64;
+/// A step sees to it that so many buckets are on their way for the next one.
+const LEAD: usize = 16;
+/// The kernel is slower on fewer nodes than this, since its code must be decoded again.
+const KERNEL_SPAN: usize = 4 * MAX_WIDTH;
 
 pub(crate) struct Sieve<'a> {
     cache: &'a Cache,
-    salts: Salts,
-    /// In step with the batch: the unknown nodes' slots come first.
-    slots: Vec<Slot<'a>>,
-    len: usize,
+    kernel: Kernel,
+    /// The keys and the buckets are in the batch's first order.
+    keys: &'a Keys,
+    buckets: Vec<&'a Bucket>,
+    prefetched: usize,
     probed: usize,
+    /// For each step so far: its first node, and a bit for each node that was not known.
+    misses: Vec<(usize, u64)>,
     unknown: usize,
 }
 
 impl<'a> Sieve<'a> {
     /// `depth` chooses the keys, as in [`Cache::key`].
     #[inline(always)]
-    pub(crate) fn new(cache: &'a Cache, nodes: &Batch, depth: u32) -> Sieve<'a> {
-        let len = nodes.len();
-        let salts = cache.salts.of_depth(depth);
+    pub(crate) fn new(
+        cache: &'a Cache,
+        kernel: Kernel,
+        nodes: &Batch,
+        depth: u32,
+        keys: &'a mut Keys,
+    ) -> Sieve<'a> {
+        kernel.hash(nodes, depth, &cache.factors, keys);
+        let places = keys.places[..nodes.len()].iter();
+        let buckets = if cache.segments_in_use() == 1 {
+            let segment = cache.segment(0);
+            places.map(|&place| bucket_of(segment, place)).collect()
+        } else {
+            places.map(|&place| cache.bucket(place)).collect()
+        };
+        let misses = Vec::with_capacity(nodes.len().div_ceil(LEAD));
         let mut sieve =
-            Sieve { cache, salts, slots: Vec::with_capacity(len), len, probed: 0, unknown: 0 };
-        sieve.prefetch_up_to(nodes, LEAD);
+            Sieve { cache, kernel, keys, buckets, prefetched: 0, probed: 0, misses, unknown: 0 };
+        sieve.prefetch_up_to(LEAD);
         sieve
     }
 
     pub(crate) fn is_done(&self) -> bool {
-        self.probed == self.len
+        self.probed == self.buckets.len()
     }
 
     /// Probes some more nodes, and moves the unknown ones to the front of the batch. `add` gets each
@@ -44,50 +64,68 @@ impl<'a> Sieve<'a> {
     /// Returns how many nodes at the front the kernel may take. After the last step they are the whole batch.
     #[inline(always)]
     pub(crate) fn step(&mut self, nodes: &mut Batch, mut add: impl FnMut(usize, u128)) -> usize {
-        let span = self.probed..self.len.min(self.probed + STEP);
+        let span = self.probed..self.prefetched.min(self.probed + LONGEST_STEP);
+        self.prefetch_up_to(span.end + LEAD);
         let mut misses = 0_u64;
         // No branch depends on a probe, since hits cannot be predicted.
-        for (&slot, &parent) in
-            self.slots[span.clone()].iter().zip(&nodes.parents()[span.clone()]).rev()
+        for (slot, &parent) in
+            iter::zip(self.slots(span.clone()), &nodes.parents()[span.clone()]).rev()
         {
             let (count, is_known) = self.cache.probe(slot);
             add(parent as usize, count);
             misses = 2 * misses + u64::from(!is_known);
         }
-        while misses != 0 {
-            let index = span.start + misses.trailing_zeros() as usize;
-            nodes.copy(index, self.unknown);
-            self.slots[self.unknown] = self.slots[index];
-            self.unknown += 1;
-            misses &= misses - 1;
-        }
+        self.kernel.move_up(nodes, span.start, misses, self.unknown);
+        self.misses.push((span.start, misses));
+        self.unknown += misses.count_ones() as usize;
         self.probed = span.end;
         if self.is_done() {
             nodes.close(self.unknown);
             return self.unknown;
         }
-        self.prefetch_up_to(nodes, self.probed + LEAD);
-        self.unknown / MAX_WIDTH * MAX_WIDTH
+        self.unknown / KERNEL_SPAN * KERNEL_SPAN
     }
 
-    /// Stores the count of the unknown node that is now at an index.
+    /// Lends the buckets that are still to be prefetched. They must be taken [`MAX_WIDTH`] at a time.
     #[inline(always)]
-    pub(crate) fn write(&self, index: usize, depth: u32, count: u128) {
-        self.cache.write(self.slots[index], depth, count);
+    pub(crate) fn with_upcoming<T>(&mut self, work: impl FnOnce(&mut Upcoming) -> T) -> T {
+        let mut upcoming = Upcoming(&self.buckets[self.prefetched..]);
+        let result = work(&mut upcoming);
+        self.prefetched = self.buckets.len() - upcoming.0.len();
+        result
     }
 
     #[inline(always)]
-    fn prefetch_up_to(&mut self, nodes: &Batch, end: usize) {
-        let Sieve { cache, salts, ref mut slots, .. } = *self;
-        let start = slots.len();
-        let keys = nodes.span(start..end.min(self.len)).map(|node| salts.key(&node));
-        if cache.segments_in_use() == 1 {
-            let segment = cache.segment(0);
-            slots.extend(keys.map(|key| Slot::new(segment, key)));
-        } else {
-            slots.extend(keys.map(|key| cache.slot(key)));
+    fn prefetch_up_to(&mut self, end: usize) {
+        let count = end.saturating_sub(self.prefetched);
+        self.with_upcoming(|upcoming| upcoming.prefetch(count));
+    }
+
+    /// Stores the count of each unknown node that has one. `count` gets the node's index in the batch.
+    #[inline(always)]
+    pub(crate) fn store(&self, depth: u32, mut count: impl FnMut(usize) -> Option<u128>) {
+        let Keys { checks, places } = self.keys;
+        let mut index = 0;
+        for &(start, mut misses) in &self.misses {
+            while misses != 0 {
+                let first_index = start + misses.trailing_zeros() as usize;
+                let key = Key { check: checks[first_index], place: places[first_index] };
+                if let Some(count) = count(index) {
+                    self.cache.write(Slot { bucket: self.buckets[first_index], key }, depth, count);
+                }
+                index += 1;
+                misses &= misses - 1;
+            }
         }
-        // A prefetch holds up the CPU until its page is found. Side by side, those waits overlap.
-        slots[start..].iter().for_each(|slot| prefetch(slot.bucket));
+    }
+
+    #[inline(always)]
+    fn slots(
+        &self,
+        span: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Slot<'a>> + ExactSizeIterator {
+        let keys = iter::zip(&self.keys.checks[span.clone()], &self.keys.places[span.clone()]);
+        iter::zip(&self.buckets[span], keys)
+            .map(|(&bucket, (&check, &place))| Slot { bucket, key: Key { check, place } })
     }
 }

@@ -1,8 +1,8 @@
 //! How the cache holds statistics.
 
-use bitply_kernel::figure;
+use bitply_kernel::{figure, prefetch};
 
-use super::{Cache, Key, memory::prefetch};
+use super::{Cache, Key};
 use crate::{MAX_DEPTH, Stats};
 
 /// Added to a depth, for keys that differ from those of plain counts.

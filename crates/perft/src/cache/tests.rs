@@ -1,15 +1,18 @@
-use std::{collections::BTreeSet, thread};
+use std::{collections::BTreeSet, sync::LazyLock, thread};
 
 use bitply_core::{Position, read_position};
+use bitply_kernel::{Batch, Keys};
 
 use super::*;
 use crate::{
+    Backend,
     backend::best_kernel,
     tree::{Tree, fast::Fast},
 };
 
 fn key(number: u64) -> Key {
-    Salts::new(0).of_depth(2).key(&Node([number, 0, 0, 0]))
+    static CACHE: LazyLock<Cache> = LazyLock::new(|| Cache::new(1, 1, 0).unwrap());
+    CACHE.key(&Node([number, 0, 0, 0]), 2)
 }
 
 #[test]
@@ -79,9 +82,9 @@ fn keys_of_real_positions_collide_like_random_numbers() {
         for _ in 0..plies {
             nodes = nodes.iter().flat_map(|node| fast.children(node)).collect();
         }
-        let salts = [2, 3].map(|depth| Salts::new(0).of_depth(depth));
+        let cache = Cache::new(1, 1, 0).unwrap();
         let keys: Vec<_> =
-            nodes.iter().flat_map(|node| salts.map(|salts| salts.key(node))).collect();
+            nodes.iter().flat_map(|node| [2, 3].map(|depth| cache.key(node, depth))).collect();
         let expected = (keys.len() as f64).powi(2) / 2_f64.powi(33);
         for quarter in 0..4 {
             let part =
@@ -93,6 +96,22 @@ fn keys_of_real_positions_collide_like_random_numbers() {
                 (collisions - expected).abs() < 4.0 * expected.sqrt(),
                 "{root}: {collisions} for {expected}"
             );
+        }
+    }
+}
+
+#[test]
+fn every_back_end_hashes_a_batch_as_single_nodes_are_hashed() {
+    let cache = Cache::new(1, 1, 0).unwrap();
+    let root = Node::new(&read_position("kiwipete", false).unwrap());
+    let mut nodes = Batch::default();
+    nodes.fill(Fast { kernel: best_kernel(), cache: None }.children(&root).into_iter().skip(1));
+    for kernel in Backend::available().filter_map(Backend::kernel) {
+        let mut keys = Keys::default();
+        kernel.hash(&nodes, 3, &cache.factors, &mut keys);
+        for (index, node) in nodes.iter().enumerate() {
+            let key = Key { check: keys.checks[index], place: keys.places[index] };
+            assert_eq!(key, cache.key(&node, 3), "{kernel:?}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::{iter, slice};
 
 use bitply_core::Position;
-use bitply_kernel::{FULL, Node, Tallies, figures};
+use bitply_kernel::{Batch, FULL, Node, Tallies, figures};
 
 use crate::{
     Stats,
@@ -84,7 +84,7 @@ impl Breakdown<'_> {
             2 => self.add_packed_stats::<2>(ply, deeper, totals),
             PACKED_DEPTH => self.add_packed_stats::<PACKED_DEPTH>(ply, deeper, totals),
             _ => {
-                let counted = self.count_children(ply, deeper, depth);
+                let counted = self.count_children(&ply.nodes, deeper, depth);
                 for (&parent, own) in iter::zip(ply.nodes.parents(), counted) {
                     totals[parent as usize].include(own);
                 }
@@ -98,42 +98,41 @@ impl Breakdown<'_> {
         deeper: &mut [Ply],
         totals: &mut [Stats],
     ) {
+        let Ply { nodes, keys, .. } = ply;
         let sieve = self.0.cache.map(|cache| {
-            let mut sieve = Sieve::new(cache, &ply.nodes, STATS_TAG + DEPTH);
+            let mut sieve = Sieve::new(cache, self.0.kernel, nodes, STATS_TAG + DEPTH, keys);
             while !sieve.is_done() {
-                sieve.step(&mut ply.nodes, |parent, packed| {
-                    add_packed(&mut totals[parent], packed, DEPTH)
-                });
+                sieve.step(nodes, |parent, packed| add_packed(&mut totals[parent], packed, DEPTH));
             }
             sieve
         });
-        let counted = self.count_children(ply, deeper, DEPTH);
-        for (index, own) in counted.into_iter().enumerate() {
-            totals[ply.nodes.parents()[index] as usize].include(own);
-            if let Some((sieve, packed)) = sieve.as_ref().zip(pack(own, DEPTH)) {
-                sieve.write(index, DEPTH, packed);
-            }
+        let counted = self.count_children(nodes, deeper, DEPTH);
+        for (&parent, &own) in iter::zip(nodes.parents(), &counted) {
+            totals[parent as usize].include(own);
+        }
+        if let Some(sieve) = sieve {
+            sieve.store(DEPTH, |index| pack(counted[index], DEPTH));
         }
     }
 
-    fn count_children(&self, ply: &Ply, deeper: &mut [Ply], depth: u32) -> Vec<Stats> {
+    fn count_children(&self, nodes: &Batch, deeper: &mut [Ply], depth: u32) -> Vec<Stats> {
         let mut next = 0;
         if depth == 2 {
             let [children, scratch, ..] = deeper else {
                 unreachable!("there is a ply for each depth")
             };
-            let mut totals = vec![Tallies::default(); ply.nodes.len()];
-            while next < ply.nodes.len() {
+            let mut totals = vec![Tallies::default(); nodes.len()];
+            while next < nodes.len() {
                 children.nodes.clear();
-                next = self.0.kernel.expand(&ply.nodes, next..ply.nodes.len(), &mut children.nodes);
+                next = self.0.kernel.expand(nodes, next..nodes.len(), &mut children.nodes);
                 self.tally_leaves(children, scratch, &mut totals);
             }
             return totals.into_iter().map(figures).map(Stats).collect();
         }
-        let mut totals = vec![Stats::default(); ply.nodes.len()];
-        while next < ply.nodes.len() {
+        let mut totals = vec![Stats::default(); nodes.len()];
+        while next < nodes.len() {
             deeper[0].nodes.clear();
-            next = self.0.kernel.expand(&ply.nodes, next..ply.nodes.len(), &mut deeper[0].nodes);
+            next = self.0.kernel.expand(nodes, next..nodes.len(), &mut deeper[0].nodes);
             self.add_stats(deeper, depth - 1, &mut totals);
         }
         totals

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, iter, slice};
 
 use bitply_core::{Position, Variant};
-use bitply_kernel::{Batch, CAPACITY, FULL, Node, entry::Kernel};
+use bitply_kernel::{Batch, CAPACITY, FULL, Keys, Node, Upcoming, entry::Kernel};
 
 use crate::{
     cache::{Cache, Sieve},
@@ -19,12 +19,13 @@ pub(crate) struct Fast<'a> {
 /// The working memory of one ply.
 pub(crate) struct Ply {
     pub(crate) nodes: Batch,
+    pub(crate) keys: Keys,
     counts: Box<[u64]>,
 }
 
 impl Ply {
     fn new() -> Ply {
-        Ply { nodes: Batch::default(), counts: vec![0; CAPACITY].into() }
+        Ply { nodes: Batch::default(), keys: Keys::default(), counts: vec![0; CAPACITY].into() }
     }
 }
 
@@ -95,8 +96,8 @@ impl Fast<'_> {
         if depth == 1 {
             return self.kernel.count_moves(&ply.nodes, totals);
         }
-        let Ply { nodes, counts } = ply;
-        let mut sieve = self.cache.map(|cache| Sieve::new(cache, nodes, depth));
+        let Ply { nodes, keys, counts } = ply;
+        let mut sieve = self.cache.map(|cache| Sieve::new(cache, self.kernel, nodes, depth, keys));
         // `sum_replies` sets its counts, where the other plies only add to theirs.
         if depth > 2 {
             counts[..nodes.len()].fill(0);
@@ -109,9 +110,14 @@ impl Fast<'_> {
                 None => nodes.len(),
             };
             while next < ready {
-                next = match depth {
-                    2 => self.kernel.sum_replies(nodes, next..ready, &mut deeper[0].nodes, counts),
-                    _ => self.kernel.expand(nodes, next..ready, &mut deeper[0].nodes),
+                let children = &mut deeper[0].nodes;
+                let mut work = |upcoming: &mut Upcoming| match depth {
+                    2 => self.kernel.sum_replies(nodes, next..ready, children, counts, upcoming),
+                    _ => self.kernel.expand(nodes, next..ready, children),
+                };
+                next = match &mut sieve {
+                    Some(sieve) => sieve.with_upcoming(work),
+                    None => work(&mut Upcoming::default()),
                 };
                 if deeper[0].nodes.len() >= FULL {
                     self.add_counts(deeper, depth - 1, counts);
@@ -126,14 +132,14 @@ impl Fast<'_> {
             self.add_counts(deeper, depth - 1, counts);
         }
 
-        for (index, (&parent, &count)) in nodes.parents().iter().zip(counts.iter()).enumerate() {
+        for (&parent, &count) in iter::zip(nodes.parents(), &*counts) {
             totals[parent as usize] += count;
-            match &sieve {
-                // Most counts have this depth, and as a constant it makes the store simpler.
-                Some(sieve) if depth == 2 => sieve.write(index, 2, count.into()),
-                Some(sieve) => sieve.write(index, depth, count.into()),
-                None => {}
-            }
+        }
+        match &sieve {
+            // Most counts have this depth, and as a constant it makes the store simpler.
+            Some(sieve) if depth == 2 => sieve.store(2, |index| Some(counts[index].into())),
+            Some(sieve) => sieve.store(depth, |index| Some(counts[index].into())),
+            None => {}
         }
     }
 }

@@ -52,7 +52,7 @@ pub(crate) fn full(position: &mut Position, depth: u32) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn sum_children(position: &mut Position, count: impl Fn(&mut Position) -> u64) -> u64 {
+fn sum_children(position: &mut Position, count: impl Fn(&mut Position) -> u64) -> u64 {
     let mut nodes = 0;
     for mv in &position.legal_moves() {
         let undo = position.make(mv);

@@ -3,31 +3,34 @@
 //! A ply is generated from the latest one that was small enough to keep. If its positions do not
 //! fit the memory, it is generated several times, and each pass takes one range of their hashes.
 
+mod hash;
+mod recent;
 mod set;
 
 use std::{
-    mem,
     ops::RangeInclusive,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use bitply_core::{Position, Variant};
 use bitply_kernel::{Batch, FULL, Node, entry::Kernel};
+use hash::Salts;
 use rayon::prelude::*;
-use set::{Full, NodeSet, difference};
+use recent::Recent;
+use set::{Full, NodeSet};
 
 use super::check_depth;
 use crate::{
     Counter, PerftError, Progress,
-    cache::{
-        Salts,
-        memory::{MIB, prefetch, within_spare_memory},
-    },
+    cache::memory::{MIB, within_spare_memory},
 };
 
 const DEFAULT_MIB: u64 = 4096;
 /// A pass aims to fill this share of its table, which is full at 7/8.
 const PLANNED_LOAD: f64 = 0.78;
+/// A ply's first pass aims higher. Its size is only a guess, which tends to be a tenth too high,
+/// since more moves transpose with each ply.
+const FIRST_LOAD: f64 = 0.87;
 /// A thread keeps so many of its latest positions, where the CPU's caches can hold them.
 const MOST_RECENT: usize = 1 << 14;
 const MOST_IN_TASK: usize = 1 << 15;
@@ -75,7 +78,7 @@ impl Counter {
         };
         let mut census = Census {
             kernel: self.kernel,
-            salts: Salts::new(self.options.seed),
+            seed: self.options.seed,
             progress,
             most_nodes: (mib * MIB) as usize / size_of::<Node>(),
             kept: vec![Node::new(position)],
@@ -89,7 +92,7 @@ impl Counter {
 
 struct Census<'a> {
     kernel: Kernel,
-    salts: Salts,
+    seed: u64,
     progress: &'a Progress,
     /// What the memory holds, in `kept` and in the table together.
     most_nodes: usize,
@@ -122,9 +125,10 @@ impl Census<'_> {
                 - self.kept.len()
                 - self.recent_slots() * rayon::current_num_threads();
             let slots = room.min((expected / PLANNED_LOAD) as usize + 1);
-            let span = (HASHES * slots as f64 * PLANNED_LOAD / expected) as u64;
+            let load = if first == 0 { FIRST_LOAD } else { PLANNED_LOAD };
+            let span = (HASHES * slots as f64 * load / expected) as u64;
             let last = first.saturating_add(span);
-            let set = NodeSet::new(slots, self.salts.of_depth(ply))?;
+            let set = NodeSet::new(slots, Salts::new(self.seed.wrapping_add(1)))?;
             match self.pass(ply, first..=last, &set) {
                 Err(Stop::Cancelled) => return Err(PerftError::Cancelled),
                 Err(Stop::Full) => expected *= 2.0,
@@ -173,31 +177,24 @@ impl Census<'_> {
         let span = hashes.end() - first;
         let task_size = (self.kept.len() / 256).clamp(1, MOST_IN_TASK);
         let recent_slots = self.recent_slots();
+        let salts = Salts::new(self.seed);
         let taken = AtomicUsize::new(0);
         let work = || {
             let mut batches: Vec<_> = (self.kept_ply..=ply).map(|_| Batch::default()).collect();
             let mut writer = set.writer();
             let mut chosen = Vec::new();
-            let mut recent = vec![Node([0; 4]); recent_slots];
+            let mut recent = Recent::new(recent_slots);
             let mut gather = |batch: &Batch| {
                 chosen.resize(batch.len(), (Node([0; 4]), 0));
                 let mut len = 0;
                 // Whether a hash is in the range cannot be predicted, so no branch depends on it.
                 for node in batch.iter().map(Node::canonical) {
-                    let hash = self.salts.hash(&node);
+                    let hash = salts.hash(&node);
                     chosen[len] = (node, hash);
                     len += usize::from(hash.wrapping_sub(first) <= span);
                 }
-                let slot_of = |hash: u64| (hash >> 16) as usize & (recent_slots - 1);
-                chosen[..len].iter().for_each(|&(_, hash)| prefetch(&recent[slot_of(hash)]));
-                let mut new = 0;
-                for index in 0..len {
-                    let (node, hash) = chosen[index];
-                    let slot = &mut recent[slot_of(hash)];
-                    chosen[new] = (node, hash);
-                    new += usize::from(difference(mem::replace(slot, node).0, node.0) != 0);
-                }
-                chosen[..new].iter().try_for_each(|&(node, hash)| Ok(writer.insert(node, hash)?))
+                let new = recent.keep_new(&mut chosen[..len]);
+                new.iter().try_for_each(|&(node, hash)| Ok(writer.insert(node, hash)?))
             };
             loop {
                 let task = taken.fetch_add(1, Relaxed);

@@ -5,16 +5,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use bitply_kernel::Node;
+use bitply_kernel::{Node, prefetch};
 use memmap2::MmapMut;
 
-use crate::{
-    PerftError,
-    cache::{
-        Salts,
-        memory::{prefetch, zeroed_pages},
-    },
-};
+use super::hash::Salts;
+use crate::{PerftError, cache::memory::zeroed_pages};
 
 /// Large enough that all shards fill at nearly the same pace.
 const LEAST_SHARD_SLOTS: usize = 4096;

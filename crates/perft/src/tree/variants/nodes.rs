@@ -6,7 +6,7 @@ use bitply_kernel::Node;
 use super::{Leaves, Variants, checks::CheckFilter, counts_as_chess, pockets};
 use crate::{
     cache::{Cache, Key},
-    tree::{fast::Fast, library::sum_children},
+    tree::fast::Fast,
 };
 
 impl Leaves for u128 {
@@ -34,7 +34,10 @@ impl Leaves for u128 {
     fn at_once(position: &mut Position, depth: u32) -> Option<u128> {
         match depth {
             1 => Some(position.legal_move_count() as u128),
-            2 => Some(sum_children(position, |child| child.legal_move_count() as u64).into()),
+            2 => {
+                let moves = &position.legal_moves();
+                Some(position.count_replies(moves) as u128)
+            }
             _ => None,
         }
     }
