@@ -1,129 +1,109 @@
-// Races the built package against chess.js: first each lists, makes and unmakes every move, and
-// then each answers the queries that a page asks.
+// Races the built package against chessops and chess.js. First each lists, makes and unmakes every
+// move. Then `bitply/chess` and chess.js answer what a page asks.
 
-import { Chess } from "chess.js";
+import { Chess as ChessJs } from "chess.js";
+import { Chess as Chessops, fen as chessopsFen } from "chessops";
 
-import { Game, Position } from "./dist/js/index.js";
+import { Chess } from "./dist/js/chess.js";
+import { Position } from "./dist/js/index.js";
 
 const ROUNDS = 5;
-const median = (/** @type {number[]} */ times) => times.sort((a, b) => a - b)[ROUNDS >> 1];
+const PROMOTIONS = ["queen", "rook", "bishop", "knight"];
 
-/** @type {(list: () => string[], make: (move: string) => unknown, unmake: () => unknown) => (depth: number) => number} */
-const walker = (list, make, unmake) =>
-  function walk(depth) {
-    let nodes = 0;
-    for (const move of list()) {
-      make(move);
-      nodes += depth > 1 ? walk(depth - 1) : 1;
-      unmake();
-    }
-    return nodes;
-  };
-
-console.log("| Nanoseconds a move | bitply | chess.js | ratio |\n|---|--:|--:|--:|");
-for (const [title, name] of [
-  ["start", "startpos"],
-  ["Kiwipete", "kiwipete"],
-]) {
-  const ours = new Position(name);
-  const peer = new Chess(ours.fen());
-  const walks = [
-    walker(
-      () => ours.legalMoves(),
-      (move) => ours.make(move),
-      () => ours.unmake(),
-    ),
-    walker(
-      () => peer.moves(),
-      (move) => peer.move(move),
-      () => peer.undo(),
-    ),
-  ];
-  const [counts, times] = [new Set(), walks.map(() => [])];
-  for (let round = 0; round < ROUNDS; round++) {
-    walks.forEach((walk, index) => {
+/** @type {(title: string, entrants: (() => number)[]) => void} Each entrant returns its number of steps. */
+function race(title, entrants) {
+  const steps = new Set(entrants.map((run) => run()));
+  if (steps.size !== 1) throw new Error(`the counts differ: ${[...steps]}`);
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    entrants.map((run) => {
       const started = performance.now();
-      const nodes = walk(3);
-      times[index].push(((performance.now() - started) * 1e6) / nodes);
-      counts.add(nodes);
-    });
-  }
-  if (counts.size !== 1) throw new Error(`the counts differ: ${[...counts]}`);
-  const [own, theirs] = times.map(median);
-  console.log(
-    `| ${title} 3 | ${own.toFixed(0)} | ${theirs.toFixed(0)} | **${(theirs / own).toFixed(0)}x** |`,
+      let done = 0;
+      while (performance.now() - started < 60) done += run();
+      return ((performance.now() - started) * 1e6) / done;
+    }),
   );
+  const median = (index) => rounds.map((times) => times[index]).sort((a, b) => a - b)[ROUNDS >> 1];
+  const [ours, theirs] = [median(0), median(1)];
+  const ratio = (theirs / ours).toFixed(1);
+  console.log(`| ${title} | ${ours.toFixed(0)} | ${theirs.toFixed(0)} | **${ratio}x** |`);
 }
 
-const played = new Game();
+function walkPosition(position, depth) {
+  let nodes = 0;
+  for (const move of position.legalMoves()) {
+    position.make(move);
+    nodes += depth > 1 ? walkPosition(position, depth - 1) : 1;
+    position.unmake();
+  }
+  return nodes;
+}
+
+/** It has no unmake, so each move is made on a copy. */
+function walkChessops(position, depth) {
+  let nodes = 0;
+  for (const [from, targets] of position.allDests()) {
+    const isPawn = position.board.pawn.has(from);
+    for (const to of targets) {
+      for (const promotion of isPawn && (to < 8 || to > 55) ? PROMOTIONS : [undefined]) {
+        const child = position.clone();
+        child.play({ from, to, promotion });
+        nodes += depth > 1 ? walkChessops(child, depth - 1) : 1;
+      }
+    }
+  }
+  return nodes;
+}
+
+function walkChess(chess, depth) {
+  let nodes = 0;
+  for (const move of chess.moves()) {
+    chess.move(move);
+    nodes += depth > 1 ? walkChess(chess, depth - 1) : 1;
+    chess.undo();
+  }
+  return nodes;
+}
+
+const ROOTS = ["startpos", "kiwipete", "position6"].map((name) => [name, new Position(name).fen()]);
+console.log("| Nanoseconds a move of a perft | `Position` | chessops | ratio |\n|---|--:|--:|--:|");
+for (const [name, fen] of ROOTS) {
+  const ours = new Position(fen);
+  const peer = Chessops.fromSetup(chessopsFen.parseFen(fen).unwrap()).unwrap();
+  race(`${name} 3`, [() => walkPosition(ours, 3), () => walkChessops(peer, 3)]);
+}
+
+// 100 plies of a seeded random game.
+const played = new ChessJs();
 for (let ply = 0, seed = 1; ply < 100; ply++, seed = (seed * 48271) % 2147483647) {
-  const moves = played
-    .moves()
-    .filter((move) => !move.endsWith("#"))
-    .sort();
+  const moves = played.moves().filter((move) => !move.endsWith("#"));
   played.move(moves[seed % moves.length]);
 }
-const line = played.state().history.map((move) => move.san);
+const [line, pgn] = [played.history(), played.pgn()];
+const fens = played.history({ verbose: true }).map((move) => move.after);
 
-/** The nanoseconds for one turn of a loop, run for 40 ms. Each library gets its own compiled loop. */
-function timer(/** @type {Game | Chess} */ game, /** @type {string} */ body) {
-  const source = `let kept; for (let i = 0; i < count; i++) { ${body} } return kept;`;
-  const loop = new Function("game", "count", "squares", `${source} // ${game.constructor.name}`);
-  const squares = ["e4", "d1", "g8", "b2"];
-  return () => {
-    for (let count = 16; ; count *= 2) {
-      const started = performance.now();
-      loop(game, count, squares);
-      const taken = performance.now() - started;
-      if (taken > 40) return (taken * 1e6) / count;
-    }
-  };
+console.log("\n| Nanoseconds | `bitply/chess` | chess.js | ratio |\n|---|--:|--:|--:|");
+/** @type {(title: string, work: (Class: typeof Chess) => number) => void} */
+const compare = (title, work) =>
+  race(title, [() => work(Chess), () => work(/** @type {never} */ (ChessJs))]);
+for (const [name, fen] of ROOTS) {
+  compare(`a move of a perft, ${name} 2`, (Class) => walkChess(new Class(fen), 2));
 }
-
-console.log("\n| Nanoseconds, at ply 100 | bitply | chess.js | ratio |\n|---|--:|--:|--:|");
-const games = [new Game(), new Chess()];
-for (const game of games) line.forEach((move) => game.move(move));
-const square = played.moves({ verbose: true })[0].from;
-for (const query of [
-  "fen()",
-  "turn()",
-  "get(squares[i & 3])",
-  "board()",
-  "isGameOver()",
-  "isDraw()",
-  "moves()",
-  `moves({ square: "${square}" })`,
-  "moves({ verbose: true })",
-]) {
-  const timers = games.map((game) => timer(game, `kept = game.${query};`));
-  const rounds = Array.from({ length: ROUNDS }, () => timers.map((run) => run()));
-  const [own, theirs] = [0, 1].map((index) => median(rounds.map((times) => times[index])));
-  console.log(
-    `| \`${query}\` | ${own.toFixed(1)} | ${theirs.toFixed(1)} | **${(theirs / own).toFixed(1)}x** |`,
-  );
+// bitply keeps its answers until the position changes, so each is asked of a new position.
+for (const [title, ask] of Object.entries({
+  "`new Chess(fen)`": () => {},
+  "the same, and `moves()`": (chess) => chess.moves(),
+  "the same, and `moves({ verbose: true })`": (chess) => chess.moves({ verbose: true }),
+  "the same, and `board()`": (chess) => chess.board(),
+  "the same, and `isGameOver()`": (chess) => chess.isGameOver(),
+})) {
+  compare(title, (Class) => fens.map((fen) => ask(new Class(fen))).length);
 }
-
-// bitply keeps its answers until the game changes, so this row has the first call after each move.
-const replays = [Game, Chess].map((Class) => () => {
-  const started = performance.now();
-  for (let round = 0; round < 20; round++) {
-    const game = new Class();
-    for (const move of line) {
-      game.move(move);
-      void [
-        game.fen(),
-        game.turn(),
-        game.get("e4"),
-        game.board(),
-        game.isGameOver(),
-        game.isDraw(),
-      ];
-    }
-  }
-  return ((performance.now() - started) * 1e6) / (20 * line.length);
+compare("`move(san)`", (Class) => {
+  const chess = new Class();
+  return line.map((san) => chess.move(san)).length;
 });
-const rounds = Array.from({ length: ROUNDS }, () => replays.map((run) => run()));
-const [own, theirs] = [0, 1].map((index) => median(rounds.map((times) => times[index])));
-console.log(
-  `| a move, and then the first six | ${own.toFixed(0)} | ${theirs.toFixed(0)} | **${(theirs / own).toFixed(1)}x** |`,
-);
+compare("`loadPgn` and `pgn()`, for each move", (Class) => {
+  const chess = new Class();
+  chess.loadPgn(pgn);
+  return chess.pgn() === pgn ? line.length : NaN;
+});

@@ -127,9 +127,10 @@ pub unsafe extern "C" fn bitply_game_state(
 ) -> BitplyResult {
     guard(|| {
         let BitplyGame(game) = given(game, "game")?;
-        let json = States::default().of(game, &mut game.legal_moves()).to_json();
+        let mut states = States::default();
+        let json = states.of(game, &game.legal_moves());
         // SAFETY: the header's contract.
-        unsafe { Buffer::new(buffer, capacity) }.write_measured(&json, length)
+        unsafe { Buffer::new(buffer, capacity) }.write_measured(json, length)
     })
 }
 

@@ -82,6 +82,9 @@ pub enum Variant {
     KingOfTheHill,
     /// No move may give check. The first king on the eighth rank wins.
     RacingKings,
+    /// Standard chess on any board at all, as chess.js allows it. No name or tag chooses it.
+    #[doc(hidden)]
+    Freeform,
 }
 
 impl Variant {
@@ -117,6 +120,7 @@ impl Variant {
             Variant::ThreeCheck => &["3check", "Three-check"],
             Variant::KingOfTheHill => &["kingofthehill", "King of the Hill", "koth"],
             Variant::RacingKings => &["racingkings", "Racing Kings"],
+            Variant::Freeform => &["freeform", "Freeform"],
         }
     }
 }

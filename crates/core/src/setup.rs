@@ -68,6 +68,29 @@ impl Setup {
         Position::validated(self)
     }
 
+    /// Drops the castling rights and the en passant square that the board does not bear out.
+    pub fn drop_stale_rights(&mut self) -> &mut Setup {
+        for fault in self.faults() {
+            match fault {
+                SetupError::CastlingWithoutRook(rook)
+                | SetupError::CastlingNeedsChess960(_, rook) => self.castling_rooks -= rook,
+                SetupError::CastlingWithoutKing(color) => {
+                    self.castling_rooks -= Bitboard::row(color.row(0));
+                }
+                SetupError::EnPassantRank(..)
+                | SetupError::EnPassantWithoutPawn(_)
+                | SetupError::EnPassantBlocked(..) => self.skipped_square = None,
+                _ => {}
+            }
+        }
+        for color in Color::ALL {
+            if self.squares_of(PieceKind::KING.of(color)).is_empty() {
+                self.castling_rooks -= Bitboard::row(color.row(0));
+            }
+        }
+        self
+    }
+
     /// Puts a piece on a square, replacing what was there.
     pub fn put(&mut self, square: Square, piece: Piece) -> &mut Setup {
         self.board[square.index()] = Some(piece);

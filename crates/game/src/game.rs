@@ -87,6 +87,11 @@ impl<S: PieceSet> Game<S> {
         self
     }
 
+    /// Whether the [automatic draws](Game::set_automatic_draws) end the game.
+    pub fn has_automatic_draws(&self) -> bool {
+        self.automatic_draws
+    }
+
     /// Sets whether a side that is not in check may pass, as in analysis. At first it may not.
     pub fn set_null_moves(&mut self, allowed: bool) -> &mut Game<S> {
         self.null_moves = allowed;
@@ -147,12 +152,7 @@ impl<S: PieceSet> Game<S> {
 
     /// The result as PGN writes it: `1-0`, `0-1`, `1/2-1/2`, or `*` while the game goes on.
     pub fn result(&self) -> &'static str {
-        match self.winner() {
-            Some(Color::White) => "1-0",
-            Some(Color::Black) => "0-1",
-            None if self.status().is_over() => "1/2-1/2",
-            None => "*",
-        }
+        self.status().result(self.winner())
     }
 
     /// How many times the position on the board has stood, counting now. This takes the same time

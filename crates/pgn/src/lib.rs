@@ -47,3 +47,5 @@ pub use reader::Reader;
 pub use record::{Element, Evaluation, Node, NodeId, NodeMut, Record};
 pub use result::GameResult;
 pub use warning::Warning;
+#[doc(hidden)]
+pub use write::write_tag;

@@ -28,16 +28,22 @@ pub(crate) fn write_tags<'a>(
 ) -> fmt::Result {
     let mut text = String::with_capacity(USUAL_BYTES);
     for (name, value) in tags {
-        let value = value.as_ref();
-        text.extend(["[", name, " \""]);
-        if value.bytes().any(|byte| byte == b'\\' || byte == b'"') {
-            text += &value.replace('\\', "\\\\").replace('"', "\\\"");
-        } else {
-            text += value;
-        }
-        text += "\"]\n";
+        write_tag(&mut text, name, value.as_ref());
+        text.push('\n');
     }
     if text.is_empty() { Ok(()) } else { out.write_str(&(text + "\n")) }
+}
+
+/// Adds a tag such as `[White "Ann"]`. Its value must have no control character.
+#[inline]
+pub fn write_tag(text: &mut String, name: &str, value: &str) {
+    text.extend(["[", name, " \""]);
+    if value.bytes().any(|byte| byte == b'\\' || byte == b'"') {
+        *text += &value.replace('\\', "\\\\").replace('"', "\\\"");
+    } else {
+        *text += value;
+    }
+    *text += "\"]";
 }
 
 impl Record {

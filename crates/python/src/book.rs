@@ -3,7 +3,7 @@ use std::{fs::File, io::Read, path::PathBuf};
 use bitply_glue::sorted_book;
 use pyo3::{prelude::*, types::PyBytes};
 
-use crate::{convert, errors, moves::Move, position};
+use crate::{convert, errors, position, shared_move::SharedMove};
 
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -34,10 +34,14 @@ impl Book {
     }
 
     /// The legal moves that the book has for a `Position` or a FEN, each with its weight.
-    fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(Move, u16)>> {
+    fn moves(&self, position: &Bound<PyAny>) -> PyResult<Vec<(SharedMove, u16)>> {
         let line = position::resolve(Some(position), false, None)?;
         let position = line.position();
         convert::only_chess("a Polyglot book", position)?;
-        Ok(self.0.moves(position).map(|(mv, weight)| (Move::new(mv, position), weight)).collect())
+        Ok(self
+            .0
+            .moves(position)
+            .map(|(mv, weight)| (SharedMove::new(mv, position), weight))
+            .collect())
     }
 }

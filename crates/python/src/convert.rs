@@ -1,11 +1,14 @@
 //! Arguments that Python gives as text, and small results.
 
-use bitply_core::{Bitboard, Color, PieceKind, Position, Ruleset, Square, Variant};
+use std::fmt::Write;
+
+use arrayvec::ArrayString;
+use bitply_core::{Bitboard, Color, LONGEST_FEN, PieceKind, Position, Ruleset, Square, Variant};
 use bitply_game::Line;
 use pyo3::{
+    exceptions::PyTypeError,
     prelude::*,
-    sync::PyOnceLock,
-    types::{PyList, PyString, PyTuple},
+    types::{PyBool, PyInt, PyString, PyTuple},
 };
 
 use crate::errors;
@@ -46,22 +49,56 @@ pub fn whole<T: TryFrom<i128>>(name: &str, number: impl Into<i128>) -> PyResult<
         .map_err(|_| errors::other("bad_argument", format!("{name} cannot be {number}")))
 }
 
+/// A square as an argument: its name, or its number from 0 for a1 to 63 for h8.
+pub struct SquareArgument(pub Square);
+
+impl FromPyObject<'_, '_> for SquareArgument {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(value: Borrowed<PyAny>) -> PyResult<SquareArgument> {
+        let name = value.cast_exact::<PyString>().or_else(|_| value.cast::<PyString>());
+        match name {
+            Ok(name) => square(name.to_str()?),
+            Err(_) => numbered_square(&value),
+        }
+        .map(SquareArgument)
+    }
+}
+
+fn numbered_square(value: &Bound<PyAny>) -> PyResult<Square> {
+    let found = value.extract().ok().and_then(Square::from_index);
+    found.filter(|_| !value.is_instance_of::<PyBool>()).ok_or_else(|| {
+        let message = format!("{value:?} is not a square such as 'e4', or a number from 0 to 63");
+        match value.is_instance_of::<PyInt>() {
+            true => errors::other("bad_argument", message),
+            false => PyTypeError::new_err(message),
+        }
+    })
+}
+
+/// An integer with a bit for each square, or some squares.
+pub fn bitboard(value: &Bound<PyAny>) -> PyResult<Bitboard> {
+    match value.try_iter() {
+        Ok(squares) => squares.map(|square| Ok(square?.extract::<SquareArgument>()?.0)).collect(),
+        Err(_) => Ok(Bitboard::from_bits(whole("a bitboard", value.extract::<i128>()?)?)),
+    }
+}
+
+/// A FEN, with no allocation on the way.
+#[inline]
+pub fn fen(position: &Position) -> ArrayString<LONGEST_FEN> {
+    let mut text = ArrayString::new();
+    // No FEN is longer.
+    let _ = write!(text, "{}", position.fen());
+    text
+}
+
+#[inline]
 pub fn square(name: &str) -> PyResult<Square> {
     name.parse().map_err(|_| {
         errors::other("bad_argument", format!("{name:?} is not a square such as 'e4'"))
     })
-}
-
-/// Each name is made once, so a list of squares allocates no strings.
-#[inline]
-pub fn square_name<'py>(py: Python<'py>, square: Square) -> &'py Bound<'py, PyString> {
-    static NAMES: PyOnceLock<[Py<PyString>; 64]> = PyOnceLock::new();
-    let intern = |square: Square| PyString::intern(py, &square.to_string()).unbind();
-    NAMES.get_or_init(py, || Square::ALL.map(intern))[square.index()].bind(py)
-}
-
-pub fn squares(py: Python<'_>, set: Bitboard) -> PyResult<Bound<'_, PyList>> {
-    PyList::new(py, set.into_iter().map(|square| square_name(py, square)))
 }
 
 #[inline]
@@ -92,7 +129,7 @@ pub fn color(name: &str) -> PyResult<Color> {
 
 /// A variant's name, or `None` for standard chess.
 pub fn variant(name: Option<&str>) -> PyResult<Variant> {
-    let name = name.unwrap_or("chess");
+    let Some(name) = name else { return Ok(Variant::Chess) };
     name.parse().map_err(|cause| {
         errors::other("bad_argument", format!("unknown variant {name:?}: {cause}"))
     })
@@ -114,6 +151,7 @@ pub fn ruleset(chess960: bool, name: Option<&str>) -> PyResult<Ruleset> {
 }
 
 /// A FEN or a name such as `kiwipete`, perhaps with moves.
+#[inline]
 pub fn read_line(text: &str, ruleset: Ruleset) -> PyResult<Line> {
     Line::read(text, ruleset).map_err(errors::fen)
 }

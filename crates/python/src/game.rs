@@ -1,13 +1,14 @@
 use bitply_core::Color;
 use bitply_game::DrawClaim;
 use bitply_glue::RecordedGame;
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyString};
 
 use crate::{
     convert, errors,
     moves::Move,
     pgn::Record,
     position::{self, Position},
+    shared_move::SharedMove,
 };
 
 /// A refereed game, from a `Position` or a FEN. A refusal raises `MoveError` and changes nothing.
@@ -19,8 +20,8 @@ pub struct Game(pub(crate) RecordedGame);
 type Pickled = (String, Option<Record>);
 
 impl Game {
-    fn wrap(&self, mv: bitply_core::Move) -> Move {
-        Move::new(mv, self.0.start())
+    fn wrap(&self, mv: bitply_core::Move) -> SharedMove {
+        SharedMove::new(mv, self.0.start())
     }
 }
 
@@ -81,7 +82,7 @@ impl Game {
 
     /// The moves played.
     #[getter]
-    fn history(&self) -> Vec<Move> {
+    fn history(&self) -> Vec<SharedMove> {
         self.0.history().iter().map(|&mv| self.wrap(mv)).collect()
     }
 
@@ -91,8 +92,8 @@ impl Game {
     }
 
     /// The position on the board, as `Position.fen` writes it.
-    fn fen(&self) -> String {
-        self.0.position().fen().to_string()
+    fn fen<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
+        PyString::new(py, &convert::fen(self.0.position()))
     }
 
     /// `"1-0"`, `"0-1"`, `"1/2-1/2"`, or `"*"` while the game goes on.
@@ -112,7 +113,7 @@ impl Game {
     }
 
     /// The moves that may be played: none once the game is over.
-    fn legal_moves(&self) -> Vec<Move> {
+    fn legal_moves(&self) -> Vec<SharedMove> {
         self.0.legal_moves().iter().map(|&mv| self.wrap(mv)).collect()
     }
 
@@ -123,7 +124,7 @@ impl Game {
 
     /// Plays a `Move` or its text. With `player`, it is refused on the other side's turn.
     #[pyo3(signature = (mv, /, *, player=None))]
-    fn play(&mut self, mv: &Bound<PyAny>, player: Option<&str>) -> PyResult<Move> {
+    fn play(&mut self, mv: &Bound<PyAny>, player: Option<&str>) -> PyResult<SharedMove> {
         let player = player.map_or(Ok(self.0.turn()), convert::color)?;
         let game = self.0.as_player(player).map_err(errors::game)?;
         let mv = game.play(Move::resolve(mv, game.position())?).map_err(errors::game)?;
@@ -131,12 +132,12 @@ impl Game {
     }
 
     /// Takes back the last move and returns it, or else an end that the board does not show.
-    fn undo(&mut self) -> PyResult<Option<Move>> {
+    fn undo(&mut self) -> PyResult<Option<SharedMove>> {
         Ok(self.0.undo().map_err(errors::game)?.map(|mv| self.wrap(mv)))
     }
 
     /// Does again what `undo` last took back.
-    fn redo(&mut self) -> PyResult<Option<Move>> {
+    fn redo(&mut self) -> PyResult<Option<SharedMove>> {
         Ok(self.0.redo().map_err(errors::game)?.map(|mv| self.wrap(mv)))
     }
 

@@ -10,10 +10,12 @@ mod game;
 mod interrupt;
 mod journal;
 mod moves;
+mod names;
 mod perft;
 mod pgn;
 mod position;
 mod setup;
+mod shared_move;
 
 #[pyo3::pymodule]
 mod _native {

@@ -5,7 +5,9 @@ use pyo3::{
 };
 
 use crate::{
-    convert, errors,
+    convert,
+    convert::SquareArgument,
+    errors, names,
     position::{self, Position},
 };
 
@@ -40,7 +42,7 @@ impl Setup {
     }
 
     /// Puts the piece of a letter on a square, in upper case for White.
-    fn put(&mut self, square: &str, piece: &str) -> PyResult<()> {
+    fn put(&mut self, square: SquareArgument, piece: &str) -> PyResult<()> {
         let found = piece.parse().ok().and_then(Piece::from_letter);
         let refusal = || {
             errors::other(
@@ -48,19 +50,18 @@ impl Setup {
                 format!("{piece:?} is not a piece's letter such as 'K' or 'p'"),
             )
         };
-        self.0.put(convert::square(square)?, found.ok_or_else(refusal)?);
+        self.0.put(square.0, found.ok_or_else(refusal)?);
         Ok(())
     }
 
     /// Empties a square.
-    fn remove(&mut self, square: &str) -> PyResult<()> {
-        self.0.remove(convert::square(square)?);
-        Ok(())
+    fn remove(&mut self, square: SquareArgument) {
+        self.0.remove(square.0);
     }
 
     /// The letter of the piece on a square.
-    fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
-        Ok(self.0.piece_at(convert::square(square)?).map(Piece::letter))
+    fn piece_at(&self, square: SquareArgument) -> Option<char> {
+        self.0.piece_at(square.0).map(Piece::letter)
     }
 
     /// Each occupied square, with its piece's letter.
@@ -89,14 +90,12 @@ impl Setup {
     /// The squares of the rooks that may still castle. Assign to change them.
     #[getter]
     fn castling_rooks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyList>> {
-        convert::squares(py, self.0.castling_rooks())
+        names::squares(py, self.0.castling_rooks())
     }
 
     #[setter]
-    fn set_castling_rooks(&mut self, squares: Vec<String>) -> PyResult<()> {
-        let rooks = squares.iter().map(|name| convert::square(name)).collect::<PyResult<_>>()?;
-        self.0.set_castling_rooks(rooks);
-        Ok(())
+    fn set_castling_rooks(&mut self, squares: Vec<SquareArgument>) {
+        self.0.set_castling_rooks(squares.iter().map(|square| square.0).collect());
     }
 
     /// The square that a pawn has just skipped with a double push.
@@ -106,9 +105,8 @@ impl Setup {
     }
 
     #[setter]
-    fn set_en_passant(&mut self, square: Option<&str>) -> PyResult<()> {
-        self.0.set_skipped_square(square.map(convert::square).transpose()?);
-        Ok(())
+    fn set_en_passant(&mut self, square: Option<SquareArgument>) {
+        self.0.set_skipped_square(square.map(|square| square.0));
     }
 
     /// The half-moves since the last capture or pawn move.
@@ -206,7 +204,8 @@ impl Setup {
         let (version, fen, rooks, chess960) = state;
         convert::check_pickle(version)?;
         let mut setup = Setup(convert::variant(variant)?.read_setup(&fen).map_err(errors::fen)?);
-        setup.set_castling_rooks(rooks)?;
+        let rooks = rooks.iter().map(|name| convert::square(name));
+        setup.0.set_castling_rooks(rooks.collect::<PyResult<_>>()?);
         setup.set_chess960(chess960);
         Ok(setup)
     }

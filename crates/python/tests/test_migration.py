@@ -29,6 +29,9 @@ CASES = [
     (chess.STARTING_FEN, "e4 f6 d4 g5", "Qh5#", [0, 1]),
     ("4k3/8/8/8/8/8/7P/R3K3 w Q - 99 80", "Ra8+", "Kd7", [0, 1, 0]),
     (chess.STARTING_FEN, "f3 e5 g4 Qh4#", "", [0, 1, 1]),
+    (chess.STARTING_FEN, "e4 d6 d4 Nc6 Bb5", "a6", [0]),
+    (chess.STARTING_FEN, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1", "Ng8", [0]),
+    (chess.STARTING_FEN, "Nf3 Nf6 Ng1 Ng8 " * 4, "", [0]),
     (chess.STARTING_FEN, "e4 a6 e5 d5", "exd6", [0, 2]),
 ]
 
@@ -84,7 +87,7 @@ def names_of_python_chess(fen, played, line, path):
 
 
 def names_of_bitply(fen, played, line, path):
-    game = bitply.Game(fen)
+    game = bitply.Game(fen, automatic_draws=False)
     for text in played:
         game.play(text)
     record = next(bitply.read_pgn(io.StringIO(TREE)))
@@ -112,7 +115,7 @@ def run(code, names):
 @pytest.mark.parametrize("theirs, ours", PAIRS)
 def test_a_row_does_the_same_in_both(theirs, ours, tmp_path):
     for fen, played, line, path in CASES:
-        if not line and re.search(r"\(move\)|\(san\)|\(uci\)|engine", theirs):
+        if not line and re.search(r"\(move\)|move\.\w+_square|\(san\)|\(uci\)|engine", theirs):
             continue
         case = fen, played.split(), line.split(), path
         peer, own = names_of_python_chess(*case), names_of_bitply(*case)

@@ -3,6 +3,7 @@ import pickle
 
 import bitply
 import chess
+import numpy as np
 import pytest
 from bitply import BitplyError, Evaluation, Game, PgnError, Position, Record, read_pgn
 
@@ -27,6 +28,8 @@ def test_queries_agree_with_python_chess(random_games):
             position = game.position()
             for count in range(4):
                 assert position.is_repetition(count) == board.is_repetition(count)
+            for claim in (False, True):
+                assert position.result(claim) == board.result(claim_draw=claim)
             if ply % 7:
                 continue
             assert [move.uci for move in position.history] == [str(mv) for mv in board.move_stack]
@@ -38,7 +41,11 @@ def test_queries_agree_with_python_chess(random_games):
                 for kind, name in enumerate(chess.PIECE_NAMES[1:], 1):
                     assert position.pieces(name, side) == names(board.pieces(kind, color))
             for square, name in enumerate(bitply.SQUARES):
-                assert position.attacks(name) == names(board.attacks(square))
+                assert position.attacks(square) == names(board.attacks(square))
+                color = board.color_at(square)
+                is_pinned = color is not None and board.is_pinned(color, square)
+                pin = names(board.pin(color, square)) if is_pinned else []
+                assert position.pin_line(name) == pin
         assert game.result == board.result()
         assert game.start().san_line(game.history) == board.root().variation_san(board.move_stack)
 
@@ -47,6 +54,43 @@ def test_the_squares_between_any_two():
     for a, first_name in enumerate(bitply.SQUARES):
         for b, second_name in enumerate(bitply.SQUARES):
             assert bitply.between(first_name, second_name) == names(chess.between(a, b))
+
+
+def test_a_move_equals_its_uci_text_and_refuses_san():
+    position = Position("r3k3/1P6/8/8/8/8/8/4K2R w K - 0 1")
+    moves = position.legal_moves()
+    for kind in (list, set):
+        found = [text in kind(moves) for text in ["e1g1", "b7a8n", "b7a8", "e2e4", "resign"]]
+        assert found == [True, True, False, False, False]
+    assert {move.uci for move in moves} == set(moves) and moves[0] != 7
+    with pytest.raises(BitplyError, match="is_legal"):
+        moves.index("O-O")
+    castling = Position(position.fen(), chess960=True).parse_move("O-O")
+    assert castling == "e1h1" and castling in set(moves)
+
+
+def test_a_square_may_be_a_number():
+    position = Position()
+    assert [position.piece_at(square) for square in (0, np.int64(60), "e8")] == ["R", "k", "k"]
+    assert position.attackers(48, "white", occupied=0) == ["a1"]
+    for square, error in [
+        (64, BitplyError),
+        (-1, BitplyError),
+        (True, BitplyError),
+        (None, TypeError),
+    ]:
+        with pytest.raises(error, match="not a square"):
+            position.piece_at(square)
+
+
+def test_the_key_is_stable_and_ignores_only_the_clocks():
+    assert Position().key == Position("startpos moves Nf3 Nf6 Ng1 Ng8").key == 0x463B96181691FC9C
+    pinned = "8/8/8/8/k2Pp2R/8/8/4K3 b - {} 0 1"
+    assert Position(pinned.format("d3")).key == Position(pinned.format("-")).key
+    inner, outer = (Position(f"4k3/8/8/8/8/8/8/4K1RR w {file}") for file in "GH")
+    assert inner.key != outer.key == Position("4k3/8/8/8/8/8/8/4K1RR w K").key
+    house = [Position(f"4k3/8/8/8/8/8/8/4K3[{pocket}] w", variant="zh").key for pocket in "Qq"]
+    assert house == [0x44344F6ADCFC1808, 0xE05154A86FBE45A3]
 
 
 def test_only_legal_moves_are_legal():

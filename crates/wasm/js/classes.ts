@@ -1,9 +1,9 @@
 // The classes that Rust defines, as users get them: each member runs on the object's slot.
 
 import * as bound from "./bitply.js";
+import { BoardMembers, GameMembers, PositionMembers } from "./members.js";
 import { type Handle, Slot, guarded } from "./memory.js";
 import { attach, stateOf } from "./ownership.js";
-import { Queries } from "./queries.js";
 
 /** No member takes more than two arguments. */
 type Member = (this: unknown, first?: unknown, second?: unknown) => unknown;
@@ -48,7 +48,12 @@ function copyMembers(from: object, to: object, wrap: (member: Member) => Member)
   }
 }
 
-function managed<Class extends { prototype: object }>(name: string, boundClass: Class): Class {
+/** The members of `extras` are taken as they are. */
+function managed<Class extends { prototype: object }>(
+  name: string,
+  boundClass: Class,
+  ...extras: { prototype: object }[]
+): Class {
   const Bound = boundClass as unknown as BoundClass;
   class Managed {
     constructor(first?: unknown, second?: unknown) {
@@ -62,6 +67,7 @@ function managed<Class extends { prototype: object }>(name: string, boundClass: 
   Object.defineProperty(Managed, "name", { value: name });
   copyMembers(boundClass, Managed, onClass);
   copyMembers(boundClass.prototype, Managed.prototype, onSlot);
+  for (const { prototype } of extras) copyMembers(prototype, Managed.prototype, (own) => own);
   if (Symbol.dispose) Reflect.set(Managed.prototype, Symbol.dispose, Managed.prototype.free);
   adopters.set(Bound, (handle) => {
     const object = Object.create(Managed.prototype) as object;
@@ -74,12 +80,8 @@ function managed<Class extends { prototype: object }>(name: string, boundClass: 
 export type Book = bound.Book;
 export const Book = managed("Book", bound.Book);
 export type Game = bound.Game;
-export const Game = managed("Game", bound.Game);
-copyMembers(Queries.prototype, Game.prototype, (query) => query);
+export const Game = managed("Game", bound.Game, BoardMembers, GameMembers);
 export type Position = bound.Position;
-export const Position = managed("Position", bound.Position);
+export const Position = managed("Position", bound.Position, BoardMembers, PositionMembers);
 export type Setup = bound.Setup;
 export const Setup = managed("Setup", bound.Setup);
-
-export const perft: typeof bound.perft = (depth, fen, options) =>
-  guarded(() => bound.perft(depth, fen, options));

@@ -1,4 +1,5 @@
-export { Book, Game, Position, Setup, perft } from "./classes.js";
+export { perft } from "./perft.js";
+export { Book, Game, GameRecord, Position, Setup, readPgn } from "./rules.js";
 export type {
   BitplyError,
   BoardPiece,
@@ -22,7 +23,5 @@ export type {
   Status,
   Variant,
 } from "./bitply.js";
-export { readPgn } from "./reader.js";
 export type { PgnOptions } from "./reader.js";
-export { GameRecord } from "./record.js";
 export type { GameNode } from "./record.js";

@@ -18,6 +18,8 @@ export interface Handle {
 
 /** Unpacking takes time in proportion to size, so a large object is kept live for longer. */
 const KEPT_FOR_SIZES = 4;
+/** The most that a pool grows beyond its budget. */
+const MOST_EXTRA = 256 << 20;
 
 /** Counts uses, to tell which object was used last. */
 let clock = 0;
@@ -33,17 +35,30 @@ class Pool {
    * V8's minor collections, because each of its old tables points to the next.
    */
   private live: Slot<Handle>[] = [];
-  private admitted = 0;
+  /** The bytes that were admitted in all, and up to the last trim. */
+  admitted = 0;
+  private trimmed = 0;
+  /** The bytes beyond the budget, for the objects that keep coming back. */
+  private extra = 0;
   private lastMemorySize = 0;
   private isDue = false;
 
   constructor(private readonly budget: number) {}
 
-  admit(slot: Slot<Handle>): void {
+  /**
+   * A program that uses many objects in turn would unpack each one for every call. So an object that
+   * comes back soon after it was packed brings its own room, and new objects slowly take that away.
+   */
+  admit(slot: Slot<Handle>, packedAt = -Infinity): void {
+    const size = slot.size();
+    const change = this.admitted - packedAt < MOST_EXTRA ? size : -size / 16;
+    this.extra = Math.min(Math.max(this.extra + change, 0), MOST_EXTRA);
     this.live.push(slot);
-    this.admitted += slot.size();
+    this.admitted += size;
     // Objects also grow after they are admitted, and that shows in the memory's size.
-    this.isDue = this.admitted > this.budget || memorySize() !== this.lastMemorySize;
+    this.isDue =
+      this.admitted - this.trimmed > this.budget + this.extra ||
+      memorySize() !== this.lastMemorySize;
     needsTidying ||= this.isDue;
   }
 
@@ -54,14 +69,15 @@ class Pool {
     for (const slot of this.live.sort((a, b) => b.lastUse - a.lastUse)) {
       if (!slot.isLive) continue;
       const size = slot.size();
-      if (newer > Math.max(this.budget, KEPT_FOR_SIZES * size)) slot.pack();
+      if (newer > Math.max(this.budget + this.extra, KEPT_FOR_SIZES * size)) slot.pack();
       else newer += size;
     }
     this.live = this.live.filter((slot) => slot.isLive);
-    [this.admitted, this.lastMemorySize, this.isDue] = [0, memorySize(), false];
+    [this.trimmed, this.lastMemorySize, this.isDue] = [this.admitted, memorySize(), false];
   }
 
   rescue(): void {
+    this.extra = 0;
     for (const slot of this.live.splice(0)) if (slot.isLive) slot.rescue();
   }
 }
@@ -76,6 +92,8 @@ export class Slot<H extends Handle> {
   /** Answers about the object that need no call into WebAssembly. A change clears them. */
   answers: unknown = undefined;
   private packed: unknown;
+  /** How much its pool had admitted when it was packed. */
+  private packedAt = 0;
   private end: "freed" | "lost" | undefined;
 
   constructor(
@@ -91,16 +109,22 @@ export class Slot<H extends Handle> {
   }
 
   /** The handle is valid only during the action. */
-  use<T>(action: (handle: H) => T): T {
+  use<T>(action: (handle: H, argument: unknown) => T, argument?: unknown): T {
     this.lastUse = ++clock;
     depth++;
     try {
-      return action(this.handle ?? this.revive());
+      return action(this.handle ?? this.revive(), argument);
     } catch (error) {
       throw explained(error);
     } finally {
       if (--depth === 0 && needsTidying) tidy();
     }
+  }
+
+  /** As `use`, for an action that may change the object. */
+  change<T>(action: (handle: H, argument: unknown) => T, argument?: unknown): T {
+    this.answers = undefined;
+    return this.use(action, argument);
   }
 
   refuseIfGone(): void {
@@ -113,7 +137,7 @@ export class Slot<H extends Handle> {
   }
 
   pack(): void {
-    this.packed = this.handle?.pack();
+    [this.packed, this.packedAt] = [this.handle?.pack(), this.pool.admitted];
     this.release()?.free();
   }
 
@@ -141,7 +165,7 @@ export class Slot<H extends Handle> {
     this.refuseIfGone();
     this.handle = this.unpack(this.packed as never);
     this.packed = undefined;
-    this.pool.admit(this);
+    this.pool.admit(this, this.packedAt);
     return this.handle;
   }
 }

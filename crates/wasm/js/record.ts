@@ -217,7 +217,7 @@ export class GameRecord {
 
   /** The moves that were played, without variations. */
   mainLine(): Move[] {
-    return JSON.parse(treeOf(this).slot.use((handle) => handle.main_line())) as Move[];
+    return treeOf(this).slot.use((handle) => handle.main_line());
   }
 
   /** The main line as a refereed game. It may go on past an automatic draw. */

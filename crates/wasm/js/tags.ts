@@ -54,7 +54,7 @@ export class LiveTags {
   values = new Map<string, string>();
   /** The names that were given to the object, which the user may have deleted or frozen since. */
   private shown = new Set<string>();
-  private json = "";
+  private listing = "";
 
   constructor(private readonly slot: Slot<RecordHandle>) {
     attach(this.object, this, LIVE);
@@ -68,7 +68,7 @@ export class LiveTags {
       this.applyDeletions();
     const [kept = name, text = ""] = this.slot.use((handle) => handle.set_tag(name, value));
     this.values.set(kept, text);
-    this.json = "";
+    this.listing = "";
     if (Object.hasOwn(this.object, kept) || this.show(kept)) this.shown.add(kept);
   }
 
@@ -83,21 +83,24 @@ export class LiveTags {
       for (const name of deleted) this.slot.use((handle) => handle.remove_tag(name));
     } finally {
       // A tag that the record would not give up comes back.
-      this.json = "";
+      this.listing = "";
       this.refresh();
     }
   }
 
   /** Shows the record's tags as they are now. Deletions must have been applied. */
   refresh(): void {
-    const json = this.slot.use((handle) => handle.tags());
-    if (json === this.json) return;
+    const listing = this.slot.use((handle) => handle.tags());
+    if (listing === this.listing) return;
     const { object } = this;
-    const values = new Map(JSON.parse(json) as [string, string][]);
+    const values = new Map<string, string>();
+    const lines = listing.split("\n");
+    for (let line = 1; line < lines.length; line += 2)
+      values.set(lines[line - 1] as string, lines[line] as string);
     for (const name of this.shown) if (!values.has(name)) Reflect.deleteProperty(object, name);
     const isShown = (name: string): boolean => Object.hasOwn(object, name) || this.show(name);
     this.shown = new Set([...values.keys()].filter(isShown));
-    [this.json, this.values] = [json, values];
+    [this.listing, this.values] = [listing, values];
   }
 
   /** `delete` fails at once on a tag that the record needs to describe its start. */

@@ -3,7 +3,10 @@ use bitply_glue::sorted_book;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome};
+use crate::{
+    convert::{self, Outcome},
+    objects,
+};
 
 /// The size of an entry, which begins with its position's key.
 const ENTRY_BYTES: u32 = 16;
@@ -59,13 +62,15 @@ impl Book {
             return Err(convert::error("unsupported_variant", message));
         }
         let describe = |(mv, weight)| {
-            convert::move_object(&position, mv)
-                .inspect(|object| convert::set(object, "weight", weight))
+            let object = objects::move_object(&position, mv);
+            convert::set(&object, "weight", weight);
+            object
         };
         let wanted = position.polyglot_key();
         let start = self.partition_point(|key| key < wanted);
         let entries = self.0.subarray(start, self.partition_point(|key| key <= wanted)).to_vec();
-        bitply_core::Book::new(entries).map_err(refused)?.moves(&position).map(describe).collect()
+        let book = bitply_core::Book::new(entries).map_err(refused)?;
+        Ok(book.moves(&position).map(describe).collect())
     }
 
     #[wasm_bindgen(skip_typescript)]

@@ -6,9 +6,9 @@ use bitply_core::{
     Bitboard, Color, Move, MoveError, PieceKind, Position, Reason, Ruleset, Square, Variant,
 };
 use bitply_game::{GameError, Line};
-use bitply_glue::{MoveObject, or_chess960};
+use bitply_glue::{kind_name, or_chess960};
 use bitply_pgn::PgnError;
-use js_sys::{Array, Function, Map, Object, Reflect, Uint8Array};
+use js_sys::{Function, Map, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 pub type Outcome<T> = Result<T, JsValue>;
@@ -16,6 +16,17 @@ pub type Outcome<T> = Result<T, JsValue>;
 pub fn set(object: &JsValue, key: &str, value: impl Into<JsValue>) {
     // It fails only on what is no object.
     let _ = Reflect::set(object, &key.into(), &value.into());
+}
+
+pub fn object(fields: &[(&str, JsValue)]) -> JsValue {
+    let object = Object::new().into();
+    fields.iter().for_each(|(key, value)| set(&object, key, value));
+    object
+}
+
+pub fn pocket(position: &Position, color: Color) -> JsValue {
+    let count = |kind: PieceKind| (kind_name(kind), position.in_pocket(kind.of(color)).into());
+    object(&PieceKind::STANDARD.map(count)[..5])
 }
 
 pub fn error(code: &str, message: impl Display) -> JsValue {
@@ -92,34 +103,6 @@ pub fn bytes(value: &JsValue, what: &str) -> Outcome<Vec<u8>> {
         .ok_or_else(|| bad_argument(what, "a Uint8Array"))
 }
 
-/// The `Move` object of a legal move.
-pub fn move_object(position: &Position, mv: Move) -> Outcome<JsValue> {
-    js_sys::JSON::parse(&serde_json::to_string(&MoveObject::new(position, mv)).unwrap_or_default())
-}
-
-/// Where a user drops the piece: the second square of the move's UCI text.
-pub fn widget_target(position: &Position, mv: Move) -> Square {
-    mv.castling_rook().filter(|_| position.is_chess960()).map_or(mv.to(), |(rook, _)| rook)
-}
-
-/// Each square that has a move, with the second squares of their UCI text. A drop has no origin.
-pub fn dests(position: &Position, moves: &[Move]) -> JsValue {
-    let mut targets = [Bitboard::EMPTY; 64];
-    for mv in moves.iter().filter(|mv| !mv.is_drop()) {
-        targets[mv.from().index()] |= widget_target(position, *mv);
-    }
-    let dests = Map::new();
-    for (from, targets) in
-        Square::ALL.into_iter().zip(targets).filter(|(_, targets)| !targets.is_empty())
-    {
-        dests.set(
-            &from.to_string().into(),
-            &squares(targets).into_iter().map(JsValue::from).collect::<Array>(),
-        );
-    }
-    dests.into()
-}
-
 /// The legal move that a text names, or the `{from, to, promotion}` of a board widget.
 pub fn find_move(position: &Position, value: &JsValue) -> Outcome<Move> {
     if let Some(text) = value.as_string() {
@@ -150,7 +133,7 @@ pub fn find_move(position: &Position, value: &JsValue) -> Outcome<Move> {
 fn kind(value: &JsValue) -> Outcome<PieceKind> {
     let name = text(value, "a promotion")?.to_ascii_lowercase();
     let by_letter = name.parse().ok().and_then(PieceKind::from_letter);
-    let found = by_letter.or(PieceKind::STANDARD.into_iter().find(|kind| kind.to_string() == name));
+    let found = by_letter.or(PieceKind::STANDARD.into_iter().find(|&kind| kind_name(kind) == name));
     found.ok_or_else(|| bad_argument("a promotion", "a letter such as q, or a name such as queen"))
 }
 

@@ -1,11 +1,11 @@
 use bitply_core::Color;
-use bitply_glue::{RecordedGame, States};
+use bitply_glue::{History, RecordedGame};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome, refused_by_game},
-    memory,
-    pack::{AS_PACKED, Packer, Unpacker},
+    memory, objects,
+    pack::{Packer, Unpacker},
     position::Position,
     record::{RecordHandle, movetext_size, tags_size},
 };
@@ -19,14 +19,14 @@ pub struct Game {
     pub(crate) inner: RecordedGame,
     /// An estimate of the bytes of the record that the game was loaded from.
     source_size: usize,
-    states: States,
+    history: History<u32>,
 }
 
 impl From<RecordedGame> for Game {
     fn from(inner: RecordedGame) -> Game {
         let source_size =
             inner.source().map_or(0, |record| movetext_size(record) + tags_size(record));
-        Game { inner, source_size, states: States::default() }
+        Game { inner, source_size, history: History::default() }
     }
 }
 
@@ -45,8 +45,8 @@ impl Game {
         Ok(&mut self.inner)
     }
 
-    fn written_state(&mut self) -> Outcome<JsValue> {
-        js_sys::JSON::parse(&self.states.of(&self.inner, &mut self.inner.legal_moves()).to_json())
+    fn written_state(&mut self) -> JsValue {
+        objects::state(&self.inner, &mut self.history)
     }
 }
 
@@ -72,7 +72,7 @@ impl Game {
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn state(&mut self) -> Outcome<JsValue> {
         memory::require(self.size())?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// The rules.
@@ -99,7 +99,7 @@ impl Game {
             .as_player(player)
             .and_then(|game| game.play_text(&text))
             .map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Plays a move as a board widget gives it, or in any notation, and returns that move.
@@ -112,27 +112,21 @@ impl Game {
         let game = self.changing()?.as_player(turn).map_err(refused_by_game)?;
         let before = game.position().clone();
         let mv = game.play(convert::find_move(&before, &given)?).map_err(refused_by_game)?;
-        convert::move_object(&before, mv)
-    }
-
-    /// Each square that has a move, with its targets, as chessground takes them.
-    #[wasm_bindgen(unchecked_return_type = "Map<Square, Square[]>")]
-    pub fn dests(&self) -> JsValue {
-        convert::dests(self.inner.position(), &self.inner.legal_moves())
+        Ok(objects::move_object(&before, mv))
     }
 
     /// Takes back the last move, or else an end that the board does not show.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn undo(&mut self) -> Outcome<JsValue> {
         self.changing()?.undo().map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Does again what `undo` last took back.
     #[wasm_bindgen(unchecked_return_type = "State")]
     pub fn redo(&mut self) -> Outcome<JsValue> {
         self.changing()?.redo().map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Ends the game with that side's resignation.
@@ -142,14 +136,14 @@ impl Game {
         #[wasm_bindgen(unchecked_param_type = "Side")] player: JsValue,
     ) -> Outcome<JsValue> {
         self.changing()?.resign(convert::color(&player)?).map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Ends the game in a draw that both players want.
     #[wasm_bindgen(js_name = agreeDraw, unchecked_return_type = "State")]
     pub fn agree_draw(&mut self) -> Outcome<JsValue> {
         self.changing()?.agree_draw().map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Ends the game as that side has run out of time. It is a draw if the other side cannot mate.
@@ -160,7 +154,7 @@ impl Game {
     ) -> Outcome<JsValue> {
         memory::require(self.size() + MATE_SEARCH_BYTES)?;
         self.inner.time_out(convert::color(&player)?).map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// Ends the game on one of the state's `claimable` grounds. Given a move, it plays that and
@@ -179,7 +173,7 @@ impl Game {
             false => game.claim_draw(),
         };
         claim.map_err(refused_by_game)?;
-        self.written_state()
+        Ok(self.written_state())
     }
 
     /// The game as PGN. One from `record.toGame()` keeps that record's tags and annotations.
@@ -190,13 +184,13 @@ impl Game {
     #[wasm_bindgen(skip_typescript)]
     pub fn size(&self) -> usize {
         let names: usize = Color::ALL.iter().map(|&color| self.inner.player(color).len()).sum();
-        4096 + 600 * self.inner.history().len() + self.source_size + names
+        4096 + 256 * self.inner.history().len() + self.source_size + names
     }
 
     #[wasm_bindgen(skip_typescript)]
     pub fn pack(&self) -> String {
         let mut out = Packer::default();
-        out.text(&serde_json::to_string(&*self.inner).unwrap_or_default());
+        out.game(&self.inner);
         self.inner.source().into_iter().for_each(|source| out.record(source));
         out.finish()
     }
@@ -204,7 +198,7 @@ impl Game {
     #[wasm_bindgen(skip_typescript)]
     pub fn unpack(packed: &str) -> Game {
         let mut input = Unpacker::new(packed);
-        let game = serde_json::from_str(input.text()).expect(AS_PACKED);
+        let game = input.game();
         RecordedGame::new(game, (!input.is_empty()).then(|| input.record())).into()
     }
 }

@@ -4,15 +4,19 @@
 //! the process, so it has no version, and a fault in it is a bug. All but users' text is ASCII,
 //! which JavaScript stores in one byte a character.
 
-use std::io::Read;
+use std::{io::Read, iter};
 
-use bitply_core::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square, Variant};
+use bitply_core::{Bitboard, Color, Piece, PieceKind, Setup, Square, Variant};
+use bitply_game::{Game, Line, Status};
 use bitply_pgn::{Reader, Record};
 
-pub const AS_PACKED: &str = "only what was packed is unpacked";
+const AS_PACKED: &str = "only what was packed is unpacked";
 /// A number takes six bits to a character, the lowest first. This bit says that more follow.
 const MORE: u8 = 64;
 const NO_PIECE: char = '.';
+/// The ends of a game that the board does not show.
+const DECISIONS: [Status; 4] =
+    [Status::Resigned, Status::Timeout, Status::DrawAgreed, Status::DrawClaimed];
 
 #[derive(Default)]
 pub struct Packer(String);
@@ -43,10 +47,6 @@ impl Packer {
         self.0.push_str(text);
     }
 
-    pub fn played(&mut self, mv: Move) {
-        self.number(mv.code().into());
-    }
-
     /// A FEN would not do, as it cannot hold every faulty castling right.
     pub fn setup(&mut self, setup: &Setup) {
         self.0.extend(
@@ -74,8 +74,24 @@ impl Packer {
         self.text(&record.overruled_ending());
     }
 
-    pub fn position(&mut self, position: &Position) {
-        self.setup(&position.to_setup());
+    pub fn line(&mut self, line: &Line) {
+        self.setup(&line.start().to_setup());
+        self.count(line.plies());
+        line.moves().into_iter().for_each(|mv| self.number(mv.code().into()));
+    }
+
+    /// What has been undone is packed too, so that it can still be redone.
+    pub fn game(&mut self, game: &Game) {
+        let mut whole = game.clone();
+        let undone = iter::from_fn(|| whole.redo().ok()).count();
+        self.line(whole.line());
+        self.count(
+            DECISIONS.iter().position(|&end| end == whole.status()).unwrap_or(DECISIONS.len()),
+        );
+        self.count(whole.winner().map_or(Color::ALL.len(), Color::index));
+        self.count(undone);
+        Color::ALL.into_iter().for_each(|color| self.text(game.player(color)));
+        self.flag(game.has_automatic_draws());
     }
 }
 
@@ -110,14 +126,6 @@ impl<'a> Unpacker<'a> {
         self.take(length)
     }
 
-    pub fn played(&mut self, position: &Position) -> Move {
-        match self.number() as u16 {
-            0 => position.null_move(),
-            code => position.decode_move(code),
-        }
-        .expect(AS_PACKED)
-    }
-
     pub fn setup(&mut self) -> Setup {
         let mut setup = Setup::empty();
         for (square, letter) in Square::ALL.into_iter().zip(self.take(Square::ALL.len()).chars()) {
@@ -132,7 +140,7 @@ impl<'a> Unpacker<'a> {
             .set_halfmove_clock(self.number() as u32)
             .set_fullmove_number(self.number() as u32)
             .set_chess960(self.flag())
-            .set_variant(Variant::ALL[self.count()])
+            .set_variant(Variant::ALL.get(self.count()).copied().unwrap_or(Variant::Freeform))
             .set_promoted(Bitboard::from_bits(self.number()));
         for color in Color::ALL {
             setup.set_checks_left(color, self.number() as u8);
@@ -151,8 +159,36 @@ impl<'a> Unpacker<'a> {
         record
     }
 
-    pub fn position(&mut self) -> Position {
-        self.setup().to_position().expect(AS_PACKED)
+    pub fn line(&mut self) -> Line {
+        let mut line = Line::new(self.setup().to_position().expect(AS_PACKED));
+        for _ in 0..self.count() {
+            let found = match self.number() as u16 {
+                0 => line.position().null_move(),
+                code => line.position().decode_move(code),
+            };
+            line.make(found.expect(AS_PACKED));
+        }
+        line
+    }
+
+    pub fn game(&mut self) -> Game {
+        let mut game = Game::from_line(self.line());
+        game.set_automatic_draws(false);
+        let decision = DECISIONS.get(self.count());
+        let winner = Color::ALL.get(self.count());
+        let loser = winner.map_or(game.turn(), |&winner| !winner);
+        let decided = match decision {
+            Some(Status::Resigned) => game.resign(loser),
+            Some(Status::Timeout) => game.rule_timeout(loser, winner.is_some()),
+            Some(Status::DrawAgreed) => game.agree_draw(),
+            Some(_) => game.claim_draw().map(drop),
+            None => Ok(()),
+        };
+        let undone = (0..self.count()).all(|_| game.undo().is_ok());
+        assert!(decided.is_ok() && undone, "{AS_PACKED}");
+        Color::ALL.into_iter().for_each(|color| _ = game.set_player(color, self.text()));
+        game.set_automatic_draws(self.flag());
+        game
     }
 
     fn take(&mut self, length: usize) -> &'a str {

@@ -1,10 +1,10 @@
-use bitply_core::{Move, PieceKind};
-use bitply_game::{GameError, Line};
+use bitply_core::Move;
+use bitply_game::Line;
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{self, Outcome},
-    memory,
+    memory, objects,
     pack::{Packer, Unpacker},
 };
 
@@ -17,7 +17,7 @@ const MOVE_BYTES: usize = 72;
 #[wasm_bindgen]
 #[derive(Clone)]
 pub struct Position {
-    line: Line,
+    pub(crate) line: Line,
 }
 
 impl From<Line> for Position {
@@ -31,12 +31,22 @@ impl Position {
         self.current().parse_move(&convert::text(text, "a move")?).map_err(convert::refused)
     }
 
-    fn current(&self) -> &bitply_core::Position {
-        self.line.position()
+    #[inline]
+    pub(crate) fn add(&mut self, mv: Move) -> Outcome<()> {
+        // The list of moves is reallocated only as it doubles.
+        if self.line.plies() >= 1024 && self.line.plies().is_power_of_two() {
+            memory::require(self.size())?;
+        }
+        self.line.make(mv);
+        Ok(())
     }
 
-    fn texts(&self, moves: &[Move]) -> Vec<JsValue> {
-        moves.iter().map(|&mv| JsValue::from_str(&self.current().uci(mv))).collect()
+    fn written(&self, mv: Move, as_san: bool) -> JsValue {
+        objects::text(&if as_san { self.current().san(mv) } else { self.current().uci(mv) })
+    }
+
+    pub(crate) fn current(&self) -> &bitply_core::Position {
+        self.line.position()
     }
 }
 
@@ -64,23 +74,12 @@ impl Position {
             .ok_or_else(|| convert::bad_argument("the number", "below 960"))
     }
 
-    /// X-FEN, with an en passant square only where the capture is legal.
-    pub fn fen(&self) -> String {
-        self.current().fen().to_string()
-    }
-
     /// The start and the moves, as the constructor reads them.
     #[wasm_bindgen(js_name = fenWithMoves, skip_typescript)]
     pub fn fen_with_moves(&self) -> String {
         let mut text = format!("{} moves", self.line.start().fen().with_skipped_square());
         self.line.moves().into_iter().for_each(|mv| text.extend([" ", &self.current().uci(mv)]));
         text
-    }
-
-    /// The side to move.
-    #[wasm_bindgen(getter, unchecked_return_type = "Color")]
-    pub fn turn(&self) -> String {
-        self.current().turn().name().into()
     }
 
     /// Whether castling is written as king-takes-rook.
@@ -101,11 +100,7 @@ impl Position {
         &self,
         #[wasm_bindgen(unchecked_param_type = "Side")] side: JsValue,
     ) -> Outcome<JsValue> {
-        let (color, pocket) = (convert::color(&side)?, js_sys::Object::new().into());
-        for kind in PieceKind::STANDARD.into_iter().filter(|&kind| kind != PieceKind::KING) {
-            convert::set(&pocket, &kind.to_string(), self.current().in_pocket(kind.of(color)));
-        }
-        Ok(pocket)
+        Ok(convert::pocket(self.current(), convert::color(&side)?))
     }
 
     /// The number of checks that a side must still give to win, if the variant is Three-check.
@@ -129,78 +124,40 @@ impl Position {
         self.current().winner().map_or(JsValue::NULL, |color| color.name().into())
     }
 
-    /// The letter of the piece on a square, in upper case for White.
-    #[wasm_bindgen(js_name = pieceAt)]
-    pub fn piece_at(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
-    ) -> Outcome<Option<char>> {
-        Ok(self.current().piece_at(convert::square(&square)?).map(|piece| piece.letter()))
-    }
-
-    /// All legal moves, in no promised order.
-    #[wasm_bindgen(js_name = legalMoves, unchecked_return_type = "string[]")]
-    pub fn legal_moves(&self) -> Vec<JsValue> {
-        self.texts(&self.current().legal_moves())
-    }
-
-    /// The legal moves of the piece on one square.
-    #[wasm_bindgen(js_name = legalMovesFrom, unchecked_return_type = "string[]")]
-    pub fn legal_moves_from(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "string")] square: JsValue,
-    ) -> Outcome<Vec<JsValue>> {
-        Ok(self.texts(&self.current().legal_moves_from(convert::square(&square)?)))
-    }
-
-    /// Each square that has a move, with its targets, as chessground takes them.
-    #[wasm_bindgen(unchecked_return_type = "Map<Square, Square[]>")]
-    pub fn dests(&self) -> JsValue {
-        convert::dests(self.current(), &self.current().legal_moves())
-    }
-
     /// The number of legal moves, found without listing them.
     #[wasm_bindgen(js_name = legalMoveCount)]
     pub fn legal_move_count(&self) -> usize {
         self.current().legal_move_count()
     }
 
-    /// A legal move as UCI text.
-    pub fn uci(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
-    ) -> Outcome<String> {
-        Ok(self.current().uci(self.find(&text)?).to_string())
+    #[wasm_bindgen(js_name = __make, skip_typescript)]
+    pub fn make(&mut self, text: JsValue) -> Outcome<()> {
+        self.add(self.find(&text)?)
     }
 
-    /// A legal move in standard algebraic notation.
-    pub fn san(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
-    ) -> Outcome<String> {
-        Ok(self.current().san(self.find(&text)?).to_string())
+    /// The same for a short text in two words. If it is false, `__make` says why.
+    #[wasm_bindgen(js_name = __makeShort, skip_typescript)]
+    pub fn make_short(&mut self, low: u32, high: u32) -> bool {
+        objects::parse_words(self.current(), low, high).is_some_and(|mv| self.add(mv).is_ok())
     }
 
-    /// Makes a legal move, or passes with `"0000"`. A refusal throws, and changes nothing.
-    pub fn make(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "string")] text: JsValue,
-    ) -> Outcome<()> {
-        let mv = self.find(&text)?;
-        // The list of moves is reallocated only as it doubles.
-        if self.line.plies() >= 1024 && self.line.plies().is_power_of_two() {
-            memory::require(self.size())?;
-        }
-        self.line.make(mv);
-        Ok(())
+    /// A legal move as SAN or as UCI text.
+    #[wasm_bindgen(js_name = __write, skip_typescript)]
+    pub fn write(&self, text: JsValue, as_san: bool) -> Outcome<JsValue> {
+        Ok(self.written(self.find(&text)?, as_san))
     }
 
-    /// Takes back the last move that was made.
-    pub fn unmake(&mut self) -> Outcome<()> {
-        self.line
-            .unmake()
-            .map(drop)
-            .ok_or_else(|| convert::refused_by_game(GameError::NothingToUndo))
+    /// The same for a short text in two words. If it is undefined, `__write` says why.
+    #[wasm_bindgen(js_name = __writeShort, skip_typescript)]
+    pub fn write_short(&self, low: u32, high: u32, as_san: bool) -> JsValue {
+        let found = objects::parse_words(self.current(), low, high);
+        found.map_or(JsValue::UNDEFINED, |mv| self.written(mv, as_san))
+    }
+
+    /// Whether there was a move to take back.
+    #[wasm_bindgen(js_name = __unmake, skip_typescript)]
+    pub fn unmake(&mut self) -> bool {
+        self.line.unmake().is_some()
     }
 
     /// Whether the side to move is in check.
@@ -251,18 +208,12 @@ impl Position {
     #[wasm_bindgen(skip_typescript)]
     pub fn pack(&self) -> String {
         let mut out = Packer::default();
-        out.position(&self.line.start());
-        self.line.moves().into_iter().for_each(|mv| out.played(mv));
+        out.line(&self.line);
         out.finish()
     }
 
     #[wasm_bindgen(skip_typescript)]
     pub fn unpack(packed: &str) -> Position {
-        let mut input = Unpacker::new(packed);
-        let mut line = Line::new(input.position());
-        while !input.is_empty() {
-            line.make(input.played(line.position()));
-        }
-        Position { line }
+        Unpacker::new(packed).line().into()
     }
 }

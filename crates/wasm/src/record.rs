@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use bitply_glue::MoveObject;
 use bitply_pgn::{Element, Evaluation, Node, NodeMut, PgnError, Record};
 use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
@@ -11,6 +10,7 @@ use crate::{
     convert::{self, Outcome, bad_argument, refused_by_pgn},
     memory,
     numbers::{Numbers, subtree},
+    objects,
     pack::{Packer, Unpacker},
     position::Position,
 };
@@ -119,9 +119,9 @@ impl RecordHandle {
         handle
     }
 
-    /// A JSON array of each name and value.
+    /// Each name and then its value, on lines of their own. A tag has no line end in it.
     pub fn tags(&self) -> String {
-        serde_json::to_string(&self.record.distinct_tags().collect::<Vec<_>>()).unwrap_or_default()
+        self.record.distinct_tags().flat_map(|(name, value)| [name, "\n", value, "\n"]).collect()
     }
 
     /// Returns the tag's name and value as the record now has them.
@@ -167,15 +167,15 @@ impl RecordHandle {
         self.record.to_string()
     }
 
-    /// A JSON array of `Move` objects.
-    pub fn main_line(&self) -> String {
+    #[wasm_bindgen(unchecked_return_type = "Move[]")]
+    pub fn main_line(&self) -> JsValue {
         let mut position = self.record.start().clone();
-        let objects = self.record.main_line().map(|mv| {
-            let object = serde_json::to_string(&MoveObject::new(&position, mv));
+        let mut words = Vec::new();
+        for mv in self.record.main_line() {
+            objects::add_move(&mut words, &position, mv);
             position.make(mv);
-            object.unwrap_or_default()
-        });
-        format!("[{}]", objects.collect::<Vec<_>>().join(","))
+        }
+        objects::read_moves(&words)
     }
 
     pub fn root(&mut self) -> Outcome<f64> {
@@ -209,7 +209,7 @@ impl RecordHandle {
     pub fn played(&self, node: f64) -> Outcome<JsValue> {
         let node = self.node(node)?;
         let origin = node.parent().zip(node.played());
-        origin.map_or(Ok(JsValue::NULL), |(parent, mv)| convert::move_object(parent.position(), mv))
+        Ok(origin.map_or(JsValue::NULL, |(parent, mv)| objects::move_object(parent.position(), mv)))
     }
 
     pub fn position(&self, node: f64) -> Outcome<Position> {

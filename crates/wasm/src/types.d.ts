@@ -169,8 +169,35 @@ export interface ListedMove {
   isBigPawn(): boolean;
 }
 
-/** These have chess.js's names and shapes. Unlike `state()`, none gets slower as the game goes on. */
+export interface Position {
+  /** The side to move. */
+  readonly turn: Color;
+  /** The letter of the piece on a square, in upper case for White. */
+  pieceAt(square: string): string | undefined;
+  /** A legal move as UCI text. */
+  uci(text: string): string;
+  /** A legal move in standard algebraic notation. */
+  san(text: string): string;
+  /** X-FEN, with an en passant square only where the capture is legal. */
+  fen(): string;
+  /** The eight ranks from the eighth down, each from file a. */
+  board(): (BoardPiece | null)[][];
+  /** All legal moves, in no promised order. */
+  legalMoves(): string[];
+  /** The legal moves of the piece on one square. */
+  legalMovesFrom(square: string): string[];
+  /** Each square that has a move, with its targets, as chessground takes them. */
+  dests(): Map<Square, Square[]>;
+  /** Makes a legal move, or passes with `"0000"`. A refusal throws, and changes nothing. */
+  make(text: string): void;
+  /** Takes back the last move that was made. */
+  unmake(): void;
+}
+
+/** All but `dests` have chess.js's names and shapes. Unlike `state()`, none gets slower as the game goes on. */
 export interface Game {
+  /** Each square that has a move, with its targets, as chessground takes them. */
+  dests(): Map<Square, Square[]>;
   /** X-FEN, with an en passant square only where the capture is legal. */
   fen(): string;
   /** The side to move. */

@@ -10,9 +10,12 @@ export const { Book, Game, GameRecord, Position, Setup, perft, readPgn } = await
   pathToFileURL(join(project, "index.js"))
 );
 
+write("chess.js", 'export * from "bitply/chess";');
+export const dropIn = await import(pathToFileURL(join(project, "chess.js")));
+
 /** Uses so many other objects that all earlier ones are packed, and all earlier readers closed. */
 export function crowdOut() {
   for (let count = 0; count < 80; count++) readPgn("");
   const book = new Uint8Array(1 << 20);
-  for (let count = 0; count < 12; count++) new Book(book);
+  for (let count = 0; count < 40; count++) new Book(book);
 }

@@ -198,3 +198,19 @@ test("positions, setups and books that were packed are as they were", () => {
     assert.equal(position.fen(), fen);
   }
 });
+
+test("large records that are used in turn are not unpacked for each call", () => {
+  write(
+    "turns.js",
+    `${PRELUDE}
+    const { RecordHandle } = (await import("./node_modules/bitply/dist/js/rules.js")).bound;
+    const { unpack } = RecordHandle;
+    let unpacked = 0;
+    RecordHandle.unpack = (packed) => (unpacked++, unpack(packed));
+    const text = ("Nf3 Nf6 Ng1 Ng8 ".repeat(1000) + "*\\n").repeat(16);
+    let nodes = [...readPgn(text)].map((record) => record.root);
+    for (let ply = 0; ply < 100; ply++) nodes = nodes.map((node) => (node.position(), node.children[0]));
+    assert.ok(unpacked > 0 && unpacked <= 32, String(unpacked));`,
+  );
+  node("turns.js");
+});

@@ -21,7 +21,16 @@ test("the manifest for git URLs describes the same package", () => {
   const root = JSON.parse(
     readFileSync("../../package.json", "utf8").replaceAll("crates/wasm/", ""),
   );
-  for (const field of ["name", "version", "type", "main", "module", "types", "exports"]) {
+  for (const field of [
+    "name",
+    "version",
+    "type",
+    "main",
+    "module",
+    "types",
+    "exports",
+    "sideEffects",
+  ]) {
     assert.deepEqual(root[field], own[field]);
   }
   assert.deepEqual(root.files, [...own.files, "package.json"]);
@@ -33,6 +42,8 @@ test("the README's examples run", () => {
   );
   write("example.js", first[1]);
   assert.equal(node("example.js"), "black path_blocked a7\n4865609n\n");
+  write("dropped-in.js", others.pop()[1]);
+  assert.equal(node("dropped-in.js"), "[ 'e4' ] 20\n");
   write("others.js", others.map((example) => example[1]).join(""));
   assert.match(node("others.js"), /1\. e4 c5 {Sharper} \(1\.\.\. e5\) \*\s+\[ 'no_king' \]/);
   const stub = `let config; const element = {};

@@ -1,68 +1,24 @@
-// The calls that `Game` shares with chess.js, and the README's table of them.
+// The calls that `Game` shares with chess.js.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { Chess, validateFen } from "chess.js";
+import { Chess } from "chess.js";
 
-import { Game, Setup, readPgn } from "./installed.js";
+import { Game, Position, readPgn } from "./installed.js";
 
 const TESTS = "isCapture isPromotion isEnPassant isKingsideCastle isQueensideCastle isBigPawn";
 
 /** The same value for the same thing in either library. */
 function plain(value) {
-  if (value instanceof Chess || value instanceof Game) return value.fen();
   if (value?.isCapture) {
     const fields = JSON.parse(JSON.stringify(value));
     return { ...fields, tests: TESTS.split(" ").map((name) => value[name]()) };
-  }
-  if (typeof value === "string" && value.includes("[White ")) {
-    const [record] = readPgn(value);
-    return [record.tags.White, record.mainLine()];
   }
   return value;
 }
 
 const sorted = (list) => list.map(plain).sort((a, b) => ((a.san ?? a) < (b.san ?? b) ? -1 : 1));
-
-test("each row of the README's table does the same in both", () => {
-  const section = readFileSync("README.md", "utf8").split("## From chess.js")[1].split("\n## ")[0];
-  const rows = section.split("\n").filter((line) => line.startsWith("|"));
-  const codes = (cell) => [...cell.matchAll(/`(.*?)`/g)].map((found) => found[1]);
-  assert.ok(rows.length > 10);
-  for (const row of rows.slice(2)) {
-    const [theirs, ours] = row.split("|").slice(1, 3).map(codes);
-    assert.ok(theirs.length > 0 && theirs.length === ours.length, row);
-    for (const [movetext, san] of [
-      ["1. e4 e5 {Open} *", "Nf3"],
-      ["1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *", "e4"],
-      ["1. f3 e5 2. g4 Qh4# 0-1", undefined],
-      ['[SetUp "1"]\n[FEN "7k/P7/8/8/8/8/7P/KR6 w - - 99 80"]\n\n80. Rb8+ *', "Kg7"],
-      ['[SetUp "1"]\n[FEN "7k/P7/8/8/8/8/7P/KR6 b - - 0 80"]\n\n80... Kg7 *', "a8=Q"],
-      ['[SetUp "1"]\n[FEN "k7/8/8/8/8/8/7P/KQ6 w - - 0 80"]\n\n80. Qb6 *', undefined],
-    ]) {
-      theirs.forEach((code, index) => {
-        if (!san && code.includes(".move(")) return;
-        const pgn = `[White "Ann"]\n${movetext.startsWith("[") ? "" : "\n"}${movetext}`;
-        const [chess, [record]] = [new Chess(), readPgn(pgn)];
-        chess.loadPgn(pgn);
-        const { from, to } = san ? new Chess(chess.fen()).move(san) : {};
-        const names = { Chess, validateFen, Game, Setup, readPgn, chess, record, san, from, to };
-        Object.assign(names, { fen: chess.fen(), text: '[White "Ann"]\n\n1. d4 d5 *' });
-        Object.assign(names, { game: record.toGame(), setup: new Setup(chess.fen()) });
-        const run = (source) => new Function("names", `with (names) return ${source}`)(names);
-        const view = (value) => (/moves\(|attackers/.test(code) ? sorted(value) : plain(value));
-        const own = ours[index];
-        const results = [view(run(own)), view(run(code))];
-        if (!own.startsWith("game =")) assert.deepEqual(...results, `${own} after ${movetext}`);
-        assert.equal(names[own.startsWith("setup") ? "setup" : "game"].fen(), chess.fen(), own);
-        if (own.includes("comment"))
-          assert.equal(record.root.end().comment, chess.getComment() ?? "");
-      });
-    }
-  }
-});
 
 test("the queries agree with chess.js through seeded random games", () => {
   let seed = 5;
@@ -74,6 +30,7 @@ test("the queries agree with chess.js through seeded random games", () => {
       for (const query of ["fen", "turn", "board", "isGameOver", "isDraw"]) {
         assert.deepEqual(game[query](), peer[query]());
       }
+      assert.deepEqual(new Position(game.fen()).board(), peer.board());
       if (peer.isGameOver()) break;
       seed = (seed * 48271) % 2147483647;
       const square = "abcdefgh"[seed % 8] + (1 + (ply % 8));

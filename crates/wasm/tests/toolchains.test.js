@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 import * as vite from "vite";
@@ -10,9 +11,9 @@ import * as vite from "vite";
 import { browser, serve } from "./browser.js";
 import { node, project, tool, write } from "./project.js";
 
-const IMPORT = 'import { Game, perft } from "bitply";';
-const REQUIRE = 'const { Game, perft } = require("bitply");';
-const USE = '`${new Game().move("e4").san} ${perft(2)}`';
+const IMPORT = 'import { Game, perft } from "bitply"; import { Chess } from "bitply/chess";';
+const REQUIRE = 'const { Game, perft } = require("bitply"), { Chess } = require("bitply/chess");';
+const USE = '`${new Game().move(new Chess().move("e4")).san} ${perft(2)}`';
 
 test("Node, by import and by require", () => {
   write("use.mjs", `${IMPORT} console.log(${USE});`);
@@ -30,6 +31,22 @@ test("esbuild, for a browser and for Node", () => {
     assert.deepEqual(buildSync({ absWorkingDir: project, ...options }).warnings, []);
     assert.equal(node("bundle.cjs"), "e4 400\n");
   }
+});
+
+test("a bundle has the kernel only if it imports perft", (context) => {
+  const [all, rules, chess] = [
+    'export * from "bitply";',
+    'export { Game, readPgn } from "bitply";',
+    'export { Chess } from "bitply/chess";',
+  ].map((contents) => {
+    const options = { bundle: true, minify: true, format: "esm", write: false };
+    const [file] = buildSync({ stdin: { contents, resolveDir: project }, ...options }).outputFiles;
+    return gzipSync(file.contents).length;
+  });
+  context.diagnostic(
+    `gzipped bytes: ${all} in all, ${rules} for rules and PGN, ${chess} for Chess`,
+  );
+  assert.ok(Math.max(rules, chess) < all - 60_000);
 });
 
 test("Jest", () => {
@@ -58,6 +75,26 @@ test("TypeScript, strict, to each kind of module", () => {
     );
     assert.equal(node(output), "e4 400\n");
   }
+});
+
+test("a program for chess.js's types passes with ours", () => {
+  const source = `import { Chess, Move, SQUARES, WHITE, validateFen } from "LIBRARY";
+    import type { Color, Piece, PieceSymbol, Square } from "LIBRARY";
+    const chess = new Chess(undefined, { skipValidation: true });
+    const [square, color, type]: [Square, Color, PieceSymbol] = [SQUARES[0], WHITE, "q"];
+    const piece: Piece | undefined = chess.get(square);
+    const moves: Move[] = [...chess.moves({ square, verbose: true }), ...chess.history({ verbose: true })];
+    const texts: string[] = [...chess.moves(), ...chess.moves({ piece: type }), ...chess.history()];
+    const last: Move | null = chess.undo();
+    export const all = [piece, texts, chess.put({ type, color }, square), last instanceof Move,
+      chess.move(moves[0]).isCapture(), chess.board()[0][0]?.square, validateFen("").error];
+    // @ts-expect-error
+    chess.get("e9");`;
+  const own = JSON.stringify(resolve("node_modules/chess.js/dist/types/chess.js"));
+  write("theirs.cts", source.replaceAll('"LIBRARY"', own));
+  write("ours.mts", source.replaceAll("LIBRARY", "bitply/chess"));
+  const flags = ["--strict", "--noEmit", "--target", "es2020", "--module", "nodenext"];
+  assert.equal(tool("typescript/bin/tsc", ...flags, "theirs.cts", "ours.mts"), "");
 });
 
 test("chessground's types take our squares", () => {

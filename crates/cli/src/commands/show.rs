@@ -32,11 +32,11 @@ pub struct Args {
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let game = Game::from_line(args.position.line()?);
     // Draws by rule are reported here, but stop no move.
-    let mut legal = game.position().legal_moves();
+    let legal = game.position().legal_moves();
 
     match (as_json, args.svg) {
         (true, true) => return Err(Failure::new("usage", "choose one of --json and --svg")),
-        (true, false) => writeln!(out, "{}", States::default().of(&game, &mut legal).to_json())?,
+        (true, false) => writeln!(out, "{}", States::default().of(&game, &legal))?,
         (false, true) => write!(out, "{}", game.position().svg(game.last_move()))?,
         (false, false) => write_text(out, &game, &legal)?,
     }

@@ -1,7 +1,7 @@
 use super::polyglot_numbers::NUMBERS;
 use crate::{
-    CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Position, Square, Variant, attacks,
-    zobrist,
+    Bitboard, CastlingSide, Color, Move, Piece, PieceKind, PieceSet, Position, Ruleset, Square,
+    Variant, attacks, zobrist,
 };
 
 impl<S: PieceSet> Position<S> {
@@ -74,6 +74,45 @@ impl Position {
 
     /// The [Polyglot key](Position::polyglot_key), or `None` in a variant.
     pub fn try_polyglot_key(&self) -> Option<u64> {
+        let pawns = self.by_piece(PieceKind::PAWN.of(self.turn()));
+        let has_neighbour = |&square: &Square| attacks::pawn(!self.turn(), square).meets(pawns);
+        let skipped = self.skipped_square().filter(has_neighbour);
+        (self.variant() == Variant::Chess).then(|| self.by_polyglot_numbers(skipped))
+    }
+
+    /// A key that may be stored, since it is the same in every release. Positions that
+    /// [repeat](Position::repeats) each other have the same one, in every variant.
+    ///
+    /// In standard chess it is the [Polyglot key](Position::polyglot_key), unless the only capture en
+    /// passant is illegal.
+    pub fn stable_key(&self) -> u64 {
+        let key = self.by_polyglot_numbers(self.en_passant());
+        if self.ruleset() == Ruleset::default() {
+            return key;
+        }
+        // Polyglot knows a castling right only by its wing, but in Chess960 a wing may have two rooks.
+        let rooks = self.by_kind(PieceKind::ROOK);
+        let mut inner_rooks = self.castling_rooks();
+        for (color, side) in
+            Color::ALL.into_iter().flat_map(|color| CastlingSide::ALL.map(|side| (color, side)))
+        {
+            let outermost = side.outermost(
+                self.king_unchecked(color),
+                rooks & self.by_color(color) & Bitboard::row(color.row(0)),
+            );
+            inner_rooks -= outermost.map_or(Bitboard::EMPTY, Bitboard::of);
+        }
+        let variant = Variant::ALL.iter().position(|&variant| variant == self.variant());
+        let words = [
+            variant.unwrap_or(0) as u64,
+            self.promoted().bits(),
+            self.counters.0,
+            inner_rooks.bits(),
+        ];
+        key ^ words.into_iter().fold(0, |extra, word| zobrist::mix(extra ^ word))
+    }
+
+    fn by_polyglot_numbers(&self, skipped: Option<Square>) -> u64 {
         const CASTLING: usize = 768;
         const EN_PASSANT: usize = 772;
         const WHITE_TO_MOVE: usize = 780;
@@ -85,14 +124,11 @@ impl Position {
         let rights = (0..4).filter(|right| {
             self.castling_rook(Color::ALL[right / 2], CastlingSide::ALL[right % 2]).is_some()
         });
-        let pawns = self.by_piece(PieceKind::PAWN.of(self.turn()));
-        let has_neighbour = |&square: &Square| attacks::pawn(!self.turn(), square).meets(pawns);
-        let file = self.skipped_square().filter(has_neighbour).map(Square::column);
-        let key = pieces
+        let file = skipped.map(Square::column);
+        pieces
             .chain(rights.map(|right| CASTLING + right))
             .chain(file.map(|file| EN_PASSANT + usize::from(file)))
             .chain((self.turn() == Color::White).then_some(WHITE_TO_MOVE))
-            .fold(0, |key, index| key ^ NUMBERS[index]);
-        (self.variant() == Variant::Chess).then_some(key)
+            .fold(0, |key, index| key ^ NUMBERS[index])
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     error::{Fault, FenError},
     pasted::{is_padding, read_start},
+    usual::usual_fen,
 };
 use crate::{Move, MoveError, Position, Ruleset, Variant, notation::symbols::is_blank};
 
@@ -42,8 +43,13 @@ impl Ruleset {
     /// # Errors
     /// The position before the moves cannot be read.
     pub fn read_line(self, text: &str) -> Result<(Position, LineMoves<'_>), FenError> {
-        let (start, moves) = split_at_moves(text);
-        let start = read_start(start, self)?;
+        let (start, moves) = match usual_fen(text, self) {
+            Some(start) => (start, ""),
+            None => {
+                let (start, moves) = split_at_moves(text);
+                (read_start(start, self)?, moves)
+            }
+        };
         Ok((start.clone(), LineMoves::new(start, moves)))
     }
 }

@@ -2,9 +2,11 @@
 
 pub mod epd;
 mod error;
+mod letters;
 mod line;
 mod pasted;
 mod read;
+mod usual;
 mod variant_fields;
 mod write;
 

@@ -92,6 +92,9 @@ fn read_epd(line: &str, ruleset: Ruleset) -> Result<Position, FenError> {
     if !rest.contains(';') && operations.peek().is_some_and(|first| !first.is_known()) {
         return read(line);
     }
+    if operations.peek().is_none() {
+        return read(fen);
+    }
     let mut setup = read(fen)?.to_setup();
     for operation in operations {
         if operation.has_opcode("hmvc") {

@@ -2,6 +2,7 @@ use core::str::FromStr;
 
 use super::{
     error::{Fault, FenError, MAX_BYTES},
+    usual::usual_fen,
     variant_fields::{is_count_of_checks, read_checks, read_pocket_field, read_pockets},
 };
 use crate::{
@@ -63,6 +64,7 @@ impl Variant {
     ///
     /// # Errors
     /// A field cannot be read, or the variant cannot have the position.
+    #[inline]
     pub fn read_fen(self, fen: &str, chess960: bool) -> Result<Position, FenError> {
         read_fen(fen, Ruleset::new(self, chess960))
     }
@@ -76,7 +78,13 @@ impl Variant {
     }
 }
 
+#[inline]
 pub(super) fn read_fen<S: PieceSet>(fen: &str, ruleset: Ruleset) -> Result<Position<S>, FenError> {
+    usual_fen(fen, ruleset).map_or_else(|| read_any_fen(fen, ruleset), Ok)
+}
+
+#[inline(never)]
+fn read_any_fen<S: PieceSet>(fen: &str, ruleset: Ruleset) -> Result<Position<S>, FenError> {
     let mut setup = ruleset.variant.read_setup(fen)?;
     if ruleset.chess960 {
         setup.set_chess960(true);

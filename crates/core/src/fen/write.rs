@@ -2,10 +2,13 @@ use core::fmt::{self, Write};
 
 use arrayvec::ArrayString;
 
-use super::{read::outermost_rook, variant_fields::write_pockets};
+use super::{
+    letters::{Letters, in_order},
+    read::outermost_rook,
+    variant_fields::write_pockets,
+};
 use crate::{
-    Bitboard, CastlingSide, Color, Piece, PieceKind, PieceSet, Position, Setup, Square, Standard,
-    Variant,
+    Bitboard, CastlingSide, Color, PieceKind, PieceSet, Position, Setup, Square, Standard, Variant,
 };
 
 /// No FEN that we write is longer. In Crazyhouse the board and the pockets take up to 135 characters,
@@ -67,18 +70,18 @@ impl<S: PieceSet> Fen<'_, S> {
 impl<S: PieceSet> fmt::Display for Fen<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.position;
-        let mut text = ArrayString::<LONGEST_FEN>::new();
-        write_board(&mut text, |square| position.piece_at(square), position.promoted())?;
+        let pieces = in_order(position.occupied(), |square| position.piece_at(square));
+        let mut text = Letters::of_board(pieces, position.promoted());
         if position.variant() == Variant::Crazyhouse {
             write_pockets(&mut text, |piece| position.in_pocket(piece))?;
         }
         text.write_str(turn_field(position.turn()))?;
         if position.castling_rooks().is_empty() {
-            text.write_char('-')?;
+            text.push(b'-');
         }
         for color in Color::ALL {
             let letters = CastlingSide::ALL.map(|side| self.castling_letter(color, side));
-            letters.into_iter().flatten().try_for_each(|letter| text.write_char(letter))?;
+            letters.into_iter().flatten().for_each(|letter| text.push(letter as u8));
         }
         match if self.skipped_square { position.skipped_square() } else { position.en_passant() } {
             Some(square) => write!(text, " {square}")?,
@@ -87,8 +90,11 @@ impl<S: PieceSet> fmt::Display for Fen<'_, S> {
         if let [Some(white), Some(black)] = Color::ALL.map(|color| position.checks_left(color)) {
             write!(text, " {white}+{black}")?;
         }
-        write!(text, " {} {}", position.halfmove_clock(), position.fullmove_number())?;
-        f.pad(&text)
+        for number in [position.halfmove_clock(), position.fullmove_number()] {
+            text.push(b' ');
+            text.push_number(number);
+        }
+        f.pad(text.as_str())
     }
 }
 
@@ -103,11 +109,12 @@ impl Setup {
     /// cannot be written, and is left out.
     pub fn fen(&self) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            if self.variant() == Variant::Crazyhouse {
-                write_board(f, |square| self.piece_at(square), self.promoted())?;
+            let is_crazyhouse = self.variant() == Variant::Crazyhouse;
+            let promoted = if is_crazyhouse { self.promoted() } else { Bitboard::EMPTY };
+            let pieces = in_order(Bitboard::FULL, |square| self.piece_at(square));
+            f.write_str(Letters::of_board(pieces, promoted).as_str())?;
+            if is_crazyhouse {
                 write_pockets(f, |piece| self.in_pocket(piece))?;
-            } else {
-                write_board(f, |square| self.piece_at(square), Bitboard::EMPTY)?;
             }
             f.write_str(turn_field(self.turn()))?;
             let mut letters = ArrayString::<16>::new();
@@ -148,30 +155,4 @@ impl Setup {
 
 fn turn_field(turn: Color) -> &'static str {
     if turn == Color::White { " w " } else { " b " }
-}
-
-fn write_board(
-    text: &mut impl Write,
-    piece_at: impl Fn(Square) -> Option<Piece>,
-    promoted: Bitboard,
-) -> fmt::Result {
-    for row in (0..8).rev() {
-        let mut gap = 0;
-        for column in 0..8 {
-            let piece = piece_at(Square::at(row, column));
-            gap += u8::from(piece.is_none());
-            if gap > 0 && (piece.is_some() || column == 7) {
-                text.write_char((b'0' + gap).into())?;
-                gap = 0;
-            }
-            piece.map_or(Ok(()), |piece| text.write_char(piece.letter()))?;
-            if promoted.contains(Square::at(row, column)) {
-                text.write_char('~')?;
-            }
-        }
-        if row > 0 {
-            text.write_char('/')?;
-        }
-    }
-    Ok(())
 }

@@ -1,10 +1,10 @@
-//! A shortcut for the SAN that fills databases. Whatever it does not settle goes the long way.
+//! A shortcut for the SAN that fills databases, and for UCI text. Whatever it does not settle goes the long way.
 
 use crate::{Bitboard, Move, PieceKind, PieceSet, Position, Square, Variant, attacks};
 
 impl<S: PieceSet> Position<S> {
-    /// The one legal move for a text such as `e4`, `exd5`, `Nf3` or `Raxd1+`. Castling, promotion
-    /// and en passant are left out.
+    /// The one legal move for a text such as `e4`, `exd5`, `Nf3`, `Raxd1+` or `g1f3`. Castling and
+    /// promotion are left out, and so is en passant in SAN.
     #[inline]
     pub(super) fn usual_move(&self, text: &[u8]) -> Option<Move> {
         let text = &text[..text.len() - usize::from(matches!(text.last()?, b'+' | b'#'))];
@@ -18,6 +18,9 @@ impl<S: PieceSet> Position<S> {
             || self.by_color(us).contains(to)
         {
             return None;
+        }
+        if let &[file @ b'a'..=b'h', rank @ b'1'..=b'8'] = before {
+            return self.legal_step(Square::at(rank - b'1', file - b'a'), to, None);
         }
         let (kind, candidates) = match first {
             b'a'..=b'h' => (PieceKind::PAWN, self.usual_pawns(before, to)?),
@@ -98,7 +101,7 @@ mod tests {
         ];
         let origins = [
             "", "x", "bx", "dx", "b", "ab", "N", "Nx", "Nc", "N3x", "B", "R", "Ra", "R1", "Qx",
-            "K", "Kx", "P",
+            "K", "Kx", "P", "b4", "b2", "e1", "a5",
         ];
         let texts: Vec<_> = Square::ALL
             .iter()

@@ -1,6 +1,6 @@
 //! The ends of a game that the board shows.
 
-use crate::{Bitboard, Color, PieceKind, PieceSet, Position, VariantEnd};
+use crate::{Color, PieceSet, Position, VariantEnd};
 
 impl<S: PieceSet> Position<S> {
     /// How the game has ended, if it has by a rule of the variant. There is then no legal move.
@@ -34,10 +34,7 @@ impl<S: PieceSet> Position<S> {
         if let Some(position) = self.as_variant() {
             return Color::ALL.into_iter().all(|color| position.variant_lacks_material(color));
         }
-        let others = self.occupied() - self.by_kind(PieceKind::KING);
-        let one_shade = !others.meets(Bitboard::DARK) || !others.meets(!Bitboard::DARK);
-        others == self.by_kind(PieceKind::BISHOP) && one_shade
-            || others == self.by_kind(PieceKind::KNIGHT) && !others.has_many()
+        self.is_bare_as_chess()
     }
 
     /// Whether one side lacks the material to mate, even with the other's help. It has a bare king;

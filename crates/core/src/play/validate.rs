@@ -48,17 +48,20 @@ impl<S: PieceSet> Position<S> {
         } else {
             report(SetupError::VariantRule("a variant has only the standard pieces", None));
         }
+        position.examine_rights(setup.skipped_square(), report);
         position
-            .castling_rooks()
-            .into_iter()
-            .filter_map(|rook| position.castling_fault(rook))
-            .for_each(&mut *report);
-        match setup.skipped_square().map(|skipped| position.double_push_over(skipped)) {
-            Some(Ok(double_push)) => position.last_move = double_push,
+    }
+
+    /// Tests the castling rights, and takes the en passant square if it passes too.
+    #[inline]
+    pub(crate) fn examine_rights(&mut self, skipped: Option<Square>, report: Report) {
+        let rooks = self.castling_rooks().into_iter();
+        rooks.filter_map(|rook| self.castling_fault(rook)).for_each(&mut *report);
+        match skipped.map(|skipped| self.double_push_over(skipped)) {
+            Some(Ok(double_push)) => self.last_move = double_push,
             Some(Err(fault)) => report(fault),
             None => {}
         }
-        position
     }
 
     fn castling_fault(&self, rook: Square) -> Option<SetupError> {

@@ -29,6 +29,14 @@ impl<S: PieceSet> Position<S> {
             || self.attackers_given(king, mv.piece().color(), occupied).meets(stayed)
     }
 
+    /// Whether neither side has the material to mate in standard chess.
+    pub(crate) fn is_bare_as_chess(&self) -> bool {
+        let others = self.occupied() - self.by_kind(PieceKind::KING);
+        let one_shade = !others.meets(Bitboard::DARK) || !others.meets(!Bitboard::DARK);
+        others == self.by_kind(PieceKind::BISHOP) && one_shade
+            || others == self.by_kind(PieceKind::KNIGHT) && !others.has_many()
+    }
+
     pub(crate) fn lacks_mating_material(&self, color: Color) -> bool {
         let kings = self.by_kind(PieceKind::KING);
         let own = self.by_color(color) - kings;

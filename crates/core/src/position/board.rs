@@ -21,6 +21,27 @@ impl Board {
     pub(crate) const EMPTY: Board =
         Board { mailbox: [0; 64], colors: [Bitboard::EMPTY; 2], kinds: [Bitboard::EMPTY; 8] };
 
+    /// The bitboards are made from four planes, one for each bit of the codes.
+    #[inline]
+    pub(crate) fn of_standard_pieces(mailbox: [u8; 64]) -> Board {
+        // The product gathers the lowest bit of each byte in the top byte.
+        let gather =
+            |bytes: u64| (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let [black, ones, twos, fours] = [0, 1, 2, 3].map(|bit| {
+            let ranks = mailbox.as_chunks().0.iter().rev();
+            Bitboard::from_bits(
+                ranks.fold(0, |plane, &rank| plane << 8 | gather(u64::from_le_bytes(rank) >> bit)),
+            )
+        });
+        let mut board =
+            Board { mailbox, colors: [(ones | twos | fours) - black, black], ..Board::EMPTY };
+        for slot in 1..EXTRA_SLOT {
+            let having = |plane: Bitboard, digit| if slot & digit == 0 { !plane } else { plane };
+            board.kinds[slot] = having(ones, 1) & having(twos, 2) & having(fours, 4);
+        }
+        board
+    }
+
     #[inline]
     fn slot<S: PieceSet>(code: u8) -> usize {
         let kind = code as usize >> 1;

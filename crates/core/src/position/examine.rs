@@ -4,27 +4,28 @@ use core::marker::PhantomData;
 
 use super::{Board, Counters, SetupError, SlowPath};
 use crate::{
-    Bitboard, Color, Move, PieceKind, PieceSet, Position, Setup, Square, Variant, moves::MoveMask,
-    piece_set,
+    Bitboard, Color, Move, PieceKind, PieceSet, Position, Ruleset, Setup, Square, Variant,
+    moves::MoveMask, piece_set,
 };
 
 /// Each fault is handed to this as it is found.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(SetupError);
 
 impl<S: PieceSet> Position<S> {
-    /// The pieces, turn, rights and clocks of a setup. Only unknown pieces are reported.
-    pub(crate) fn unexamined(setup: &Setup, report: Report) -> Position<S> {
+    /// A board with no pieces. The move number is at least 1.
+    #[inline]
+    pub(crate) fn blank(ruleset: Ruleset, turn: Color, clock: u32, number: u32) -> Position<S> {
         const { piece_set::assert_well_formed::<S>() };
-        let ply = (u64::from(setup.fullmove_number()) - 1) * 2 + setup.turn() as u64;
-        let mut position = Position {
+        let ply = (u64::from(number) - 1) * 2 + turn as u64;
+        Position {
             board: Board::EMPTY,
             piece_key: 0,
-            castling_rooks: setup.castling_rooks(),
-            clock_start: ply.wrapping_sub(setup.halfmove_clock().into()),
-            last_move: Move::null(!setup.turn(), Square::A1),
+            castling_rooks: Bitboard::EMPTY,
+            clock_start: ply.wrapping_sub(clock.into()),
+            last_move: Move::null(!turn, Square::A1),
             ply,
             slow_path: SlowPath {
-                moves: if setup.variant() == Variant::Chess {
+                moves: if ruleset.variant == Variant::Chess {
                     MoveMask::SPECIAL
                 } else {
                     MoveMask::ALL
@@ -32,11 +33,19 @@ impl<S: PieceSet> Position<S> {
                 // As if the last null move were two billion plies ago.
                 null_ply: ply as u32 ^ 1 << 31,
             },
-            variant: setup.variant(),
+            variant: ruleset.variant,
             counters: Counters::default(),
-            chess960: setup.is_chess960(),
+            chess960: ruleset.chess960,
             piece_set: PhantomData,
-        };
+        }
+    }
+
+    /// The pieces, turn, rights and clocks of a setup. Only unknown pieces are reported.
+    pub(crate) fn unexamined(setup: &Setup, report: Report) -> Position<S> {
+        let ruleset = Ruleset::new(setup.variant(), setup.is_chess960());
+        let mut position =
+            Position::blank(ruleset, setup.turn(), setup.halfmove_clock(), setup.fullmove_number());
+        position.castling_rooks = setup.castling_rooks();
         for square in Square::ALL {
             match setup.piece_at(square) {
                 Some(piece)

@@ -2,6 +2,7 @@
 
 use core::hint::select_unpredictable;
 
+use super::Board;
 use crate::{Bitboard, Color, Move, Piece, PieceKind, PieceSet, Position, Square, zobrist};
 
 /// By piece code: the castling rights that any move of that piece gives up.
@@ -117,6 +118,14 @@ impl<S: PieceSet> Position<S> {
     pub(crate) fn lift(&mut self, piece: Piece, square: Square) {
         self.place(piece, square);
         self.board.mailbox[square.index()] = 0;
+    }
+
+    /// Fills an empty board with standard pieces, given by their codes.
+    #[inline]
+    pub(crate) fn place_all(&mut self, mailbox: [u8; 64]) {
+        self.board = Board::of_standard_pieces(mailbox);
+        let number = |square: Square| zobrist::piece::<S>(mailbox[square.index()], square);
+        self.piece_key = self.occupied().into_iter().fold(0, |key, square| key ^ number(square));
     }
 
     #[inline]

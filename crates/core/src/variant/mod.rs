@@ -6,6 +6,7 @@
 mod antichess;
 mod atomic;
 mod crazyhouse;
+mod freeform;
 mod generate;
 mod hooks;
 mod horde;
@@ -27,7 +28,8 @@ macro_rules! with_rules {
     ($variant:expr, $R:ident => $body:expr) => {
         with_rules!($variant, $R => $body,
             rules::Chess crazyhouse::Crazyhouse atomic::Atomic antichess::Antichess horde::Horde
-            three_check::ThreeCheck king_of_the_hill::KingOfTheHill racing_kings::RacingKings)
+            three_check::ThreeCheck king_of_the_hill::KingOfTheHill racing_kings::RacingKings
+            freeform::Freeform)
     };
     ($variant:expr, $R:ident => $body:expr, $($file:ident::$Name:ident)*) => {
         match $variant {

@@ -45,7 +45,14 @@ impl Line {
     ///
     /// # Errors
     /// The text is no position, or one of its moves cannot be played.
+    #[inline]
     pub fn read(text: &str, ruleset: Ruleset) -> Result<Line, FenError> {
+        // Most texts are a bare FEN, which needs no reader of moves.
+        if text.ends_with(|last: char| last.is_ascii_digit())
+            && let Ok(start) = ruleset.variant().read_fen(text, ruleset.is_chess960())
+        {
+            return Ok(Line::new(start));
+        }
         let (start, mut moves) = ruleset.read_line(text)?;
         let mut line = Line::new(start);
         moves.try_for_each(|mv| mv.map(|mv| line.make(mv)))?;
@@ -55,6 +62,7 @@ impl Line {
 
 impl<S: PieceSet> Line<S> {
     /// A line with no moves yet.
+    #[inline]
     pub fn new(start: Position<S>) -> Line<S> {
         Line { repetition: Repetition::first(start.key()), position: start, steps: Steps::new() }
     }
@@ -106,11 +114,14 @@ impl<S: PieceSet> Line<S> {
     /// Adds a legal move or a null move. Like [`Position::make`], it does not check the move.
     #[inline]
     pub fn make(&mut self, mv: Move) {
-        self.steps.push(|| {
-            let undo = self.position.make(mv);
-            let now = Repetition::first(self.position.key());
-            Step { undo, before: mem::replace(&mut self.repetition, now) }
-        });
+        self.steps.push(
+            #[inline(always)]
+            || {
+                let undo = self.position.make(mv);
+                let now = Repetition::first(self.position.key());
+                Step { undo, before: mem::replace(&mut self.repetition, now) }
+            },
+        );
         self.count_repetition();
     }
 

@@ -1,6 +1,6 @@
 //! How the laws end a game.
 
-use bitply_core::{PieceSet, Position};
+use bitply_core::{Color, PieceSet, Position};
 
 use super::Line;
 use crate::{DrawClaim, Status};
@@ -12,6 +12,16 @@ impl Status {
         match Status::without_automatic_draws(position) {
             status if status.is_over() => status,
             status => automatic_draw(position, occurrences).unwrap_or(status),
+        }
+    }
+
+    /// The result as PGN writes it, given the side that has won.
+    pub fn result(self, winner: Option<Color>) -> &'static str {
+        match winner {
+            Some(Color::White) => "1-0",
+            Some(Color::Black) => "0-1",
+            None if self.is_over() => "1/2-1/2",
+            None => "*",
         }
     }
 
@@ -46,7 +56,17 @@ impl<S: PieceSet> Line<S> {
         self.grounds_for_draw().filter(|_| !self.status().is_over()).collect()
     }
 
-    pub(crate) fn grounds_for_draw(&self) -> impl Iterator<Item = DrawClaim> {
+    /// Whether the side to move can claim a draw, either now or with a move that brings one about.
+    pub fn can_claim_draw(&self) -> bool {
+        let has_ground = |line: &Line<S>| !line.claimable_draws().is_empty();
+        // A threefold repetition takes at least eight plies.
+        let is_near = self.position.reversible_plies() >= 7 || self.position.halfmove_clock() >= 99;
+        let by_move = || self.position.legal_moves().iter().any(|&mv| has_ground(&self.after(mv)));
+        has_ground(self) || is_near && !self.status().is_over() && by_move()
+    }
+
+    /// The grounds for a draw that the position meets, even if the game is over.
+    pub fn grounds_for_draw(&self) -> impl Iterator<Item = DrawClaim> {
         let repetition = (self.occurrences() >= 3).then_some(DrawClaim::ThreefoldRepetition);
         repetition
             .into_iter()

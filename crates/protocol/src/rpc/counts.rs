@@ -13,7 +13,7 @@ use std::{
 use bitply_core::Position;
 use bitply_perft::{Counter, Kind, Options, PerftError, Progress};
 use serde::Deserialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::message::{Answer, Error, Response};
 use crate::{json::CountObject, output::Output};
@@ -49,19 +49,19 @@ impl Count {
 
 /// A response of a message that has a count.
 pub(super) enum Reply {
-    Ready(Box<RawValue>),
+    Ready(Vec<u8>),
     Waiting(Box<Count>),
 }
 
 impl Reply {
-    fn finish(self) -> serde_json::Result<Box<RawValue>> {
+    fn finish(self) -> io::Result<Vec<u8>> {
         let count = match self {
             Reply::Ready(response) => return Ok(response),
             Reply::Waiting(count) => count,
         };
         let outcome = count.run().map_err(|error| Error::refusal(error.code(), error));
         count.outstanding.fetch_sub(1, SeqCst);
-        to_raw_value(&Response::new(&count.id, outcome.map(Answer::Count)))
+        Response::new(&count.id, outcome.map(Box::new).map(Answer::Count)).to_json()
     }
 }
 
@@ -78,11 +78,8 @@ impl Job {
     pub(super) fn finish(self, output: &Output<impl Write>) -> io::Result<()> {
         let responses: Vec<_> =
             self.replies.into_iter().map(Reply::finish).collect::<Result<_, _>>()?;
-        let line = match &responses[..] {
-            [single] if !self.is_batch => serde_json::to_string(single)?,
-            batch => serde_json::to_string(batch)?,
-        };
-        output.send(line + "\n")
+        let (open, close) = if self.is_batch { ("[", "]\n") } else { ("", "\n") };
+        output.send([open.as_bytes(), &responses.join(&b','), close.as_bytes()].concat())
     }
 }
 

@@ -1,8 +1,7 @@
 //! JSON-RPC 2.0's requests, responses and errors.
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::{collections::BTreeMap, fmt::Display, io};
 
-use bitply_glue::State;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
@@ -127,34 +126,43 @@ impl<'a> Request<'a> {
 }
 
 /// The result of a method.
-#[derive(Serialize)]
-#[serde(untagged)]
 pub(super) enum Answer<'a> {
-    State(State<'a>),
+    /// As JSON.
+    State(&'a str),
     Pgn(String),
-    Count(CountObject),
+    Count(Box<CountObject>),
     /// Whether `cancel` found a count to stop.
     Cancelled(bool),
     /// A notification gets no response.
     Unwanted,
 }
 
-#[derive(Serialize)]
 pub(super) struct Response<'a> {
-    jsonrpc: &'static str,
     id: &'a RawValue,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<Answer<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Error>,
+    outcome: Result<Answer<'a>, Error>,
 }
 
 impl<'a> Response<'a> {
     pub(super) fn new(id: &'a RawValue, outcome: Result<Answer<'a>, Error>) -> Response<'a> {
-        let (result, error) = match outcome {
-            Ok(answer) => (Some(answer), None),
-            Err(error) => (None, Some(error)),
-        };
-        Response { jsonrpc: "2.0", id, result, error }
+        Response { id, outcome }
+    }
+
+    pub(super) fn write(&self, out: &mut impl io::Write) -> io::Result<()> {
+        let member = if self.outcome.is_ok() { "result" } else { "error" };
+        write!(out, r#"{{"jsonrpc":"2.0","id":{},"{member}":"#, self.id.get())?;
+        match &self.outcome {
+            Ok(Answer::State(json)) => out.write_all(json.as_bytes())?,
+            Ok(Answer::Pgn(text)) => serde_json::to_writer(&mut *out, text)?,
+            Ok(Answer::Count(count)) => serde_json::to_writer(&mut *out, count)?,
+            Ok(Answer::Cancelled(had_counts)) => write!(out, "{had_counts}")?,
+            Ok(Answer::Unwanted) => write!(out, "null")?,
+            Err(error) => serde_json::to_writer(&mut *out, error)?,
+        }
+        out.write_all(b"}")
+    }
+
+    pub(super) fn to_json(&self) -> io::Result<Vec<u8>> {
+        let mut json = Vec::new();
+        self.write(&mut json).map(|()| json)
     }
 }

@@ -29,8 +29,7 @@ use bitply_text::{Line, Lines, TOO_LONG};
 use counts::{Count, Job, Reply};
 use message::{Answer, Error, Message, Parsed, Request, Response};
 use referee::{Nothing, Referee};
-use serde::{Serializer, ser::SerializeSeq};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use crate::output::Output;
 
@@ -106,7 +105,7 @@ impl<W: Write> Server<'_, W> {
             Message::Single(request) => {
                 let mut unsent = mem::take(&mut self.unsent);
                 if let Some(response) = self.call(request) {
-                    serde_json::to_writer(&mut unsent, &response)?;
+                    response.write(&mut unsent)?;
                     unsent.push(b'\n');
                 }
                 self.unsent = unsent;
@@ -132,15 +131,14 @@ impl<W: Write> Server<'_, W> {
         // The lock keeps a count's response from splitting the line.
         let mut output = self.output.lock();
         let mut line = BufWriter::with_capacity(BUFFER_BYTES, &mut *output);
-        let mut serializer = serde_json::Serializer::new(&mut line);
-        let mut responses = serializer.serialize_seq(None)?;
+        let mut separator = '[';
         for request in requests {
             if let Some(response) = self.call(request) {
-                responses.serialize_element(&response)?;
+                write!(line, "{}", mem::replace(&mut separator, ','))?;
+                response.write(&mut line)?;
             }
         }
-        responses.end()?;
-        writeln!(line)?;
+        writeln!(line, "]")?;
         line.flush()
     }
 
@@ -162,7 +160,7 @@ impl<W: Write> Server<'_, W> {
                 }
                 other => self.call(other),
             };
-            replies.extend(response.as_ref().map(to_raw_value).transpose()?.map(Reply::Ready));
+            replies.extend(response.as_ref().map(Response::to_json).transpose()?.map(Reply::Ready));
         }
         let has_count = replies.iter().any(|reply| matches!(reply, Reply::Waiting(_)));
         let (done, finish) = mpsc::channel();

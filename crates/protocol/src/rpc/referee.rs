@@ -117,7 +117,7 @@ impl Referee {
             }
         }
         Ok(match request.id {
-            Some(_) => Answer::State(self.states.of(&self.game, &mut self.game.legal_moves())),
+            Some(_) => Answer::State(self.states.of(&self.game, &self.game.legal_moves())),
             None => Answer::Unwanted,
         })
     }

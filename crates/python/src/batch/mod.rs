@@ -21,6 +21,7 @@ use crate::{
     game::Game,
     moves::Move,
     position::{self, Position},
+    shared_move::SharedMove,
 };
 
 const BATCH: &str = "bitply.batch";
@@ -148,8 +149,12 @@ pub fn move_index(mv: PyRef<Move>, layout: &str) -> PyResult<usize> {
 /// The legal move at this place in the position's row of `legal_move_masks`, if there is one.
 #[pyfunction]
 #[pyo3(signature = (position, index, *, layout="absolute"))]
-pub fn move_at(position: PyRef<Position>, index: i64, layout: &str) -> PyResult<Option<Move>> {
+pub fn move_at(
+    position: PyRef<Position>,
+    index: i64,
+    layout: &str,
+) -> PyResult<Option<SharedMove>> {
     only_chess(BATCH, position.current())?;
     let found = read_layout(layout)?.move_at(position.current(), index);
-    Ok(found.map(|mv| Move::new(mv, position.current())))
+    Ok(found.map(|mv| SharedMove::new(mv, position.current())))
 }

@@ -7,7 +7,7 @@ use bitply_pgn::{Evaluation, NodeId, NodeMut, PgnError};
 use pyo3::{prelude::*, types::PyTuple};
 
 use super::Record;
-use crate::{convert, errors, moves::Move, position::Position};
+use crate::{convert, errors, moves::Move, position::Position, shared_move::SharedMove};
 
 /// A position in a record's tree, with the move that led to it. Changing it changes the record.
 #[pyclass(module = "bitply", frozen, freelist = 256)]
@@ -72,8 +72,8 @@ impl Node {
 
     /// The move that led here. The root has none.
     #[getter(r#move)]
-    fn played(&self, py: Python) -> PyResult<Option<Move>> {
-        self.read(py, |node| node.played().map(|mv| Move::new(mv, node.position())))
+    fn played(&self, py: Python) -> PyResult<Option<SharedMove>> {
+        self.read(py, |node| node.played().map(|mv| SharedMove::new(mv, node.position())))
     }
 
     /// That move in standard algebraic notation.

@@ -10,8 +10,8 @@ use super::Node;
 use crate::{
     convert::{self, PICKLE_VERSION},
     errors,
-    moves::Move,
     position::{self, Position},
+    shared_move::SharedMove,
 };
 
 /// One game of PGN, or a new one from a `Position` or a FEN. `str(record)` writes it with nothing lost.
@@ -149,8 +149,8 @@ impl Record {
     }
 
     /// The moves that were played, without variations.
-    fn main_line(&self) -> Vec<Move> {
-        self.inner.main_line().map(|mv| Move::new(mv, self.inner.start())).collect()
+    fn main_line(&self) -> Vec<SharedMove> {
+        self.inner.main_line().map(|mv| SharedMove::new(mv, self.inner.start())).collect()
     }
 
     /// The whole movetext: moves, comments as `str`, NAGs as `int`, and variations as lists of those.
@@ -160,7 +160,7 @@ impl Record {
         for element in self.inner.elements() {
             match element {
                 Element::Move(mv) => {
-                    line.push(Move::new(mv, self.inner.start()).into_bound_py_any(py)?)
+                    line.push(SharedMove::new(mv, self.inner.start()).into_bound_py_any(py)?)
                 }
                 Element::Nag(nag) => line.push(nag.into_bound_py_any(py)?),
                 Element::Comment(text) => line.push(text.into_bound_py_any(py)?),

@@ -1,7 +1,8 @@
+mod endings;
 mod moves;
 mod squares;
 
-use bitply_core::{Color, PackError, PieceKind};
+use bitply_core::{PackError, PieceKind};
 use bitply_game::Line;
 use bitply_glue::or_chess960;
 use pyo3::{
@@ -11,13 +12,16 @@ use pyo3::{
 };
 pub use squares::between;
 
-use crate::{convert, errors};
+use crate::{
+    convert, errors,
+    names::{self, Name},
+};
 
 /// A playable position, from a FEN or a name such as `"kiwipete"`, and the moves that led to it.
 /// `variant` names its rules, such as `"atomic"`.
 ///
 /// Wherever a move is asked for, SAN or UCI text will do. Draws by rule stop no move: see `Game`.
-#[pyclass(module = "bitply")]
+#[pyclass(module = "bitply", freelist = 64)]
 #[derive(Clone)]
 pub struct Position {
     pub(crate) line: Line,
@@ -131,14 +135,30 @@ impl Position {
     }
 
     /// X-FEN, with an en passant square only where the capture is legal.
-    fn fen(&self) -> String {
-        self.current().fen().to_string()
+    fn fen<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
+        PyString::new(py, &convert::fen(self.current()))
+    }
+
+    /// The FEN without its two clocks.
+    fn epd<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
+        PyString::new(py, convert::fen(self.current()).rsplitn(3, ' ').last().unwrap_or_default())
+    }
+
+    /// The FEN's first field, without any pockets.
+    fn board_fen<'py>(&self, py: Python<'py>) -> Bound<'py, PyString> {
+        PyString::new(py, convert::fen(self.current()).split([' ', '[']).next().unwrap_or_default())
+    }
+
+    /// A 64-bit key that ignores the clocks and the history. It is the same in every release.
+    #[getter]
+    fn key(&self) -> u64 {
+        self.current().stable_key()
     }
 
     /// The side to move: `"white"` or `"black"`.
     #[getter]
-    fn turn(&self) -> &'static str {
-        self.current().turn().name()
+    fn turn<'py>(&self, py: Python<'py>) -> Name<'py> {
+        names::color(py, self.current().turn())
     }
 
     /// The target of an en passant capture, only if one is legal.
@@ -150,7 +170,7 @@ impl Position {
     /// The squares of the rooks that may still castle.
     #[getter]
     fn castling_rooks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.current().castling_rooks())
+        names::squares(py, self.current().castling_rooks())
     }
 
     /// The half-moves since the last capture or pawn move.
@@ -188,37 +208,6 @@ impl Position {
     /// The number of checks that a side must still give to win, if the variant is Three-check.
     fn checks_left(&self, color: &str) -> PyResult<Option<u8>> {
         Ok(self.current().checks_left(convert::color(color)?))
-    }
-
-    /// Whether a rule of the variant has ended the game.
-    fn is_variant_end(&self) -> bool {
-        self.current().variant_end().is_some()
-    }
-
-    /// The side that has won on the board, by checkmate or by a rule of the variant.
-    #[getter]
-    fn winner(&self) -> Option<&'static str> {
-        self.current().winner().map(Color::name)
-    }
-
-    /// Whether the side to move is in check.
-    fn is_check(&self) -> bool {
-        self.current().is_check()
-    }
-
-    /// Whether the side to move is in check and has no legal move.
-    fn is_checkmate(&self) -> bool {
-        self.current().is_checkmate()
-    }
-
-    /// Whether the side to move is not in check, yet has no legal move.
-    fn is_stalemate(&self) -> bool {
-        self.current().is_stalemate()
-    }
-
-    /// Whether neither side has the material to mate.
-    fn is_insufficient_material(&self) -> bool {
-        self.current().is_insufficient_material()
     }
 
     /// The key of Polyglot opening books, which is the same in every release.

@@ -9,22 +9,55 @@ use pyo3::{
 };
 
 use super::Position;
-use crate::{convert, errors, moves::Move};
+use crate::{
+    convert::{self, SquareArgument},
+    errors,
+    moves::Move,
+    shared_move::SharedMove,
+};
+
+impl Position {
+    fn list<'py>(
+        &self,
+        py: Python<'py>,
+        moves: &[bitply_core::Move],
+    ) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, moves.iter().map(|&mv| SharedMove::new(mv, self.current())))
+    }
+}
 
 #[pymethods]
 impl Position {
     /// All legal moves, in no promised order.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(
-            py,
-            self.current().legal_moves().iter().map(|&mv| Move::new(mv, self.current())),
-        )
+        self.list(py, &self.current().legal_moves())
     }
 
     /// The legal moves of the piece on one square.
-    fn legal_moves_from(&self, square: &str) -> PyResult<Vec<Move>> {
-        let moves = self.current().legal_moves_from(convert::square(square)?);
-        Ok(moves.iter().map(|&mv| Move::new(mv, self.current())).collect())
+    fn legal_moves_from<'py>(
+        &self,
+        py: Python<'py>,
+        square: SquareArgument,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.list(py, &self.current().legal_moves_from(square.0))
+    }
+
+    /// The legal moves, and those that would leave the king in check or break a variant's own limit.
+    fn pseudo_legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.list(py, &self.current().pseudo_legal_moves(self.current().turn()))
+    }
+
+    /// The legal move between two squares. `MoveError` says why there is none.
+    #[pyo3(signature = (from_square, to_square, promotion=None))]
+    fn find_move(
+        &self,
+        from_square: SquareArgument,
+        to_square: SquareArgument,
+        promotion: Option<&str>,
+    ) -> PyResult<SharedMove> {
+        let promotion = promotion.map(convert::kind).transpose()?;
+        let found = self.current().find_move(from_square.0, to_square.0, promotion);
+        Ok(SharedMove::new(found.map_err(errors::refused)?, self.current()))
     }
 
     /// The number of legal moves, found without listing them.
@@ -34,8 +67,11 @@ impl Position {
 
     /// The legal move that a text names. `MoveError` says why there is none.
     #[pyo3(signature = (text, /))]
-    fn parse_move(&self, text: &str) -> PyResult<Move> {
-        Ok(Move::new(self.current().parse_move(text).map_err(errors::refused)?, self.current()))
+    fn parse_move(&self, text: &str) -> PyResult<SharedMove> {
+        Ok(SharedMove::new(
+            self.current().parse_move(text).map_err(errors::refused)?,
+            self.current(),
+        ))
     }
 
     /// Whether a `Move` or its text is one of the legal moves. A null move is not.
@@ -46,8 +82,8 @@ impl Position {
 
     /// A legal move in standard algebraic notation.
     #[pyo3(signature = (mv, /))]
-    fn san(&self, mv: &Bound<PyAny>) -> PyResult<String> {
-        Ok(self.current().san(Move::resolve(mv, self.current())?).to_string())
+    fn san<'py>(&self, mv: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
+        Ok(PyString::new(mv.py(), &self.current().san(Move::resolve(mv, self.current())?)))
     }
 
     /// Moves from this position on, with their numbers: `1. d4 Nf6 2. c4`. The position is not changed.
@@ -81,20 +117,14 @@ impl Position {
 
     /// The last move that was made.
     #[getter]
-    fn last_move(&self) -> Option<Move> {
-        self.line.last_move().map(|mv| Move::new(mv, self.current()))
+    fn last_move(&self) -> Option<SharedMove> {
+        self.line.last_move().map(|mv| SharedMove::new(mv, self.current()))
     }
 
     /// The moves that led here, in a new list. A position from a game, a record or a node has them all.
     #[getter]
     fn history<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.line.moves().into_iter().map(|mv| Move::new(mv, self.current())))
-    }
-
-    /// Whether the position has stood at least `count` times in its `history`, counting now.
-    #[pyo3(signature = (count=3))]
-    fn is_repetition(&self, count: i64) -> PyResult<bool> {
-        Ok(u64::from(self.line.occurrences()) >= convert::whole("count", count)?)
+        self.list(py, &self.line.moves())
     }
 
     /// A new position after a move, with this one's `history` and that move.

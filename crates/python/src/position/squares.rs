@@ -3,17 +3,20 @@
 use bitply_core::{Bitboard, Color, attacks};
 use pyo3::{
     prelude::*,
-    types::{PyDict, PyList, PyString},
+    types::{PyDict, PyList},
 };
 
 use super::Position;
-use crate::convert;
+use crate::{
+    convert::{self, SquareArgument},
+    names::{self, Name},
+};
 
 #[pymethods]
 impl Position {
     /// The letter of the piece on a square, in upper case for White.
-    fn piece_at(&self, square: &str) -> PyResult<Option<char>> {
-        Ok(self.current().piece_at(convert::square(square)?).map(|piece| piece.letter()))
+    fn piece_at<'py>(&self, py: Python<'py>, square: SquareArgument) -> Option<Name<'py>> {
+        self.current().piece_at(square.0).map(|piece| names::letter(py, piece))
     }
 
     /// Each occupied square, with its piece's letter.
@@ -21,7 +24,7 @@ impl Position {
         let board = PyDict::new(py);
         let mut pieces = Color::ALL.into_iter().flat_map(|color| self.current().pieces(color));
         pieces.try_for_each(|(piece, square)| {
-            board.set_item(convert::square_name(py, square), piece.letter())
+            board.set_item(names::square(py, square), names::letter(py, piece))
         })?;
         Ok(board)
     }
@@ -40,45 +43,60 @@ impl Position {
         kind: &str,
         color: &str,
     ) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.select(Some(kind), Some(color))?)
+        names::squares(py, self.select(Some(kind), Some(color))?)
     }
 
     /// The square of one side's king. In Horde, Antichess and Atomic there may be none.
-    fn king<'py>(
-        &self,
-        py: Python<'py>,
-        color: &str,
-    ) -> PyResult<Option<&'py Bound<'py, PyString>>> {
+    fn king<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Option<Name<'py>>> {
         let king = self.current().find_king(convert::color(color)?);
-        Ok(king.map(|square| convert::square_name(py, square)))
+        Ok(king.map(|square| names::square(py, square)))
     }
 
     /// The squares that the piece on a square attacks or defends, whether or not it is pinned.
-    fn attacks<'py>(&self, py: Python<'py>, square: &str) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.current().attacks_from(convert::square(square)?))
+    fn attacks<'py>(
+        &self,
+        py: Python<'py>,
+        square: SquareArgument,
+    ) -> PyResult<Bound<'py, PyList>> {
+        names::squares(py, self.current().attacks_from(square.0))
     }
 
     /// The squares of the pieces that give check.
     fn checkers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.current().checkers())
+        names::squares(py, self.current().checkers())
     }
 
-    /// The squares of one side's pieces that attack a square, pinned or not.
+    /// The squares of one side's pieces that attack a square, pinned or not. With `occupied`, a
+    /// bitboard or some squares, only those squares block a slider.
+    #[pyo3(signature = (square, by, occupied=None))]
     fn attackers<'py>(
         &self,
         py: Python<'py>,
-        square: &str,
+        square: SquareArgument,
         by: &str,
+        occupied: Option<&Bound<PyAny>>,
     ) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(
-            py,
-            self.current().attackers(convert::square(square)?, convert::color(by)?),
-        )
+        let occupied = occupied.map_or(Ok(self.current().occupied()), convert::bitboard)?;
+        names::squares(py, self.current().attackers_given(square.0, convert::color(by)?, occupied))
+    }
+
+    /// The whole rank, file or diagonal along which the piece on a square is pinned to its king.
+    /// It is empty if the piece is not pinned.
+    fn pin_line<'py>(
+        &self,
+        py: Python<'py>,
+        square: SquareArgument,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let position = self.current();
+        let owner = position.piece_at(square.0).map(|piece| piece.color());
+        let owner = owner.filter(|&color| position.pinned(color).contains(square.0));
+        let king = owner.and_then(|color| position.find_king(color));
+        names::squares(py, king.map_or(Bitboard::EMPTY, |king| attacks::line(king, square.0)))
     }
 
     /// The squares of one side's pieces that shield their king.
     fn pinned<'py>(&self, py: Python<'py>, color: &str) -> PyResult<Bound<'py, PyList>> {
-        convert::squares(py, self.current().pinned(convert::color(color)?))
+        names::squares(py, self.current().pinned(convert::color(color)?))
     }
 }
 
@@ -100,6 +118,10 @@ impl Position {
 /// rank, a file or a diagonal.
 #[pyfunction]
 #[pyo3(signature = (first, second, /))]
-pub fn between<'py>(py: Python<'py>, first: &str, second: &str) -> PyResult<Bound<'py, PyList>> {
-    convert::squares(py, attacks::between(convert::square(first)?, convert::square(second)?))
+pub fn between<'py>(
+    py: Python<'py>,
+    first: SquareArgument,
+    second: SquareArgument,
+) -> PyResult<Bound<'py, PyList>> {
+    names::squares(py, attacks::between(first.0, second.0))
 }
