@@ -123,7 +123,7 @@ def print_row(title: str, timers: list[timeit.Timer], calls: int = 1) -> float:
     rounds = [[t.timeit(n) / n for t, n in zip(timers, runs, strict=True)] for _ in range(9)]
     ours, theirs = (statistics.median(times) * 1e9 / calls for times in zip(*rounds, strict=True))
     print(f"| {title} | {ours:.0f} | {theirs:.0f} | **{theirs / ours:.2f}x** |")
-    return theirs / ours
+    return float(theirs / ours)
 
 
 def calls() -> None:

@@ -1,18 +1,17 @@
 //! Threads that share out the parts of one call.
 
 use std::{
-    num::NonZero,
     process,
     sync::{Mutex, PoisonError},
     thread,
     time::{Duration, Instant},
 };
 
+use bitply_pgn::parallel::thread_count;
 use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use crate::Error;
 
-const MOST_THREADS: usize = 1024;
 /// Waking a thread takes a good part of a whole call, and a caller's loop is soon back with the next.
 const TIME_AWAKE: Duration = Duration::from_micros(200);
 
@@ -26,24 +25,15 @@ pub(crate) struct Workers {
 impl Workers {
     /// The default is every core.
     pub(crate) fn new(threads: Option<usize>) -> Result<Workers, Error> {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-        let helpers = match threads.unwrap_or_else(cores) {
-            1 => None,
-            threads @ 2..=MOST_THREADS => {
-                let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
-                Some(pool.map_err(|error| Error::Resources(format!("a thread: {error}")))?)
-            }
-            other => {
-                return Err(Error::Argument(format!(
-                    "threads must be from 1 to {MOST_THREADS}, not {other}"
-                )));
-            }
-        };
+        let helpers =
+            match thread_count(threads).map_err(|error| Error::Argument(error.to_string()))? {
+                1 => None,
+                threads => {
+                    let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+                    Some(pool.map_err(|error| Error::Resources(format!("a thread: {error}")))?)
+                }
+            };
         Ok(Workers { helpers, process: process::id() })
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
     }
 
     /// Each thread takes the next part when it is free. The results keep the parts' order.

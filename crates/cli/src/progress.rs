@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::format::duration;
 
-const QUIET_START: Duration = Duration::from_secs(1);
+pub const QUIET_START: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 10_000;
 
 /// Runs a count, and shows its progress once it has taken a second.

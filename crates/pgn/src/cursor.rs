@@ -42,7 +42,7 @@ impl Cursor {
         format!("{}{dots}", self.position.fullmove_number())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make(&mut self, mv: Move) {
         if self.depth() > 0 {
             self.earlier.extend(self.last);

@@ -32,6 +32,10 @@ pub(crate) enum Fault {
     PieceOrFile(String),
     #[error("{0} is not five different letters for king, queen, rook, bishop and knight")]
     Letters(String),
+    #[error("the filter {0} cannot be read: {1}")]
+    Filter(String, String),
+    #[error("{0}")]
+    Argument(String),
     #[error(transparent)]
     Strict(Flaw),
     #[error("{0} is not a tag; write one as [Name \"value\"], with straight quotes")]
@@ -114,6 +118,11 @@ impl PgnError {
         self
     }
 
+    /// Replaces a number that counts only the games of a part of the file.
+    pub(crate) fn renumber(&mut self, number: u64) {
+        self.0.game_number = self.0.game_number.and(Some(number));
+    }
+
     pub(crate) fn with_tags(mut self, record: &Record) -> PgnError {
         self.0.tags =
             record.distinct_tags().map(|(name, value)| (name.into(), value.into())).collect();
@@ -157,6 +166,8 @@ impl PgnError {
             | Fault::ForeignLetter(..)
             | Fault::UnlistedLetter(..) => Reason::BadNotation.code(),
             Fault::PieceOrFile(_) => Reason::Ambiguous.code(),
+            Fault::Filter(..) => "bad_filter",
+            Fault::Argument(_) => "bad_argument",
             Fault::Letters(_) => "bad_pieces",
             Fault::Strict(flaw) => flaw.code(),
             Fault::Tag(_) | Fault::TagName(_) | Fault::FixedTag(_) => "bad_tag",

@@ -1,8 +1,10 @@
 //! The marks of printed annotation.
 
+use std::{array, sync::LazyLock};
+
 /// Each numeric annotation glyph, with its spellings.
 #[rustfmt::skip]
-const GLYPHS: [(u8, &[&str]); 38] = [
+static GLYPHS: [(u8, &[&str]); 38] = [
     (1, &["!"]), (2, &["?"]), (3, &["!!", "‼"]), (4, &["??", "⁇"]), (5, &["!?", "⁉"]), (6, &["?!", "⁈"]),
     (7, &["□", "◻"]), (10, &["=", "≈", "=/="]), (13, &["∞", "~"]),
     (14, &["+=", "+/=", "⩲"]), (15, &["=+", "=/+", "⩱"]), (16, &["+/-", "±"]), (17, &["-/+", "∓"]),
@@ -17,19 +19,27 @@ const GLYPHS: [(u8, &[&str]); 38] = [
 const FILLERS: [&str; 12] = ["e.p.", "e.p", "ep", "mate", "ch", "+", "#", "†", "‡", ".", "…", ":"];
 const MOVE_MARKS: [char; 6] = ['!', '?', '‼', '⁇', '⁈', '⁉'];
 
+/// Whether some mark starts with this byte.
+static STARTS_MARK: LazyLock<[bool; 256]> = LazyLock::new(|| {
+    let marks = || GLYPHS.iter().flat_map(|(_, spellings)| *spellings).chain(&FILLERS);
+    array::from_fn(|byte| marks().any(|mark| usize::from(mark.as_bytes()[0]) == byte))
+});
+
 /// The mark that a text starts with: its glyph if it has one, and the rest. Dashes must be plain.
 pub(crate) fn split_first(text: &str) -> Option<(Option<u8>, &str)> {
     if let Some(number) = text.strip_prefix('$') {
         let rest = number.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         return Some((Some(number[..number.len() - rest.len()].parse().ok()?), rest));
     }
-    let spellings = GLYPHS
+    // The marks of a move come first in the table, and are by far the most common.
+    let known = if text.starts_with(['!', '?']) { &GLYPHS[..MOVE_MARKS.len()] } else { &GLYPHS };
+    let first = text.as_bytes().first().filter(|&&byte| STARTS_MARK[usize::from(byte)])?;
+    let spellings = known
         .iter()
         .flat_map(|&(nag, spellings)| spellings.iter().map(move |&spelling| (Some(nag), spelling)));
     let marks = spellings.chain(FILLERS.map(|filler| (None, filler)));
-    let first = text.as_bytes().first();
     let fitting =
-        marks.filter(|(_, mark)| mark.as_bytes().first() == first && text.starts_with(mark));
+        marks.filter(|(_, mark)| mark.as_bytes().first() == Some(first) && text.starts_with(mark));
     let (nag, mark) = fitting.max_by_key(|(_, mark)| mark.len())?;
     let rest = &text[mark.len()..];
     // A run such as `!!!` has no number.

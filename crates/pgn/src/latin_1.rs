@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// Reads UTF-8, or else Latin-1 with the additions that Windows makes to it. The reader calls this
 /// on each token by itself, since joined files may mix the two.
 #[inline]
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) => text.into(),
         // JavaScript has decoded the npm package's text already, and the tables would double its size.

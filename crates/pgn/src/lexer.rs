@@ -83,6 +83,20 @@ impl<R: Read> Lexer<R> {
         self.starts_line = false;
     }
 
+    /// What the window has of the text that is still to come.
+    #[inline]
+    pub(crate) fn unread(&self) -> &[u8] {
+        &self.window[self.start..self.end]
+    }
+
+    /// Passes over some whole tokens that are [unread](Lexer::unread), and the blanks before them.
+    /// They end on `line`.
+    #[inline]
+    pub(crate) fn pass(&mut self, length: usize, line: u64) {
+        self.start += length;
+        self.line = line;
+    }
+
     pub(crate) fn line(&self) -> u64 {
         self.line
     }

@@ -16,10 +16,12 @@
 //! # Ok::<(), bitply_pgn::PgnError>(())
 //! ```
 
+mod chunks;
 mod cursor;
 mod draft;
 mod error;
 mod export;
+mod filter;
 mod game;
 mod glyph;
 mod joined;
@@ -27,25 +29,30 @@ mod latin_1;
 mod letters;
 mod lexer;
 mod moves;
+#[doc(hidden)]
+pub mod parallel;
 mod reader;
 mod record;
 mod result;
+mod skip;
 mod start;
 mod symbols;
 mod tag_list;
 mod tags;
 mod texts;
 mod token;
+mod usual;
 mod warning;
 mod word;
 mod write;
 
 pub use error::PgnError;
-#[doc(hidden)]
-pub use latin_1::decode;
+pub use filter::Filter;
 pub use reader::Reader;
 pub use record::{Element, Evaluation, Node, NodeId, NodeMut, Record};
 pub use result::GameResult;
+#[doc(hidden)]
+pub use tags::is_rating;
 pub use warning::Warning;
 #[doc(hidden)]
 pub use write::write_tag;

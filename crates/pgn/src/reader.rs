@@ -5,14 +5,13 @@ use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe};
 use bitply_core::{Position, Variant};
 
 use crate::{
-    PgnError, Record,
+    Filter, PgnError, Record,
     draft::{Draft, Section, Settings},
     error::Fault,
-    latin_1::decode,
     letters::Letters,
     lexer::{Lexer, MAX_GAME_BYTES},
+    skip::{Abandoned, skip_rest},
     token::Kind,
-    word,
 };
 
 /// Reads the games of a stream one by one, in constant memory. It does its own buffering.
@@ -40,27 +39,27 @@ pub struct Reader<R> {
     game_line: u64,
     /// How many games have been read, the bad ones included.
     games: u64,
-}
-
-/// How far a bad game had come.
-struct Abandoned {
-    section: Section,
-    depth: usize,
-    has_tags: bool,
+    /// Whether the end of the input is the end of the file.
+    is_last_part: bool,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads nothing yet.
     pub fn new(input: R) -> Reader<R> {
+        Reader::with_start(input, Position::startpos())
+    }
+
+    fn with_start(input: R, usual_start: Position) -> Reader<R> {
         Reader {
             lexer: Lexer::new(input),
-            usual_start: Position::startpos(),
+            usual_start,
             settings: Settings::default(),
             abandoned: None,
             failure: AssertUnwindSafe(None),
             latin_1_line: None,
             game_line: 1,
             games: 0,
+            is_last_part: true,
         }
     }
 
@@ -97,17 +96,32 @@ impl<R: Read> Reader<R> {
         self
     }
 
+    /// Skips the games that do not pass a filter. One that fails a test of its tags is not replayed.
+    #[must_use]
+    pub fn matching(mut self, filter: Filter) -> Reader<R> {
+        self.settings.filter = (!filter.is_empty()).then(|| filter.into());
+        self
+    }
+
+    /// Reads every `count`-th game, beginning with game `index` from 0. So `count` readers of one
+    /// file read each game once.
+    ///
+    /// # Errors
+    /// The index is not below the count.
+    pub fn shard(mut self, index: u64, count: u64) -> Result<Reader<R>, PgnError> {
+        if index >= count {
+            let message = format!(
+                "shard must be (index, count) with the index below the count, not ({index}, {count})"
+            );
+            return Err(Fault::Argument(message).unplaced());
+        }
+        self.settings.shard = (count > 1).then_some((index, count));
+        Ok(self)
+    }
+
     /// The first line so far that was not UTF-8, and was read as Latin-1.
     pub fn latin_1_line(&self) -> Option<u64> {
         self.latin_1_line
-    }
-
-    /// Reads a part of a longer text, and counts its lines from this one.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn starting_at_line(mut self, line: u64) -> Reader<R> {
-        self.lexer.set_line(line);
-        self
     }
 
     /// The line on which the latest game began.
@@ -130,18 +144,55 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    /// As `next`, but gives `Ok(None)` for a game whose tags are not wanted. Its moves are not read.
+    /// As `next`, but also asks `is_wanted` about each game's tags, and gives `Ok(None)` for a game
+    /// that is passed over.
     #[doc(hidden)]
     pub fn next_if(
         &mut self,
         is_wanted: &mut dyn FnMut(&Record) -> bool,
     ) -> Option<Result<Option<Record>, PgnError>> {
+        let is_ours = self.settings.shard.is_none_or(|(index, count)| self.games % count == index);
+        let filter = self.settings.filter.clone();
         let mut is_passed_over = false;
         let game = self.read_game(&mut |tags| {
-            is_passed_over = !is_wanted(tags);
+            let passes = || filter.as_ref().is_none_or(|filter| filter.passes_tags(tags));
+            is_passed_over = !(is_ours && passes() && is_wanted(tags));
             !is_passed_over
         });
-        if is_passed_over { Some(Ok(None)) } else { game.transpose().map(|game| game.map(Some)) }
+        match game {
+            Err(error) if is_ours || error.io_error().is_some() => Some(Err(error)),
+            Ok(Some(record)) if filter.is_none_or(|filter| filter.passes_moves(&record)) => {
+                Some(Ok(Some(record)))
+            }
+            Ok(None) if !is_passed_over => None,
+            _ => Some(Ok(None)),
+        }
+    }
+
+    /// A reader with the same settings, for a text that starts on some line of a longer one.
+    pub(crate) fn for_part<Part: Read>(
+        &self,
+        text: Part,
+        line: u64,
+        is_last: bool,
+    ) -> Reader<Part> {
+        let mut reader = Reader::with_start(text, self.usual_start.clone());
+        reader.lexer.set_line(line);
+        Reader { settings: self.settings.clone(), is_last_part: is_last, ..reader }
+    }
+
+    /// How many bytes have been read.
+    pub(crate) fn offset(&self) -> u64 {
+        self.lexer.offset()
+    }
+
+    pub(crate) fn has_shards(&self) -> bool {
+        self.settings.shard.is_some()
+    }
+
+    /// A reader with the same settings, for another input.
+    pub fn for_input<Other: Read>(&self, input: Other) -> Reader<Other> {
+        self.for_part(input, 1, true)
     }
 
     /// `None` at the end of the input, or for a game that is not wanted.
@@ -176,7 +227,7 @@ impl<R: Read> Reader<R> {
                 Err(failure) => break Err(failure),
             };
             if ends_before(lexer, kind, length, &draft) {
-                ends_file = kind == Kind::End;
+                ends_file = kind == Kind::End && self.is_last_part;
                 break Ok(());
             }
             if draft.is_first_of_movetext(kind) && !is_wanted(&draft.record) {
@@ -200,6 +251,10 @@ impl<R: Read> Reader<R> {
                 break taken;
             }
             lexer.advance(kind, length);
+            let room = usize::try_from(limit - lexer.offset()).unwrap_or(usize::MAX);
+            let unread = lexer.unread();
+            let (length, line) = draft.take_run(&unread[..room.min(unread.len())], lexer.line());
+            lexer.pass(length, line);
         };
         self.latin_1_line = self.latin_1_line.or(draft.latin_1_line);
         outcome.map_err(|error| error.with_tags(&draft.record).in_game(number))?;
@@ -211,7 +266,7 @@ impl<R: Read> Reader<R> {
 }
 
 #[inline(always)]
-fn peek(lexer: &mut Lexer<impl Read>) -> Result<(Kind, usize), PgnError> {
+pub(crate) fn peek(lexer: &mut Lexer<impl Read>) -> Result<(Kind, usize), PgnError> {
     lexer.peek().map_err(|error| Fault::Read(error).at(lexer.line()))
 }
 
@@ -230,49 +285,19 @@ fn ends_before(lexer: &Lexer<impl Read>, kind: Kind, length: usize, draft: &Draf
     }
 }
 
-fn is_tag(lexer: &Lexer<impl Read>, kind: Kind) -> bool {
+pub(crate) fn is_tag(lexer: &Lexer<impl Read>, kind: Kind) -> bool {
     matches!(kind, Kind::Tag { .. }) || kind == Kind::BadTag && lexer.starts_line()
-}
-
-/// Passes over a bad game, up to its result, or to the tags or the `1.` that follow its moves.
-#[cold]
-fn skip_rest(lexer: &mut Lexer<impl Read>, game: Abandoned) -> Result<(), PgnError> {
-    let Abandoned { mut section, mut depth, has_tags } = game;
-    let mut is_first = true;
-    loop {
-        let (kind, length) = peek(lexer)?;
-        let is_tag = is_tag(lexer, kind);
-        let is_comment = matches!(kind, Kind::Comment { .. } | Kind::LineComment);
-        let is_main_word = kind == Kind::Word && depth == 0;
-        let is_next_game = match section {
-            Section::AfterResult => !is_comment,
-            Section::Moves if is_main_word => {
-                word::is_first_number(lexer.bytes(length)) && (!has_tags || lexer.starts_line())
-            }
-            Section::Moves => is_tag,
-            _ => false,
-        };
-        if kind == Kind::End || is_next_game && !is_first {
-            return Ok(());
-        }
-        if is_main_word && word::has_result(&decode(lexer.bytes(length))) {
-            section = Section::AfterResult;
-        }
-        depth = (depth + usize::from(kind == Kind::Open))
-            .saturating_sub(usize::from(kind == Kind::Close));
-        if !is_tag && !is_comment {
-            section = section.max(Section::Moves);
-        }
-        lexer.advance(kind, length);
-        is_first = false;
-    }
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_game(&mut |_| true).transpose()
+        loop {
+            if let Some(game) = self.next_if(&mut |_| true)?.transpose() {
+                return Some(game);
+            }
+        }
     }
 }
 

@@ -23,6 +23,12 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'+' | b'#' | b'=' | b':' | b'-')
 }
 
+/// Whether a tag holds a rating or its change, as `WhiteElo` and `BlackRatingDiff` do.
+pub fn is_rating(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["elo", "rating", "ratingdiff", "uscf"].iter().any(|ending| name.ends_with(ending))
+}
+
 pub(crate) fn describes_start(name: &str) -> bool {
     ["FEN", "SetUp", "Variant", CHESS960].iter().any(|fixed| fixed.eq_ignore_ascii_case(name))
 }

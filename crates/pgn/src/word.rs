@@ -191,11 +191,9 @@ pub(crate) fn is_first_number(word: &[u8]) -> bool {
 /// Whether the word can be nothing but a move in English, or an error.
 #[inline(always)]
 pub(crate) fn is_plain_move(word: &[u8]) -> bool {
-    match *word {
+    match word[..word.len() - usize::from(matches!(word.last(), Some(b'+' | b'#')))] {
         [b'0' | b'P', ..] => false,
-        [.., b'1'..=b'8' | b'O'] | [.., b'1'..=b'8' | b'O', b'+' | b'#'] => true,
-        [.., b'=', b'Q' | b'R' | b'B' | b'N']
-        | [.., b'=', b'Q' | b'R' | b'B' | b'N', b'+' | b'#'] => true,
+        [.., b'1'..=b'8' | b'O'] | [.., b'=', b'Q' | b'R' | b'B' | b'N'] => true,
         _ => false,
     }
 }

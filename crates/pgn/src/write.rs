@@ -12,7 +12,7 @@ use crate::{Element, Record, cursor::Cursor, token};
 /// The standard's export format keeps lines under 80 characters. Outside it, a comment may pass that.
 pub(crate) const WIDTH: usize = 79;
 /// Room for the tags of a usual game, or for its movetext.
-const USUAL_BYTES: usize = 1024;
+const USUAL_BYTES: usize = 4096;
 
 /// The text ends with a blank line, so records can be written one after another.
 impl fmt::Display for Record {
@@ -37,7 +37,9 @@ pub(crate) fn write_tags<'a>(
 /// Adds a tag such as `[White "Ann"]`. Its value must have no control character.
 #[inline]
 pub fn write_tag(text: &mut String, name: &str, value: &str) {
-    text.extend(["[", name, " \""]);
+    text.push('[');
+    *text += name;
+    *text += " \"";
     if value.bytes().any(|byte| byte == b'\\' || byte == b'"') {
         *text += &value.replace('\\', "\\\\").replace('"', "\\\"");
     } else {
@@ -55,18 +57,27 @@ impl Record {
         elements: impl Iterator<Item = Element<'a>>,
         is_export: bool,
     ) -> fmt::Result {
-        let mut text =
-            Words { text: String::with_capacity(USUAL_BYTES), word_start: 0, column: 0, is_export };
+        let mut text = Words {
+            text: String::with_capacity(USUAL_BYTES),
+            word_start: 0,
+            column: 0,
+            is_export,
+            is_plain: !is_export,
+        };
         let mut cursor = Cursor::new(self.start().clone());
         let mut follows_move = false;
-        for element in elements {
+        // Unlike a `for` loop, this does not ask at each step which form the record has.
+        elements.for_each(|element| {
             match element {
                 Element::Move(mv) => {
                     let position = cursor.position();
                     text.start_word();
                     if position.turn() == Color::White || !follows_move {
                         text.push_number(position.fullmove_number());
-                        text.text += if position.turn() == Color::White { "." } else { "..." };
+                        text.text.push('.');
+                        if position.turn() == Color::Black {
+                            text.text += "..";
+                        }
                         if is_export { text.start_word() } else { text.text.push(' ') }
                     }
                     text.text += &position.san(mv);
@@ -79,18 +90,19 @@ impl Record {
                 Element::Comment(comment) if is_export => text.wrapped_comment(comment),
                 Element::Comment(comment) => text.comment(comment),
                 Element::VariationStart => {
-                    cursor.open_variation().map_err(|_| fmt::Error)?;
+                    cursor.open_variation().expect("a record's variations are sound");
                     text.word("(");
                 }
                 Element::VariationEnd => {
-                    cursor.close_variation().map_err(|_| fmt::Error)?;
+                    cursor.close_variation().expect("a record's variations are sound");
                     text.text.push(')');
                 }
             }
             follows_move = matches!(element, Element::Move(_))
                 || follows_move && !is_export && matches!(element, Element::Nag(_));
-        }
-        text.word(&self.result().to_string());
+        });
+        text.start_word();
+        write!(text.text, "{}", self.result())?;
         text.end_word();
         out.write_str(&(text.text + "\n\n"))
     }
@@ -106,6 +118,8 @@ struct Words {
     column: usize,
     /// Whether a word that is longer than a line is broken.
     is_export: bool,
+    /// Whether all the text is known to be ASCII, with no line end inside a word.
+    is_plain: bool,
 }
 
 impl Words {
@@ -130,7 +144,12 @@ impl Words {
     }
 
     fn push_number(&mut self, number: u32) {
-        self.text += itoa::Buffer::new().format(number);
+        if let Ok(small @ 10..100) = u8::try_from(number) {
+            self.text.push((b'0' + small / 10).into());
+            self.text.push((b'0' + small % 10).into());
+        } else {
+            self.text += itoa::Buffer::new().format(number);
+        }
     }
 
     /// In braces, with single spaces, and within the width.
@@ -153,8 +172,14 @@ impl Words {
     }
 
     fn comment(&mut self, comment: &str) {
-        let comment = without_controls(comment);
         self.start_word();
+        if comment.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'z')) {
+            self.text.push('{');
+            self.text += comment;
+            return self.text.push('}');
+        }
+        self.is_plain = false;
+        let comment = without_controls(comment);
         let start = self.text.len();
         self.text.extend(["{", &comment, "}"]);
         if token::is_one_comment(&self.text.as_bytes()[start..]) {
@@ -171,8 +196,8 @@ impl Words {
     #[inline]
     fn end_word(&mut self) {
         let word = self.latest();
-        let is_plain =
-            word.len() <= WIDTH && word.bytes().all(|byte| byte.is_ascii() && byte != b'\n');
+        let is_plain = word.len() <= WIDTH
+            && (self.is_plain || word.bytes().all(|byte| byte.is_ascii() && byte != b'\n'));
         let first = if is_plain { word.len() } else { width(word.split('\n').next()) };
         if self.column > 0 && !word.is_empty() {
             self.column += 1;

@@ -16,6 +16,7 @@ mod pgn;
 mod position;
 mod setup;
 mod shared_move;
+mod tables;
 
 #[pyo3::pymodule]
 mod _native {
@@ -40,5 +41,6 @@ mod _native {
         pgn::{Node, PgnReader, Record, read_pgn},
         position::{Position, between},
         setup::Setup,
+        tables::Table,
     };
 }

@@ -3,16 +3,15 @@
 //! Two stages take turns, each on all threads: some of the text is parsed into games, and then the
 //! games are replayed into batches of rows.
 
-mod chunks;
 mod fields;
 mod games;
 
 use std::collections::VecDeque;
 
-use bitply_text::Input;
+use bitply_pgn::parallel::Parts;
 pub use fields::Field;
 pub use games::{BadGame, Cause, Filter, PgnOptions};
-use games::{Game, Games};
+use games::{Game, Parsing, numbered};
 
 use crate::{Array, Error, array::Column, workers::Workers};
 
@@ -34,7 +33,9 @@ pub enum Step {
 
 /// Reads batches of rows, in the order of the file.
 pub struct RowReader {
-    games: Games,
+    parts: Parts,
+    options: PgnOptions,
+    latin_1_line: Option<u64>,
     workers: Workers,
     columns: Vec<Column>,
     parsed: VecDeque<Result<Game, BadGame>>,
@@ -50,22 +51,18 @@ impl RowReader {
     ///
     /// # Errors
     /// An option is out of its range.
-    pub fn new(input: Input, options: PgnOptions) -> Result<RowReader, Error> {
+    pub fn new(parts: Parts, options: PgnOptions) -> Result<RowReader, Error> {
         if !(1..=MOST_ROWS).contains(&options.batch_size) {
             let message =
                 format!("batch_size must be from 1 to {MOST_ROWS}, not {}", options.batch_size);
             return Err(Error::Argument(message));
         }
-        let (index, shards) = options.shard;
-        if index >= shards {
-            return Err(Error::Argument(format!(
-                "shard must be (index, count) with the index below the count, not ({index}, {shards})"
-            )));
-        }
         let workers = Workers::new(options.threads)?;
         Ok(RowReader {
             columns: options.fields.iter().map(|field| field.column(options.layout)).collect(),
-            games: Games::new(input, options, workers.threads() > 1 && shards == 1)?,
+            parts,
+            options,
+            latin_1_line: None,
             workers,
             parsed: VecDeque::new(),
             taken: VecDeque::new(),
@@ -76,7 +73,7 @@ impl RowReader {
 
     /// The first line so far that was read as Latin-1.
     pub fn latin_1_line(&self) -> Option<u64> {
-        self.games.latin_1_line
+        self.latin_1_line
     }
 
     /// `is_wanted` is given the tags of each game, on any thread.
@@ -84,7 +81,7 @@ impl RowReader {
     /// # Errors
     /// The memory for a batch is refused.
     pub fn step(&mut self, is_wanted: Filter) -> Result<Step, Error> {
-        while self.rows_left < self.games.options.batch_size {
+        while self.rows_left < self.options.batch_size {
             match self.parsed.pop_front() {
                 Some(Ok(game)) => {
                     self.rows_left += game.moves.len();
@@ -93,13 +90,13 @@ impl RowReader {
                 // The rows before a game that stops the caller are not kept from it.
                 Some(Err(bad))
                     if self.rows_left > 0
-                        && (bad.is_read_failure() || !self.games.options.skips_bad_games) =>
+                        && (bad.is_read_failure() || !self.options.skips_bad_games) =>
                 {
                     self.parsed.push_front(Err(bad));
                     break;
                 }
                 Some(Err(bad)) => return Ok(Step::Bad(bad)),
-                None if self.games.parse_some(&self.workers, is_wanted, &mut self.parsed) => {
+                None if self.parse_some(is_wanted) => {
                     return Ok(Step::Busy);
                 }
                 None if self.rows_left == 0 => return Ok(Step::End),
@@ -109,8 +106,22 @@ impl RowReader {
         self.write_batch().map(Step::Batch)
     }
 
+    /// Returns false if the text had ended already.
+    fn parse_some(&mut self, is_wanted: Filter) -> bool {
+        let parts = self.parts.next_parts(&Parsing { options: &self.options, is_wanted });
+        let has_parts = !parts.is_empty();
+        for game in parts.into_iter().flat_map(|part| part.games) {
+            self.latin_1_line = self.latin_1_line.or(game.latin_1_line);
+            let game = numbered(game);
+            if !game.as_ref().is_ok_and(|game| game.moves.is_empty()) {
+                self.parsed.push_back(game);
+            }
+        }
+        has_parts
+    }
+
     fn write_batch(&mut self) -> Result<Vec<Array>, Error> {
-        let options = &self.games.options;
+        let options = &self.options;
         let rows = self.rows_left.min(options.batch_size);
         let mut arrays =
             self.columns.iter().map(|column| column.array(rows)).collect::<Result<Vec<_>, _>>()?;

@@ -63,3 +63,31 @@ fn an_export_warns_of_each_change_to_the_text() {
         ""
     );
 }
+
+#[test]
+fn any_number_of_threads_prints_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("games.pgn");
+    std::fs::write(&file, format!("{GAMES}\n\n").repeat(8000)).unwrap();
+    for form in ["--strict", "--json", "--rewrite"] {
+        let [one, many] = ["1", "5"].map(|threads| {
+            let run = bitply(&["pgn", file.to_str().unwrap(), form, "--threads", threads]);
+            (run.status, run.out, run.err)
+        });
+        assert!(one == many && one.0 == 1 && one.1.len() > 400_000, "{form}");
+    }
+}
+
+#[test]
+fn filters_choose_the_games_that_are_printed() {
+    let games =
+        "[WhiteElo \"900\"] 1. e5 *\n[WhiteElo \"2600\"] 1. e4 *\n[WhiteElo \"2700\"] 1. d4 *";
+    let filters = ["--tag", "WhiteElo>=2500", "--position", "startpos moves d4"];
+    let run = bitply_with_input(&[&["pgn", "-", "--rewrite"], &filters[..]].concat(), games);
+    assert_eq!((run.status, &*run.out), (0, "[WhiteElo \"2700\"]\n\n1. d4 *\n\n"));
+    assert!(run.err.contains("1 of 3 games matched"), "{}", run.err);
+    for flag in ["--tag", "--position", "--material", "--threads"] {
+        let run = bitply(&["pgn", "-", flag, "0"]);
+        assert!(run.status == 2 && run.err.contains(&format!("{flag}: ")), "{}", run.err);
+    }
+}

@@ -4,6 +4,16 @@ use crate::{
     Variant, attacks, zobrist,
 };
 
+// Where Polyglot's numbers are. Those of the pieces come first.
+const CASTLING: usize = 768;
+const EN_PASSANT: usize = 772;
+const WHITE_TO_MOVE: usize = 780;
+
+#[inline]
+fn piece_index(piece: Piece, square: Square) -> usize {
+    64 * (2 * piece.kind().index() + (!piece.color()).index()) + square.index()
+}
+
 impl<S: PieceSet> Position<S> {
     /// The [key](Position::key) that a legal move leads to, for prefetching a table entry.
     #[inline]
@@ -112,15 +122,29 @@ impl Position {
         key ^ words.into_iter().fold(0, |extra, word| zobrist::mix(extra ^ word))
     }
 
-    fn by_polyglot_numbers(&self, skipped: Option<Square>) -> u64 {
-        const CASTLING: usize = 768;
-        const EN_PASSANT: usize = 772;
-        const WHITE_TO_MOVE: usize = 780;
+    /// Makes a legal move, and returns the [stable key](Position::stable_key) after it, given the one
+    /// before. Most moves change only a few of its terms.
+    #[inline]
+    #[doc(hidden)]
+    pub fn make_with_stable_key(&mut self, mv: Move, key: u64) -> u64 {
+        let rooks = self.castling_rooks();
+        let is_plain = self.is_plain(mv) && !self.is_chess960() && self.en_passant().is_none();
+        self.make(mv);
+        if !is_plain || self.castling_rooks() != rooks || self.en_passant().is_some() {
+            return self.stable_key();
+        }
+        let number = |piece, square| NUMBERS[piece_index(piece, square)];
+        key ^ NUMBERS[WHITE_TO_MOVE]
+            ^ number(mv.piece(), mv.from())
+            ^ number(mv.piece(), mv.to())
+            ^ mv.captured().map_or(0, |piece| number(piece, mv.to()))
+    }
 
-        let pieces =
-            Color::ALL.into_iter().flat_map(|color| self.pieces(color)).map(|(piece, square)| {
-                64 * (2 * piece.kind().index() + (!piece.color()).index()) + square.index()
-            });
+    fn by_polyglot_numbers(&self, skipped: Option<Square>) -> u64 {
+        let pieces = Color::ALL
+            .into_iter()
+            .flat_map(|color| self.pieces(color))
+            .map(|(piece, square)| piece_index(piece, square));
         let rights = (0..4).filter(|right| {
             self.castling_rook(Color::ALL[right / 2], CastlingSide::ALL[right % 2]).is_some()
         });

@@ -4,7 +4,8 @@ mod letter;
 mod resolve;
 mod spelling;
 pub(crate) mod symbols;
+mod text;
 mod usual;
 mod write;
 
-pub use write::MoveText;
+pub use text::MoveText;

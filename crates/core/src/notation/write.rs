@@ -1,68 +1,19 @@
-use core::{fmt, ops::Deref};
-
-use arrayvec::ArrayString;
-
+use super::MoveText;
 use crate::{
     Bitboard, CastlingNotation, CastlingSide, Move, PieceKind, PieceSet, Position, Square,
 };
 
-/// A move in writing, held without allocation. It displays, compares and dereferences as a `str`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MoveText(ArrayString<12>);
-
-impl MoveText {
-    fn new(text: &str) -> MoveText {
-        let mut new = MoveText(ArrayString::new());
-        new.0.push_str(text);
-        new
-    }
-
-    fn push_rank(&mut self, square: Square) {
-        self.0.push((b'0' + square.rank()).into());
-    }
-
-    fn push_square(&mut self, square: Square) {
-        self.0.push(square.file());
-        self.push_rank(square);
-    }
-}
-
-impl Deref for MoveText {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl PartialEq<&str> for MoveText {
-    fn eq(&self, other: &&str) -> bool {
-        **self == **other
-    }
-}
-
-impl fmt::Display for MoveText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self)
-    }
-}
-
-impl fmt::Debug for MoveText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&**self, f)
-    }
-}
-
 impl Move {
     /// The move as UCI text, with castling in the chosen form. [`Position::uci`] chooses for you.
+    #[inline]
     pub fn uci(self, castling: CastlingNotation) -> MoveText {
         if self.is_null() {
             return MoveText::new("0000");
         }
         let mut text = MoveText::new("");
         if self.is_drop() {
-            text.0.push(self.piece().kind().letter());
-            text.0.push('@');
+            text.push(self.piece().kind().letter());
+            text.push('@');
         } else {
             text.push_square(self.from());
         }
@@ -71,7 +22,7 @@ impl Move {
             _ => self.to(),
         });
         if let Some(kind) = self.promotion() {
-            text.0.push(kind.letter().to_ascii_lowercase());
+            text.push(kind.letter().to_ascii_lowercase());
         }
         text
     }
@@ -79,6 +30,7 @@ impl Move {
 
 impl<S: PieceSet> Position<S> {
     /// A move as UCI text. Castling is `e1g1`, or king-takes-rook in Chess960.
+    #[inline]
     pub fn uci(&self, mv: Move) -> MoveText {
         use CastlingNotation::{KingMove, KingTakesRook};
         mv.uci(if self.is_chess960() { KingTakesRook } else { KingMove })
@@ -103,9 +55,9 @@ impl<S: PieceSet> Position<S> {
             None => self.san_without_suffix(mv),
         };
         if self.as_variant().is_some_and(|position| position.after(mv).winner().is_some()) {
-            text.0.push('#');
+            text.push('#');
         } else if self.gives_check(mv) {
-            text.0.push(if self.after(mv).legal_move_count() == 0 { '#' } else { '+' });
+            text.push(if self.after(mv).legal_move_count() == 0 { '#' } else { '+' });
         }
         text
     }
@@ -114,26 +66,25 @@ impl<S: PieceSet> Position<S> {
         let from = mv.from();
         let kind = mv.piece().kind();
         let mut text = MoveText::new("");
-        if kind != PieceKind::PAWN {
-            text.0.push(kind.letter());
+        let is_pawn = kind == PieceKind::PAWN;
+        let others = self.by_piece(mv.piece()) - self.by_kind(PieceKind::PAWN) - from;
+        let may_have_rival = !S::EXTRA.is_empty()
+            || others.meets(self.attackers_given(mv.to(), self.turn(), self.occupied()));
+        text.push_if(!is_pawn, kind.letter());
+        if may_have_rival && !is_pawn {
             let rivals = self.rivals(mv);
             let shares_file = rivals.meets(Bitboard::file_of(from));
-            if !rivals.is_empty() && (!shares_file || rivals.meets(Bitboard::rank_of(from))) {
-                text.0.push(from.file());
-            }
-            if shares_file {
-                text.push_rank(from);
-            }
-        } else if mv.is_capture() {
-            text.0.push(from.file());
+            let needs_file =
+                !rivals.is_empty() && (!shares_file || rivals.meets(Bitboard::rank_of(from)));
+            text.push_if(needs_file, from.file());
+            text.push_if(shares_file, (b'0' + from.rank()).into());
         }
-        if mv.is_capture() {
-            text.0.push('x');
-        }
+        text.push_if(is_pawn & mv.is_capture(), from.file());
+        text.push_if(mv.is_capture(), 'x');
         text.push_square(mv.to());
         if let Some(kind) = mv.promotion() {
-            text.0.push('=');
-            text.0.push(kind.letter());
+            text.push('=');
+            text.push(kind.letter());
         }
         text
     }

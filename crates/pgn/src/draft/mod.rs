@@ -1,14 +1,15 @@
 //! A game while it is being read. The reader feeds it tokens, and it becomes a [`Record`] at the end.
 
+mod runs;
 mod words;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use bitply_core::{Position, Variant};
 use bitply_text::excerpt;
 
 use crate::{
-    Element, PgnError, Record, Warning,
+    Element, Filter, PgnError, Record, Warning,
     cursor::Cursor,
     error::Fault,
     latin_1::decode,
@@ -32,7 +33,7 @@ pub(crate) enum Section {
 }
 
 /// How games are to be read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub(crate) letters: Option<Letters>,
     /// For the games that name none.
@@ -41,6 +42,9 @@ pub(crate) struct Settings {
     pub(crate) is_lenient: bool,
     /// Whether bitply itself wrote the text. The limit on a game's size then does not apply.
     pub(crate) is_trusted: bool,
+    pub(crate) filter: Option<Arc<Filter>>,
+    /// The index and the count: only the games whose number from 0 leaves that remainder are read.
+    pub(crate) shard: Option<(u64, u64)>,
 }
 
 /// The kind of the last token that was not a comment.
@@ -172,13 +176,19 @@ impl<'a> Draft<'a> {
 
     #[inline]
     fn take_tag(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<(), Fault> {
-        self.section = Section::Tags;
-        self.last_tag_line = line;
         let mut utf8 = self.decode_and_warn(value, line);
         if value.contains(&b'\\') {
             utf8 = unescape(&decode(value)).into_bytes().into();
         }
-        self.record.tags.add_utf8(name, &utf8);
+        self.add_tag(name, &utf8, line);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_tag(&mut self, name: &[u8], value: &[u8], line: u64) {
+        self.section = Section::Tags;
+        self.last_tag_line = line;
+        self.record.tags.add_utf8(name, value);
         if name.eq_ignore_ascii_case(b"FEN") {
             self.fen_line.get_or_insert(line);
         } else if name.eq_ignore_ascii_case(b"Variant") {
@@ -187,7 +197,6 @@ impl<'a> Draft<'a> {
                 Err(fault) => self.unknown_variant = Some(fault.at(line)),
             }
         }
-        Ok(())
     }
 
     #[inline]

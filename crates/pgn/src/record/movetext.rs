@@ -92,6 +92,12 @@ impl Movetext {
         self.push_legal(element)
     }
 
+    #[inline(always)]
+    pub(crate) fn add_legal_move(&mut self, mv: Move) {
+        self.cursor.make(mv);
+        self.elements.push(Stored::Move(mv));
+    }
+
     #[inline]
     pub(crate) fn add_utf8_comment(&mut self, text: &[u8]) {
         let span = self.comments.keep(text);
@@ -123,8 +129,8 @@ impl Movetext {
     pub(crate) fn push_legal(&mut self, element: Element<'_>) -> Result<(), Fault> {
         let stored = match element {
             Element::Move(mv) => {
-                self.cursor.make(mv);
-                Stored::Move(mv)
+                self.add_legal_move(mv);
+                return Ok(());
             }
             Element::Nag(nag) => Stored::Nag(nag),
             Element::Comment(text) => Stored::Comment(self.comments.keep(text.as_bytes())),

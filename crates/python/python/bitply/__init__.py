@@ -1,10 +1,10 @@
 """Fast, exact chess rules, PGN and perft.
 
-`bitply.engine` asks a UCI engine, `bitply.batch` makes NumPy arrays for machine learning, and
-`bitply.dask` counts on a cluster.
+`bitply.engine` asks a UCI engine, `bitply.tables` turns PGN into Arrow tables, `bitply.batch` makes
+NumPy arrays for machine learning, and `bitply.dask` counts on a cluster.
 """
 
-from . import engine
+from . import engine, tables
 from ._errors import BitplyError, EngineError, FenError, MoveError, PerftError, PgnError
 from ._native import Book, Game, Move, Node, Position, Record, Setup, __version__, between, read_pgn
 from ._perft import Estimate, divide, estimate, perft, perft_each, unique_positions
@@ -39,5 +39,6 @@ __all__ = [
     "perft",
     "perft_each",
     "read_pgn",
+    "tables",
     "unique_positions",
 ]

@@ -23,6 +23,7 @@ __all__ = [
     "Record",
     "RowReader",
     "Setup",
+    "Table",
     "__version__",
     "between",
     "card_count",
@@ -333,6 +334,10 @@ def read_pgn(
     *,
     where: Callable[[dict[str, str]], object] | None = None,
     on_error: Callable[[PgnError], Any] | None = None,
+    tag: str | Iterable[str] | None = None,
+    position: Position | str | Iterable[Position | str] | None = None,
+    material: str | Iterable[str] | None = None,
+    shard: tuple[int, int] = ...,
     variant: str | None = None,
     pieces: str | None = None,
     encoding: str | None = None,
@@ -394,13 +399,7 @@ class RowReader:
         layout: str,
         batch_size: int,
         threads: int | None,
-        shard: tuple[int, int],
-        is_wanted: Callable[[dict[str, str]], object] | None,
-        on_error: Callable[[PgnError], Any] | None,
-        pieces: str | None,
-        encoding: str | None,
-        strict: bool,
-        lenient: bool,
+        reading: dict[str, object],
     ) -> RowReader: ...
     def __iter__(self) -> RowReader: ...
     def __next__(self) -> list[Memory]: ...
@@ -446,3 +445,17 @@ class Journal:
     def record(self, unit: int, nodes: int) -> None: ...
     def finish(self) -> int: ...
     def close(self) -> None: ...
+
+@final
+class Table:
+    def __new__(
+        cls,
+        source: str | PathLike[str] | _Readable,
+        columns: list[str] | None,
+        tags: list[str],
+        max_plies: int | None,
+        threads: int | None,
+        reading: dict[str, object],
+    ) -> Table: ...
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+    def __arrow_c_schema__(self) -> object: ...

@@ -4,17 +4,21 @@ In the default layout, `"absolute"`, nothing is turned round for Black: squares 
 from a1 = 0 and b1 = 1 to h8 = 63. `layout="alphazero"` has the planes and the actions of pgx.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from os import PathLike
-from typing import IO, Any, Literal, overload
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._env import Env, Layout
-from ._errors import PgnError
 from ._native import MOVE_SLOTS, Game, Position, move_at, move_index
+from ._reading import ReadOptions, Source, with_defaults
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 __all__ = [
     "MOVE_SLOTS",
@@ -60,19 +64,13 @@ def legal_move_masks(positions: _Positions, *, layout: Layout = "absolute") -> N
 
 
 def read_pgn(
-    path: str | PathLike[str] | IO[str] | IO[bytes],
+    path: Source,
     *,
     threads: int | None = None,
     batch_size: int = 4096,
     extras: Iterable[_Extra] = (),
     layout: Layout = "absolute",
-    shard: tuple[int, int] = (0, 1),
-    where: Callable[[dict[str, str]], object] | None = None,
-    on_error: Callable[[PgnError], Any] | None = None,
-    pieces: str | None = None,
-    encoding: str | None = None,
-    strict: bool = False,
-    lenient: bool = False,
+    **options: Unpack[ReadOptions],
 ) -> Iterator[dict[str, NDArray[Any]]]:
     """Yields up to `batch_size` rows at a time, one for each main-line move, in the file's order.
 
@@ -87,20 +85,7 @@ def read_pgn(
     if isinstance(extras, str):
         raise TypeError("expected the names of extras; put a single one in a list")
     keys = list(dict.fromkeys(["planes", "move", *extras]))
-    batches = _native.RowReader(
-        path,
-        keys,
-        layout,
-        batch_size,
-        threads,
-        shard,
-        where,
-        on_error,
-        pieces,
-        encoding,
-        strict,
-        lenient,
-    )
+    batches = _native.RowReader(path, keys, layout, batch_size, threads, with_defaults(options))
 
     def named(arrays: list[_native.Memory]) -> dict[str, NDArray[Any]]:
         return dict(zip(keys, map(np.asarray, arrays), strict=True))

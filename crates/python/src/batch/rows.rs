@@ -1,13 +1,15 @@
-use std::sync::OnceLock;
-
 use bitply_batch::{BadGame, Cause, Field, PgnOptions, Step};
+use bitply_pgn::parallel::Parts;
 use pyo3::prelude::*;
 
 use super::{Memory, read_layout};
 use crate::{
     convert::whole,
     errors,
-    pgn::{is_chosen, source},
+    pgn::{
+        options::{self, ReadOptions},
+        source,
+    },
 };
 
 #[pyclass(module = "bitply._native")]
@@ -43,61 +45,33 @@ fn exception(py: Python, bad: BadGame) -> PyResult<PyErr> {
         )),
     };
     error.value(py).setattr("game", bad.number)?;
-    // A thread's reader counts only the games of its own part of the file.
-    error.value(py).setattr("game_number", bad.number + 1)?;
     Ok(error)
-}
-
-/// Works without the GIL, which a thread takes only to ask `where` about a game.
-fn step(
-    py: Python,
-    rows: &mut bitply_batch::RowReader,
-    is_wanted: Option<&Py<PyAny>>,
-) -> PyResult<Step> {
-    let raised = OnceLock::new();
-    let ask = |record: &bitply_pgn::Record| {
-        let Some(is_wanted) = is_wanted else { return true };
-        raised.get().is_none()
-            && Python::attach(|py| is_chosen(is_wanted.bind(py), record))
-                .map_err(|error| raised.set(error))
-                .unwrap_or(false)
-    };
-    let step = py.detach(|| rows.step(&ask));
-    raised.into_inner().map_or(step.map_err(errors::batch), Err)
 }
 
 #[pymethods]
 impl RowReader {
     #[new]
-    #[allow(clippy::too_many_arguments)]
     fn new(
         source: Bound<PyAny>,
         fields: Vec<String>,
         layout: &str,
         batch_size: i64,
         threads: Option<i64>,
-        shard: (i64, i64),
-        is_wanted: Option<Py<PyAny>>,
-        on_error: Option<Py<PyAny>>,
-        pieces: Option<String>,
-        encoding: Option<&str>,
-        strict: bool,
-        lenient: bool,
+        reading: ReadOptions,
     ) -> PyResult<RowReader> {
-        let source::Source { input, may_block, interrupt } = source::open(source, encoding)?;
+        let settings = reading.settings(source.py())?;
+        let threads = options::threads(threads)?;
+        let source::Source { input, interrupt } =
+            source::open(source, reading.encoding.as_deref())?;
         let options = PgnOptions {
-            may_block,
             fields: fields.iter().map(|name| read_field(name)).collect::<PyResult<_>>()?,
             layout: read_layout(layout)?,
             batch_size: whole("batch_size", batch_size)?,
-            threads: threads.map(|threads| whole("threads", threads)).transpose()?,
-            skips_bad_games: on_error.is_some(),
-            shard: (whole("a shard's index", shard.0)?, whole("the count of shards", shard.1)?),
-            pieces,
-            strict,
-            lenient,
+            threads: Some(threads),
+            skips_bad_games: reading.on_error.is_some(),
         };
-        let rows = bitply_batch::RowReader::new(input, options);
+        let rows = bitply_batch::RowReader::new(Parts::new(input, &settings, threads), options);
+        let ReadOptions { r#where: is_wanted, on_error, .. } = reading;
         Ok(RowReader { rows: Some(rows.map_err(errors::batch)?), interrupt, is_wanted, on_error })
     }
 
@@ -110,7 +84,8 @@ impl RowReader {
         while let Some(rows) = &mut self.rows {
             py.check_signals()?;
             let had_latin_1 = rows.latin_1_line().is_some();
-            let outcome = step(py, rows, self.is_wanted.as_ref());
+            let outcome = options::detached(py, self.is_wanted.as_ref(), |ask| rows.step(ask));
+            let outcome = outcome.and_then(|step| step.map_err(errors::batch));
             let outcome = self.interrupt.check(py).and(outcome);
             if let Some(line) = rows.latin_1_line().filter(|_| !had_latin_1) {
                 source::warn_of_latin_1(py, line)?;

@@ -1,23 +1,18 @@
 //! Reading PGN, and its games as records and trees.
 
 mod node;
+pub mod options;
 mod record;
 pub mod source;
 
 use bitply_pgn::Reader;
 use bitply_text::Input;
 pub use node::Node;
-use pyo3::{prelude::*, types::PyDict};
+use options::{ReadOptions, is_chosen};
+use pyo3::prelude::*;
 pub use record::Record;
 
-use crate::{convert, errors};
-
-/// Asks a `where` function about a game's tags.
-pub fn is_chosen(is_wanted: &Bound<PyAny>, record: &bitply_pgn::Record) -> PyResult<bool> {
-    let tags = PyDict::new(is_wanted.py());
-    record::fill_tags(&tags, record)?;
-    is_wanted.call1((tags,))?.is_truthy()
-}
+use crate::errors;
 
 #[pyclass(module = "bitply._native")]
 pub struct PgnReader {
@@ -68,27 +63,44 @@ impl PgnReader {
 /// Streams the games of a path or an open file, replaying every move. For text, use `io.StringIO`.
 ///
 /// `where` is given each game's tags, and says whether to read its moves or to skip it.
+/// `tag`, `position` and `material` each take one test or a list, and are far quicker.
+/// `shard=(index, count)` reads every `count`-th game, beginning with game `index` from 0.
 /// A bad game raises `PgnError`, or is handed to `on_error`. Either way the next can still be read.
 /// `.zst`, `.gz` and `.bz2` are decompressed. The other arguments are the flags of `bitply pgn`.
 #[pyfunction]
-#[pyo3(signature = (source, *, r#where=None, on_error=None, variant=None, pieces=None, encoding=None, strict=false, lenient=false))]
+#[pyo3(
+    signature = (source, *, r#where=None, on_error=None, tag=None, position=None, material=None, shard=(0, 1), variant=None, pieces=None, encoding=None, strict=false, lenient=false),
+)]
 #[allow(clippy::too_many_arguments)]
-pub fn read_pgn(
-    source: Bound<PyAny>,
+pub fn read_pgn<'py>(
+    source: Bound<'py, PyAny>,
     r#where: Option<Py<PyAny>>,
     on_error: Option<Py<PyAny>>,
-    variant: Option<&str>,
-    pieces: Option<&str>,
-    encoding: Option<&str>,
+    tag: Option<Bound<'py, PyAny>>,
+    position: Option<Bound<'py, PyAny>>,
+    material: Option<Bound<'py, PyAny>>,
+    shard: (i64, i64),
+    variant: Option<String>,
+    pieces: Option<String>,
+    encoding: Option<String>,
     strict: bool,
     lenient: bool,
 ) -> PyResult<PgnReader> {
-    let py = source.py();
-    let source::Source { input, interrupt, .. } = source::open(source, encoding)?;
-    let mut games =
-        Reader::new(input).variant(convert::variant(variant)?).strict(strict).lenient(lenient);
-    if let Some(letters) = pieces {
-        games = games.pieces(letters).map_err(|error| errors::pgn(py, error))?;
-    }
-    Ok(PgnReader { games: Some(games), interrupt, is_wanted: r#where, on_error })
+    let options = ReadOptions {
+        r#where,
+        on_error,
+        variant,
+        pieces,
+        encoding,
+        strict,
+        lenient,
+        shard,
+        tag,
+        position,
+        material,
+    };
+    let settings = options.settings(source.py())?;
+    let source::Source { input, interrupt } = source::open(source, options.encoding.as_deref())?;
+    let games = Some(settings.for_input(input));
+    Ok(PgnReader { games, interrupt, is_wanted: options.r#where, on_error: options.on_error })
 }

@@ -20,8 +20,6 @@ use crate::errors;
 
 pub struct Source {
     pub input: Input,
-    /// Whether a read may wait, as on a pipe.
-    pub may_block: bool,
     pub interrupt: Interrupt,
 }
 
@@ -128,28 +126,38 @@ pub fn open(source: Bound<PyAny>, encoding: Option<&str>) -> PyResult<Source> {
     let code_page = encoding.map(CodePage::named).transpose();
     let code_page = code_page.map_err(|message| errors::other("bad_argument", message))?;
     let interrupt = Interrupt::default();
-    let (input, may_block) = if source.hasattr("read")? {
+    let input = if source.hasattr("read")? {
         if code_page.is_some() && is_of_class(&source, "TextIOBase")? {
             let message = "a file in text mode is decoded already, so it takes no encoding";
             return Err(errors::other("bad_argument", message));
         }
-        (unpacked(FileObject::new(source, interrupt.clone())?, Path::new(""), None), true)
+        unpacked(FileObject::new(source, interrupt.clone())?, Path::new(""), None)
     } else {
         let path: PathBuf = source.extract()?;
         let refusal = |error| errors::of_file(error, &source);
         if fs::metadata(&path).map_err(refusal)?.is_file() {
             let file = File::open(&path).map_err(refusal)?;
-            (unpacked(PlainFile { file, offset: 0 }, &path, None), false)
+            unpacked(PlainFile { file, offset: 0 }, &path, None)
         } else {
             let pipe = source.py().import("io")?.call_method1("FileIO", (&source,))?;
-            (unpacked(FileObject::new(pipe, interrupt.clone())?.closing(), &path, None), true)
+            unpacked(FileObject::new(pipe, interrupt.clone())?.closing(), &path, None)
         }
     };
     let input = match code_page {
         Some(code_page) => code_page.decode(input, "pass the file's own code page as encoding="),
         None => input,
     };
-    Ok(Source { input, may_block, interrupt })
+    Ok(Source { input, interrupt })
+}
+
+/// Raises what [`open`] would, but leaves a pipe alone. Returns whether the source is a plain file's path.
+pub fn check(source: &Bound<PyAny>, encoding: Option<&str>) -> PyResult<bool> {
+    let is_path = !source.hasattr("read")?;
+    let metadata = is_path.then(|| source.extract::<PathBuf>().map(fs::metadata)).transpose()?;
+    if metadata.is_some_and(|found| found.is_ok_and(|file| !file.is_file() && !file.is_dir())) {
+        return Ok(false);
+    }
+    open(source.clone(), encoding).map(|_| is_path)
 }
 
 pub fn warn_of_latin_1(py: Python, line: u64) -> PyResult<()> {

@@ -1,96 +1,43 @@
+mod args;
+mod games;
 mod json;
+mod progress;
 
 use std::{
-    io::{self, BufWriter, Read, Write},
-    path::{Path, PathBuf},
+    io::{self, BufWriter, Empty, Write},
+    ops::ControlFlow,
+    path::Path,
 };
 
-use bitply_core::Variant;
-use bitply_pgn::{PgnError, Reader, Record};
+pub use args::Args;
+use bitply_pgn::{
+    PgnError, Reader, Warning,
+    parallel::{Part, Parts},
+};
+use games::Form;
+use progress::Bar;
 
 use crate::{
     failure::{ErrorFields, ErrorObject, Failure, Verdict},
     format::{BAD, FAINT, WARNING, counted, grouped, json_line, printable, warn},
-    input::Encoding,
-    narration,
     output::Output,
 };
-
-const EXAMPLES: &str = "\
-Examples:
-  bitply pgn games.pgn
-  bitply pgn --quiet lichess.pgn.zst
-  bitply pgn --pieces KDTLS --encoding windows-1250 club.pgn
-  bitply pgn --json games.pgn | jq -r .fen
-  bitply pgn --rewrite messy.pgn > clean.pgn";
 
 const READ_FAILED: &str = "read_failed";
 const PIECES_HINT: &str = " (pass the letters for KQRBN with --pieces, such as KDTLS or RDTFC)";
 const VARIANT_HINT: &str =
     " (for games with no Variant tag, pass --variant, as in --variant crazyhouse)";
 
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// PGN files, plain or as .zst, .gz or .bz2; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-
-    /// Print only the bad games, the warnings and the totals
-    #[arg(long)]
-    quiet: bool,
-
-    /// Print the good games as standard PGN, and the bad ones' errors on standard error
-    #[arg(long, conflicts_with_all = ["quiet", "json"])]
-    rewrite: bool,
-
-    /// As --rewrite, but in the standard's strict export format
-    #[arg(long, conflicts_with_all = ["quiet", "json"])]
-    export: bool,
-
-    /// The letters for king, queen, rook, bishop and knight, such as KDTLS or RDTFC
-    #[arg(long, value_name = "LETTERS")]
-    pieces: Option<String>,
-
-    /// The rules of the games that have no Variant tag, such as crazyhouse
-    #[arg(long, value_name = "NAME", default_value = "chess")]
-    variant: Variant,
-
-    /// Make each warning a failure
-    #[arg(long)]
-    strict: bool,
-
-    /// Keep a game whose only faults are in variations, with a warning
-    #[arg(long)]
-    lenient: bool,
-
-    #[command(flatten)]
-    encoding: Encoding,
-}
-
-impl Args {
-    fn prints_pgn(&self) -> bool {
-        self.rewrite || self.export
-    }
-
-    fn reader<R: Read>(&self, input: R) -> Result<Reader<R>, Failure> {
-        let reader =
-            Reader::new(input).variant(self.variant).strict(self.strict).lenient(self.lenient);
-        match &self.pieces {
-            Some(letters) => reader
-                .pieces(letters)
-                .map_err(|error| Failure::new("usage", format!("--pieces: {error}"))),
-            None => Ok(reader),
-        }
-    }
-}
-
 struct Report<'a, W: Write> {
     args: &'a Args,
     as_json: bool,
+    form: Form,
+    bar: &'a Bar,
     out: BufWriter<Output<W>>,
     good: u64,
     bad: u64,
+    /// The games that the filters left out.
+    skipped: u64,
     plies: u64,
     has_unread_file: bool,
     has_strict_warning: bool,
@@ -101,7 +48,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     if args.prints_pgn() && as_json {
         return Err(Failure::new("usage", "choose one of --json, --rewrite and --export"));
     }
-    args.reader(io::empty())?;
+    let (settings, threads) = (args.settings()?, args.threads()?);
+    let form = Form::of(args, as_json);
+    let bar = &Bar::new(&args.files, form != Form::Nothing);
     // The styled output would strip control characters from comments, and take its time over it.
     let out: Box<dyn Write> =
         if args.prints_pgn() || as_json { Box::new(io::stdout().lock()) } else { Box::new(out) };
@@ -109,24 +58,21 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
     let mut report = Report {
         args,
         as_json,
+        form,
+        bar,
         out,
         good: 0,
         bad: 0,
+        skipped: 0,
         plies: 0,
         has_unread_file: false,
         has_strict_warning: false,
         is_unfinished: false,
     };
-    args.files.iter().try_for_each(|path| report.read(path))?;
-    if !as_json && !args.prints_pgn() {
-        let games = counted(report.good, "game");
-        let plies = counted(report.plies, "half-move");
-        let bad = if report.bad == 0 {
-            String::new()
-        } else {
-            format!("; {BAD}{} refused{BAD:#}", grouped(report.bad))
-        };
-        writeln!(report.out, "{games} replayed, with {plies}{bad}")?;
+    args.files.iter().try_for_each(|path| report.read(path, &settings, threads))?;
+    bar.finish();
+    if !as_json && !args.prints_pgn() || args.has_filter() {
+        report.remark(&report.totals())?;
     }
     report.out.flush()?;
     Ok(match report {
@@ -138,86 +84,106 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 }
 
 impl<W: Write> Report<'_, W> {
-    fn read(&mut self, path: &Path) -> Result<(), Failure> {
+    fn read(&mut self, path: &Path, settings: &Reader<Empty>, threads: usize) -> io::Result<()> {
         if self.stops() {
             return Ok(());
         }
-        let mut games = match self.args.encoding.open(path, "bitply pgn -") {
-            Ok(file) => self.args.reader(file)?,
+        let bar = self.bar;
+        let file = match self
+            .args
+            .encoding
+            .open_through(path, "bitply pgn -", |file| bar.counting(file))
+        {
+            Ok(file) => file,
             Err(error) => {
                 self.has_unread_file = true;
-                return Ok(self.error(
-                    path,
-                    0,
-                    READ_FAILED,
-                    &format!("cannot be read: {error}"),
-                )?);
+                return bar.suspend(|| {
+                    self.error(path, 0, READ_FAILED, &format!("cannot be read: {error}"))
+                });
             }
         };
-        let mut is_latin_1 = false;
-        while let Some(game) = games.next() {
+        let earlier = self.games();
+        let form = self.form;
+        let outcome = Parts::new(file, settings, threads).for_each(&form, |part| {
+            if (part.skipped > 0 || !part.games.is_empty()) && self.stops() {
+                return ControlFlow::Break(Ok(()));
+            }
+            match self.print(path, earlier, part) {
+                Ok(()) => ControlFlow::Continue(()),
+                failure => ControlFlow::Break(failure),
+            }
+        });
+        outcome.break_value().unwrap_or(Ok(()))
+    }
+
+    /// `earlier` is the number of games in the files before this one.
+    fn print(&mut self, path: &Path, earlier: u64, part: Part<Form>) -> io::Result<()> {
+        let bar = self.bar;
+        let mut start = 0;
+        for game in part.games {
             if self.stops() {
                 break;
             }
-            if let Some(line) = games.latin_1_line().filter(|_| !is_latin_1) {
-                is_latin_1 = true;
-                self.has_strict_warning |= self.args.strict;
-                warn(&format!(
-                    "{}:{line}: this is not UTF-8, and is read as Latin-1; if it is in another code page, pass --encoding",
-                    path.display()
-                ));
+            if let Some(line) = game.latin_1_line {
+                let advice = "if it is in another code page, pass --encoding";
+                self.warn(
+                    path,
+                    line,
+                    &format!("this is not UTF-8, and is read as Latin-1; {advice}"),
+                );
             }
-            match game {
-                Ok(record) => {
-                    self.game(&record)?;
-                    self.warnings(path, &record)?;
-                    if self.args.export {
-                        for message in record.export_warnings() {
-                            self.has_strict_warning |= self.args.strict;
-                            warn(&format!("{}:{}: {message}", path.display(), games.game_line()));
-                        }
-                    }
+            let written = match game.kept {
+                Ok(written) => written,
+                Err(error) => {
+                    bar.suspend(|| self.bad_game(path, &error))?;
+                    continue;
                 }
-                Err(error) => self.bad_game(path, &error)?,
+            };
+            self.good += 1;
+            self.plies += written.plies;
+            if self.form == Form::Summary {
+                write!(self.out, "{FAINT}{:>7}{FAINT:#}  ", grouped(earlier + game.number + 1))?;
             }
+            self.out.write_all(&part.shared[start..written.end])?;
+            start = written.end;
+            if !written.warnings.is_empty() {
+                bar.suspend(|| {
+                    self.warnings(path, &written.warnings).and_then(|()| self.out.flush())
+                })?;
+            }
+            written.export_warnings.iter().for_each(|message| self.warn(path, game.line, message));
         }
+        self.skipped += part.skipped;
+        bar.show(self.games());
         Ok(())
+    }
+
+    fn games(&self) -> u64 {
+        self.good + self.bad + self.skipped
+    }
+
+    fn totals(&self) -> String {
+        let games = match self.args.has_filter() {
+            true => format!("{} of {} matched", grouped(self.good), counted(self.games(), "game")),
+            false => format!("{} replayed", counted(self.good, "game")),
+        };
+        let bad = match self.bad {
+            0 => String::new(),
+            bad => format!("; {BAD}{} refused{BAD:#}", grouped(bad)),
+        };
+        format!("{games}, with {}{bad}", counted(self.plies, "half-move"))
+    }
+
+    /// A warning about the file, which no line of JSON has.
+    fn warn(&mut self, path: &Path, line: u64, message: &str) {
+        self.has_strict_warning |= self.args.strict;
+        self.bar.suspend(|| warn(&format!("{}:{line}: {message}", path.display())));
     }
 
     /// Asked before more work. It is not done if no one would read of it.
     fn stops(&mut self) -> bool {
         self.is_unfinished |= self.out.get_ref().is_closed();
         self.is_unfinished
-    }
-
-    fn game(&mut self, record: &Record) -> io::Result<()> {
-        let plies = record.main_line().count() as u64;
-        self.good += 1;
-        self.plies += plies;
-        match self.args {
-            Args { quiet: true, .. } => Ok(()),
-            Args { export: true, .. } => write!(self.out, "{}", record.export()),
-            Args { rewrite: true, .. } => write!(self.out, "{record}"),
-            _ if self.as_json => json::write(&mut self.out, record),
-            _ => {
-                let [white, black] =
-                    ["White", "Black"].map(|tag| printable(record.tag(tag).unwrap_or("?")));
-                let number = grouped(self.good + self.bad);
-                let result = record.result();
-                let status = record.status();
-                let end = if status.is_over() {
-                    format!(", {}", narration::ending(status, record.end()))
-                } else {
-                    String::new()
-                };
-                let players = format!("{white} - {black}");
-                writeln!(
-                    self.out,
-                    "{FAINT}{number:>7}{FAINT:#}  {players:<42} {result:<7} {:>14}{end}",
-                    counted(plies, "half-move")
-                )
-            }
-        }
     }
 
     fn bad_game(&mut self, path: &Path, error: &PgnError) -> io::Result<()> {
@@ -234,8 +200,8 @@ impl<W: Write> Report<'_, W> {
     }
 
     /// In JSON, a game's line has them.
-    fn warnings(&mut self, path: &Path, record: &Record) -> io::Result<()> {
-        for warning in record.warnings() {
+    fn warnings(&mut self, path: &Path, warnings: &[Warning]) -> io::Result<()> {
+        for warning in warnings {
             let place = format!("{}:{}", path.display(), warning.line());
             let text = format!(
                 "{WARNING}warning:{WARNING:#} {}",

@@ -1,0 +1,72 @@
+//! A move's text, on the stack.
+
+#![allow(unsafe_code)]
+
+use core::{fmt, ops::Deref};
+
+use crate::Square;
+
+/// A move in writing, held without allocation. It displays, compares and dereferences as a `str`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MoveText {
+    /// ASCII, and then zeros.
+    bytes: [u8; 16],
+    length: u8,
+}
+
+impl MoveText {
+    #[inline]
+    pub(super) fn new(text: &str) -> MoveText {
+        let mut new = MoveText { bytes: [0; 16], length: 0 };
+        text.chars().for_each(|symbol| new.push(symbol));
+        new
+    }
+
+    /// It has no branch, since the parts of a move's text cannot be predicted.
+    #[inline(always)]
+    pub(super) fn push_if(&mut self, is_wanted: bool, ascii: char) {
+        // Shifting keeps the text in registers. Bytes that were stored one by one are slow to read back.
+        let byte = u128::from((ascii as u8 & 0x7f) * u8::from(is_wanted));
+        self.bytes = (u128::from_le_bytes(self.bytes) | byte << (8 * self.length)).to_le_bytes();
+        self.length += u8::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, ascii: char) {
+        self.push_if(true, ascii);
+    }
+
+    #[inline(always)]
+    pub(super) fn push_square(&mut self, square: Square) {
+        self.push(square.file());
+        self.push((b'0' + square.rank()).into());
+    }
+}
+
+impl Deref for MoveText {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        // SAFETY: only `push_if` writes a byte, and it writes ASCII.
+        unsafe { str::from_utf8_unchecked(&self.bytes[..usize::from(self.length)]) }
+    }
+}
+
+impl PartialEq<&str> for MoveText {
+    fn eq(&self, other: &&str) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Display for MoveText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for MoveText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&**self, f)
+    }
+}

@@ -1,0 +1,88 @@
+//! A shortcut for the tokens that fill databases. It tests eight bytes at a time, with no branch on a
+//! token's length. Whatever it does not know is left to the [lexer](crate::token).
+
+use crate::word::is_first_number;
+
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+const HIGH_BITS: u64 = ONES << 7;
+
+pub(crate) enum Usual<'a> {
+    /// Such as `12.` or `1...`, but not the `1.` that may start a game.
+    Number,
+    /// Such as `Nxe5+`: a letter, and then letters, digits and `+`. Or castling. It cannot hold a result.
+    Word(&'a [u8]),
+    /// The text of an ASCII comment on one line.
+    Comment(&'a [u8]),
+}
+
+/// The high bit of each byte that is in a range of ASCII.
+#[inline(always)]
+fn within(bytes: u64, first: u8, last: u8) -> u64 {
+    let low = bytes & !HIGH_BITS;
+    let at_least = |least: u8| low + ONES * u64::from(0x80 - least);
+    at_least(first) & !at_least(last + 1) & !bytes & HIGH_BITS
+}
+
+#[inline(always)]
+fn equal_to(bytes: u64, byte: u8) -> u64 {
+    within(bytes, byte, byte)
+}
+
+#[inline(always)]
+fn letters(bytes: u64) -> u64 {
+    within(bytes | (ONES * 0x20), b'a', b'z')
+}
+
+/// The number of bytes before the first that lacks its high bit.
+#[inline(always)]
+fn leading(marks: u64) -> usize {
+    (!marks & HIGH_BITS).trailing_zeros() as usize / 8
+}
+
+/// Where the bytes that `mark` marks end, or `None` if that is too near the end of the text.
+#[inline(always)]
+fn run_end(text: &[u8], mut end: usize, mark: impl Fn(u64) -> u64) -> Option<usize> {
+    loop {
+        match leading(mark(u64::from_le_bytes(*text.get(end..)?.first_chunk()?))) {
+            8 => end += 8,
+            length => return Some(end + length),
+        }
+    }
+}
+
+/// The token of movetext after one space or line end, and the length of both.
+#[inline(always)]
+pub(crate) fn token(text: &[u8]) -> Option<(Usual<'_>, usize)> {
+    let is_blank = |byte| (byte == b' ') | (byte == b'\n');
+    let [_, ahead @ .., _] = text.first_chunk::<10>().filter(|head| is_blank(head[0]))?;
+    if ahead[0] == b'{' {
+        let end = run_end(text, 2, |bytes| within(bytes, b' ', b'z'))?;
+        return (text[end] == b'}').then(|| (Usual::Comment(&text[2..end]), end + 1));
+    }
+    let bytes = u64::from_le_bytes(*ahead);
+    let length = leading(within(bytes, b'!', b'~'));
+    let word = &ahead[..length];
+    let digits = within(bytes, b'0', b'9');
+    let (token, known) = match ahead[0] {
+        _ if !is_blank(text[1 + length]) => return None,
+        b'1'..=b'9' if word.ends_with(b".") && !is_first_number(word) => {
+            (Usual::Number, digits | equal_to(bytes, b'.'))
+        }
+        b'O' if matches!(word, b"O-O" | b"O-O-O") => return Some((Usual::Word(word), 1 + length)),
+        b'A'..=b'z' => (Usual::Word(word), digits | letters(bytes) | equal_to(bytes, b'+')),
+        _ => return None,
+    };
+    (leading(known) == length).then_some((token, 1 + length))
+}
+
+/// The name and the value of an ASCII tag with no escape, after one line end, and the length of all that.
+#[inline(always)]
+pub(crate) fn tag(text: &[u8]) -> Option<(&[u8], &[u8], usize)> {
+    let name_end = text.starts_with(b"\n[").then(|| run_end(text, 2, letters))??;
+    let start = name_end + 2;
+    let is_plain =
+        |bytes| within(bytes, b' ', b'~') & !equal_to(bytes, b'"') & !equal_to(bytes, b'\\');
+    let end = run_end(text, start, is_plain)?;
+    (name_end > 2 && text[name_end..].starts_with(b" \"") && text[end..].starts_with(b"\"]"))
+        .then(|| (&text[2..name_end], &text[start..end], end + 2))
+}
