@@ -72,7 +72,7 @@ step_install() {
     git -C repo add --all
     git -C repo -c user.name=ci -c user.email=ci@localhost commit --quiet --message "A copy"
 
-    (cd repo && cargo package --quiet --no-verify --locked --package=bitply{,-core,-debug,-game,-glue,-kernel,-perft,-pgn,-protocol,-text})
+    (cd repo && cargo package --quiet --no-verify --locked --package=bitply{,-core,-debug,-game,-glue,-kernel,-perft,-pgn,-protocol,-text,-uci})
     for archive in "$project"/target/package/*.crate; do tar -xzmf "$archive" -C crates; done
     for crate in crates/bitply-[a-z]*; do
         crate=$(basename "$crate")

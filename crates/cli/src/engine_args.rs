@@ -1,11 +1,14 @@
 //! The flags on how to talk to another engine.
 
-use std::time::Duration;
+use std::{fs::File, path::PathBuf, process, sync::Arc, time::Duration};
 
 use bitply_core::Variant;
-use bitply_debug::{Engine, Settings};
+use bitply_debug::{Engine, Settings, Slot};
 
-use crate::{failure::Failure, format::warn};
+use crate::{
+    failure::{Failure, INTERRUPTED_STATUS},
+    format::warn,
+};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -24,32 +27,48 @@ pub struct EngineArgs {
     /// Set a UCI option, such as Hash=16. May be given several times
     #[arg(long, value_name = "NAME=VALUE", requires = "engine", conflicts_with_all = ["script", "position_command"], value_parser = read_option)]
     option: Vec<(String, String)>,
+
+    /// Write each line that is sent to the program, or read from it, to this file
+    #[arg(long, value_name = "FILE", requires = "program")]
+    transcript: Option<PathBuf>,
 }
 
 impl EngineArgs {
-    /// Starts an engine, or prepares a script.
-    pub fn start(
-        &self,
-        command: &str,
-        is_script: bool,
-        variant: Variant,
-        usual_timeout: Duration,
-    ) -> Result<Engine, Failure> {
-        let settings = Settings {
+    /// From here on, Ctrl-C kills the program that these settings start, and then ends bitply.
+    pub fn settings(&self, variant: Variant) -> Result<Settings, Failure> {
+        let create = |path: &PathBuf| {
+            File::create(path).map_err(|error| {
+                Failure::new("write_failed", format!("{}: {error}", path.display()))
+            })
+        };
+        let slot = Slot::default();
+        let running = slot.clone();
+        let _ = ctrlc::set_handler(move || running.kill_then(|| process::exit(INTERRUPTED_STATUS)));
+        Ok(Settings {
             timeout: self.timeout,
             perft_command: self.perft_command.clone(),
             position_command: self.position_command.clone(),
             options: self.option.clone(),
             variant,
-        };
-        let engine = Engine::new(command, is_script, &settings, usual_timeout)?;
-        for (name, _) in self.option.iter().filter(|(name, _)| !engine.offers(name)) {
-            warn(&format!(
-                "the engine does not list an option named {name:?}; it was sent all the same"
-            ));
-        }
-        Ok(engine)
+            is_pseudo_legal: false,
+            transcript: self.transcript.as_ref().map(create).transpose()?.map(Arc::new),
+            slot,
+        })
     }
+}
+
+/// Starts an engine, or prepares a script.
+pub fn start(
+    command: &str,
+    is_script: bool,
+    settings: &Settings,
+    usual_timeout: Duration,
+) -> Result<Engine, Failure> {
+    let engine = Engine::new(command, is_script, settings, usual_timeout)?;
+    for doubt in engine.option_doubts() {
+        warn(&format!("{doubt}. It was sent all the same"));
+    }
+    Ok(engine)
 }
 
 /// The line that tells the user how the engine is asked for counts. A script has none.

@@ -12,6 +12,9 @@ use serde::Serialize;
 
 use crate::format::{BAD, json_line, printable};
 
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED_STATUS: i32 = 130;
+
 /// The end of a command that ran, as its exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {

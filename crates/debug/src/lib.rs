@@ -11,6 +11,7 @@ mod finder;
 mod positions;
 
 use bitply_perft::PerftError;
+pub use bitply_uci::Slot;
 pub use engine::{Divide, Engine, EngineError, Query, Settings, sent_fen};
 pub use finder::{Evidence, FaultFinder, Finding, Kind};
 pub use positions::{random_positions, tricky_positions};

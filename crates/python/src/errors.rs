@@ -8,6 +8,7 @@ use pyo3::{exceptions::PyOSError, prelude::*};
 
 pub mod class {
     pyo3::import_exception!(bitply._errors, BitplyError);
+    pyo3::import_exception!(bitply._errors, EngineError);
     pyo3::import_exception!(bitply._errors, FenError);
     pyo3::import_exception!(bitply._errors, MoveError);
     pyo3::import_exception!(bitply._errors, PerftError);

@@ -5,6 +5,7 @@
 mod batch;
 mod book;
 mod convert;
+mod engine;
 mod errors;
 mod game;
 mod interrupt;
@@ -34,6 +35,7 @@ mod _native {
             planes,
         },
         book::Book,
+        engine::Client,
         game::Game,
         journal::Journal,
         moves::Move,

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,9 @@ say = lambda text: print(text, flush=True)
 for line in sys.stdin:
     log.write(line)
     if line == "uci\\n":
-        say("option name Book File type string default <empty>\\nuciok")
+        say("option name Book File type string default <empty>")
+        say("option name Style type combo default Solid var Solid var Very Risky")
+        say("option name UCI_Variant type combo default chess var chess var Giveaway\\nuciok")
     elif line == "isready\\n":
         say("readyok")
     elif line.startswith("go"):
@@ -129,7 +132,7 @@ def test_an_option_cannot_become_a_command(log, options):
     with pytest.raises(EngineError) as raised:
         mock(log, "", options=options)
     assert raised.value.code == "bad_option"
-    assert log.read_text().splitlines()[1:] == ["uci"]
+    assert "setoption" not in log.read_text()
 
 
 def test_what_is_sent_and_read(log):
@@ -142,12 +145,15 @@ def test_what_is_sent_and_read(log):
         for text in ["0000", "d4"]:
             position.make(text)
         engine.play(position, white_clock=1.5, black_clock=2, white_increment=0, moves_to_go=3)
-    assert log.read_text().splitlines()[2:] == [
+    sent = log.read_text().splitlines()
+    assert sent[sent.index("ucinewgame") - 1 :] == [
         "setoption name Book File value my book.bin",
         "ucinewgame",
         "isready",
+        "isready",
         "position startpos moves e2e4",
         "go movetime 1",
+        "isready",
         "position fen rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 2 moves d2d4",
         "go wtime 1500 btime 2000 winc 0 movestogo 3",
         "quit",
@@ -157,29 +163,88 @@ def test_what_is_sent_and_read(log):
 @pytest.mark.parametrize(
     "at_go, limit, code, words",
     [
-        ("sys.exit('out of cheese')", "depth", "engine_died", "status 1.*out of cheese"),
+        ("sys.exit('out of cheese')", "depth", "engine_died", "1.*out of cheese"),
         ("time.sleep(600)", "depth", "engine_timeout", "isready"),
         ("while True: say('info nodes 1')", "seconds", "engine_timeout", "after its time"),
         ("say('bestmove e2e5')", "depth", "engine_illegal_move", "e2e5"),
         ("say('bestmove 0000')", "depth", "engine_illegal_move", "null"),
-        (
-            "say('info score cp 1 pv e2e4 e2e4\\nbestmove e2e4')",
-            "depth",
-            "engine_illegal_move",
-            "e2",
-        ),
+        ("say('error no network')", "depth", "engine_error", "no network"),
         ("say('bestmove e2e4')", "depth", "engine_no_score", "score"),
     ],
 )
 def test_a_faulty_engine_is_named_and_killed(log, at_go, limit, code, words):
-    engine = mock(log, at_go)
-    if code == "engine_timeout":
-        engine._timeout = 0.3
+    engine = mock(log, at_go, timeout=2 if code == "engine_timeout" else 10)
     with pytest.raises(EngineError, match=words) as raised:
         engine.analyse(Position(), **{limit: 1})
     assert raised.value.code == code
     with pytest.raises(EngineError, match="closed"):
         engine.play(Position(), depth=1)
+
+
+@pytest.mark.parametrize("nodes", [1, 30, 1000, 2500, 7000])
+@pytest.mark.parametrize("lines", [2, 7, 99])
+def test_a_search_that_is_cut_short_has_all_its_lines(stockfish, nodes, lines):
+    stockfish.new_game()
+    best, *others = found = stockfish.analyse("startpos", nodes=nodes, lines=lines)
+    assert len({line.moves[0] for line in found}) == len(found) == min(lines, 20)
+    assert others == sorted(others, key=lambda line: -line.score())
+    assert [line.rank for line in found] == list(range(1, len(found) + 1))
+    stockfish.new_game()
+    assert stockfish.analyse("startpos", nodes=nodes, lines=lines)[0].score() == best.score()
+
+
+def test_the_engines_choice_leads_and_a_bad_line_is_cut(log):
+    lines = "info score cp 9 pv d2d4\ninfo score cp 1 pv e2e4 e7e5 e4e5\ninfo score cp 5 pv c2c4"
+    late = "info depth 9 score cp 500 pv a2a3\nbestmove a2a3"
+    with mock(log, f"say({lines!r} + '\\nbestmove e2e4 ponder e7e5\\n' + {late!r})") as engine:
+        for _ in range(2):
+            move, ponder, line = engine.search("startpos", depth=1)
+            assert (move.uci, ponder.uci, line.moves, line.score()) == (
+                "e2e4",
+                "e7e5",
+                [move, ponder],
+                1,
+            )
+        with pytest.raises(EngineError, match="ignored root_moves"):
+            engine.play("startpos", depth=1, root_moves=["h4"])
+
+
+def test_names_are_spelt_as_the_engine_does_and_new_rules_start_a_new_game(log, tmp_path):
+    with mock(log, "say('bestmove e2e3'); print(os.getcwd(), file=log)", cwd=tmp_path) as engine:
+        engine.configure({"style": "very risky"})
+        engine.play(Position(variant="antichess"), depth=1)
+        (won,) = engine.analyse(Position("8/8/8/8/8/8/8/7k w", variant="antichess"), depth=1)
+        assert won.score() > 0 and won.evaluation.mate > 0
+    sent = log.read_text()
+    assert "name Style value Very Risky\n" in sent and "value Giveaway\nucinewgame\n" in sent
+    assert f"{tmp_path.resolve()}\n" in sent
+
+
+def test_a_line_has_the_engines_figures(stockfish):
+    stockfish.configure({"UCI_ShowWDL": True})
+    move, _, line = stockfish.search("startpos", depth=8, root_moves=["a3", "h2h3"])
+    assert move.uci in ("a2a3", "h2h3") and sum(line.wdl) == 1000 and line.seconds >= 0
+    assert min(line.nodes, line.nodes_per_second, line.selective_depth) > 0
+    assert stockfish.analyse("6k1/5ppp/8/8/8/8/8/R3K3 w", depth=5)[0].score(mate=1000) == 999
+    with pytest.raises(MoveError):
+        stockfish.play("startpos", depth=1, root_moves=["e5"])
+
+
+def test_leaving_an_analysis_stops_it(stockfish):
+    with stockfish.analysis("startpos", lines=2) as lines:
+        assert next(line for line in lines if line.depth == 5 and line.rank == 2).moves
+        with pytest.raises(EngineError, match="still in an analysis"):
+            stockfish.new_game()
+    assert list(lines) == []
+    with stockfish.analysis("kiwipete", depth=3) as lines:
+        assert [line.depth for line in lines][-1] == 3
+
+
+def test_threads_take_turns(stockfish):
+    fens = ["6k1/5ppp/8/8/8/8/8/R3K3 w", "r3k3/8/8/8/8/8/5PPP/6K1 b"] * 8
+    with ThreadPoolExecutor(4) as pool:
+        moves = pool.map(lambda fen: stockfish.play(fen, depth=5).uci, fens)
+    assert list(moves) == ["a1a8", "a8a1"] * 8
 
 
 def test_ctrl_c_kills_the_engine(log):
@@ -194,7 +259,7 @@ def test_an_engine_that_is_dropped_is_killed(log):
 
 
 def test_what_is_no_engine_is_refused():
-    with pytest.raises(EngineError, match="cannot start the engine 'no-such-engine'"):
+    with pytest.raises(EngineError, match="no-such-engine.* cannot be started"):
         Engine("no-such-engine")
     with pytest.raises(EngineError, match="did not send uciok"):
         Engine("cat", timeout=0.2)

@@ -31,7 +31,7 @@ impl Engine {
     }
 
     /// The illegal moves that the bug lets through.
-    fn extra_moves(&self, board: &Board) -> Vec<String> {
+    fn extra_moves(&self, board: &Board, depth: u32) -> Vec<String> {
         let position = &board.position;
         let mut extra = Vec::new();
         if self.has("pinned-en-passant") {
@@ -58,7 +58,7 @@ impl Engine {
             let moves = moves.filter(|&mv| pinned.contains(mv.from()) && !position.is_legal(mv));
             extra.extend(moves.map(|mv| position.uci(mv).to_string()));
         }
-        if self.has("no-legality") {
+        if self.has("no-legality") || self.has("pseudo-legal-leaves") && depth == 1 {
             let moves = position.pseudo_legal_moves(position.turn()).into_iter();
             let moves = moves.filter(|&mv| !position.is_legal(mv));
             extra.extend(moves.map(|mv| position.uci(mv).to_string()));
@@ -75,6 +75,9 @@ impl Engine {
 
     pub fn divide(&self, board: &mut Board, depth: u32) -> Vec<(String, u64)> {
         let mut moves = board.position.legal_moves().to_vec();
+        if self.has("separate-counter") && depth == 1 {
+            return vec![(String::new(), moves.len() as u64)];
+        }
         moves.retain(|mv| {
             !(self.has("no-underpromotion") && mv.promotion() == Some(PieceKind::BISHOP))
         });
@@ -91,7 +94,7 @@ impl Engine {
             moves.extend(moves.clone().into_iter().filter(|mv| mv.is_en_passant()));
         }
         let mut counts: Vec<_> =
-            self.extra_moves(board).into_iter().map(|text| (text, 1)).collect();
+            self.extra_moves(board, depth).into_iter().map(|text| (text, 1)).collect();
         for mv in moves {
             let below = |board: &Board| {
                 self.divide(&mut self.make(board, mv), depth - 1).iter().map(|entry| entry.1).sum()
@@ -118,9 +121,24 @@ impl Engine {
             setup.set_castling_rooks(Default::default());
         }
         let start = Board { position: setup.to_position().unwrap(), stale_rights: Vec::new() };
-        moves
-            .split_whitespace()
-            .fold(start, |board, text| self.make(&board, board.position.parse_move(text).unwrap()))
+        moves.split_whitespace().fold(start, |board, text| self.play(&board, text))
+    }
+
+    /// Plays a move of the `position` command.
+    fn play(&self, board: &Board, text: &str) -> Board {
+        let queens = text.len() == 5 && self.has("plays-queens");
+        let text = if queens { format!("{}q", &text[..4]) } else { text.into() };
+        let mv = board.position.parse_move(&text).unwrap();
+        let after = self.make(board, mv);
+        let mut setup = after.position.to_setup();
+        match mv.castling_rook() {
+            Some((from, to)) if self.has("leaves-rook") => {
+                setup.remove(to).put(from, board.position.piece_at(from).unwrap())
+            }
+            _ if self.has("forgets-en-passant") => setup.set_skipped_square(None),
+            _ => return after,
+        };
+        Board { position: setup.to_position().unwrap(), ..after }
     }
 
     /// The ways of failing outright, all set off by a position with a promotion.

@@ -36,6 +36,8 @@ impl Engine {
         };
         let mut board = self.read_board("startpos", "");
         let mut due: Vec<String> = Vec::new();
+        // Whether an `isready` that was sent before `uciok` is still to be dropped.
+        let mut is_deaf = false;
         println!("Faulty Engine 1.0");
         for line in io::stdin().lock().lines().map_while(Result::ok) {
             if is_console {
@@ -57,6 +59,9 @@ impl Engine {
                 let counted =
                     if self.has("takes-fen") { self.read_board(fen, "") } else { board.clone() };
                 self.report(counted, depth.parse().unwrap(), false);
+            } else if line.starts_with("perft ") && self.has("perft-depth") {
+                // It takes the number for some other argument, and counts to a depth of its own.
+                self.report(board.clone(), 3, false);
             } else if let Some(quirk) = line.strip_prefix("setoption name Quirk value ") {
                 self.quirks.push(quirk.into());
             } else if line.starts_with("go ") && self.has("searches") {
@@ -68,6 +73,13 @@ impl Engine {
                     "uci" if self.has("crazyhouse") => {
                         println!("option name UCI_Variant type combo var crazyhouse\nuciok")
                     }
+                    "uci" if self.has("late-uciok") => due.push("uciok".into()),
+                    "uci" if self.has("deaf-at-first") => {
+                        std::thread::sleep(Duration::from_millis(700));
+                        is_deaf = true;
+                        println!("uciok");
+                    }
+                    "isready" if is_deaf => is_deaf = false,
                     "uci" => println!("option name Quirk type string default none\nuciok"),
                     "ucinewgame" => self.quirks.push(line),
                     "isready" => {

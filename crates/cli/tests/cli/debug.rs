@@ -183,6 +183,9 @@ fn the_fen_reader_and_the_position_command_get_their_own_blame() {
         ("fen-drops-castling,total", "fen", "FEN reader takes the castling rights"),
         ("fen-drops-en-passant,total", "fen", "moves d7d5"),
         ("ignores-moves", "position_moves", "cannot play one"),
+        ("plays-queens", "position_moves", "plays a promotion"),
+        ("leaves-rook", "position_moves", "plays castling"),
+        ("forgets-en-passant,total", "position_moves", "plays a double push"),
     ] {
         let (status, found) = debug("--engine", quirks, &["--depth", "2"]);
         assert!(status == 1 && found["kind"] == kind, "{quirks}: {found}");
@@ -270,4 +273,53 @@ fn suite_skips_chess960_and_reports_each_position_once() {
     assert!(report["failures"][0]["depth"] == 1 && report["skipped"] == 4, "{report}");
     assert!(check("suite -").out.contains("Skipped 1 Chess960 position:"));
     assert_eq!(check("suite - --json --chess960").json()["skipped_chess960"], 0);
+}
+
+#[test]
+fn a_right_total_from_a_separate_counter_does_not_clear_the_generator() {
+    for style in ["bulk", "total"] {
+        let quirks = format!("no-underpromotion,separate-counter,{style}");
+        let (_, found) = debug("--engine", &quirks, &["--fen", "8/1P6/8/8/8/7k/8/K7 w"]);
+        assert!(found["kind"] == "missing_move" && found["move"] == "b7b8b", "{found}");
+        assert!(text(&found, "reason").contains("separate counter"), "{found}");
+        check_reproduces(&found);
+    }
+}
+
+#[test]
+fn a_pseudo_legal_last_ply_is_named_and_can_be_allowed_for() {
+    let hints = |bug| text(&debug("--engine", bug, &[]).1, "reason").contains("--pseudo-legal");
+    assert!(hints("pseudo-legal-leaves") && !hints("ignores-pins"));
+    let flags = ["--pseudo-legal", "--depth", "2"];
+    for quirks in ["pseudo-legal-leaves", "pseudo-legal-leaves,total"] {
+        let (status, found) = debug("--engine", quirks, &flags);
+        assert_eq!(status, 0, "{found}");
+    }
+    let (_, found) = debug("--engine", "pseudo-legal-leaves,no-underpromotion", &flags);
+    assert_eq!(found["move"], "b7b8b");
+    check_reproduces(&found);
+}
+
+#[test]
+fn a_script_takes_placeholders() {
+    let run = |arguments: &str| {
+        bitply(&["debug", "--script", &format!("{} {arguments}", faulty("fen-drops-en-passant"))])
+    };
+    assert!(run("{depth} {fen} {moves}").out.starts_with("FEN reader fault"));
+    assert!(run("{depth} {fen}").out.starts_with("Generator or FEN reader fault"));
+    assert!(run("{fen}").err.contains("needs both {depth} and {fen}"));
+}
+
+#[test]
+fn a_slow_handshake_is_waited_for_and_transcribed() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("transcript.txt");
+    for quirk in ["late-uciok", "deaf-at-first"] {
+        let flags = ["--depth", "1", "--progress", "--transcript", file.to_str().unwrap()];
+        let run = bitply(&[&["debug", "--engine", &faulty(quirk)], &flags[..]].concat());
+        assert!(run.status == 0 && run.out.contains("--random"), "{quirk}: {}", run.err);
+        assert!(run.err.starts_with("depth 1, position 1 of"), "{}", run.err);
+        let transcript = std::fs::read_to_string(&file).unwrap();
+        assert!(transcript.contains("> go perft 1\n") && transcript.contains("< e2e4: 1\n"));
+    }
 }

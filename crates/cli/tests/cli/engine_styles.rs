@@ -94,6 +94,7 @@ fn a_failure_quotes_the_engine_and_names_one_flag() {
     ] {
         let run = bitply(&["debug", "--engine", &faulty(quirks)]);
         assert!(run.status == 2 && run.err.contains(said), "{}", run.err);
+        assert!(run.err.contains("--script"), "{}", run.err);
         assert!(run.err.contains(flag) && !run.err.contains(other_flag), "{}", run.err);
     }
 }

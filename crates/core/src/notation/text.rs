@@ -10,14 +10,14 @@ use crate::Square;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MoveText {
     /// ASCII, and then zeros.
-    bytes: [u8; 16],
+    bytes: [u8; 15],
     length: u8,
 }
 
 impl MoveText {
     #[inline]
     pub(super) fn new(text: &str) -> MoveText {
-        let mut new = MoveText { bytes: [0; 16], length: 0 };
+        let mut new = MoveText { bytes: [0; 15], length: 0 };
         text.chars().for_each(|symbol| new.push(symbol));
         new
     }
@@ -25,9 +25,7 @@ impl MoveText {
     /// It has no branch, since the parts of a move's text cannot be predicted.
     #[inline(always)]
     pub(super) fn push_if(&mut self, is_wanted: bool, ascii: char) {
-        // Shifting keeps the text in registers. Bytes that were stored one by one are slow to read back.
-        let byte = u128::from((ascii as u8 & 0x7f) * u8::from(is_wanted));
-        self.bytes = (u128::from_le_bytes(self.bytes) | byte << (8 * self.length)).to_le_bytes();
+        self.bytes[usize::from(self.length)] = (ascii as u8 & 0x7f) * u8::from(is_wanted);
         self.length += u8::from(is_wanted);
     }
 

@@ -5,11 +5,9 @@
 
 use std::{process::ExitStatus, time::Duration};
 
-use super::{
-    Divide, EngineError, Query,
-    process::{End, Process},
-    program::Program,
-};
+use bitply_uci::{End, Failure, Process};
+
+use super::{Divide, EngineError, Query, program::Program};
 
 /// How long a console may take to start and to count a tiny tree, if it is to be kept running.
 const FIRST_ANSWER_PATIENCE: Duration = Duration::from_secs(2);
@@ -77,7 +75,7 @@ impl Console {
         let divide = divide.with_learned_layout(true_nodes);
         match self.usual_end.clone() {
             Some((status, complaint)) if !divide.has_counts() && !is_success(status) => {
-                Err(EngineError::Ended(status, complaint))
+                Err(Failure::Ended(status, complaint).into())
             }
             _ => Ok(divide),
         }
@@ -94,7 +92,7 @@ impl Console {
         if is_usual || is_success(status) {
             Ok(lines)
         } else {
-            Err(EngineError::Ended(status, complaint))
+            Err(Failure::Ended(status, complaint).into())
         }
     }
 }

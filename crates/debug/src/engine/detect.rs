@@ -1,15 +1,16 @@
 //! Finding the command that makes an engine count.
 //!
-//! Each command is tried on the start position at depth 2. Each gets a new process, because a
+//! Each command is tried on the start position at depths 2 and 3. Each try gets a new process, because a
 //! command that the engine does not know may crash it, or start a search that never ends.
 
 use std::time::{Duration, Instant};
+
+use bitply_uci::{Failure, Process, Streams};
 
 use super::{
     Divide, EngineError, Query,
     divide::is_complaint,
     flush::Flusher,
-    process::{Process, Streams},
     program::{Program, Protocol, USUAL_PERFT_COMMAND},
     uci::{LATE_ANSWER_PATIENCE, UNFLUSHED_SILENCE, Uci},
 };
@@ -21,12 +22,15 @@ const DIVIDE: &str = "divide {depth}";
 const COMMANDS: [&str; 5] =
     [USUAL_PERFT_COMMAND, PERFT, PERFT_WITH_FEN, "perft depth {depth}", DIVIDE];
 
-/// How long a running UCI engine may take over the 400 nodes.
+/// How long a running UCI engine may take over a tiny count.
 const UCI_LIMIT: Duration = Duration::from_secs(2);
 /// The same for a console. It has no handshake, so this includes its start.
 const CONSOLE_LIMIT: Duration = Duration::from_secs(5);
 /// The silence that ends an answer which already looks complete.
 const LAST_LINE_PATIENCE: Duration = Duration::from_millis(50);
+
+/// A command that counts more than so many times the true nodes is no perft, even one with a bug.
+const MOST_EXCESS: u128 = 4;
 
 /// What an engine did after one command.
 enum Outcome {
@@ -35,44 +39,67 @@ enum Outcome {
     Failed(String),
 }
 
-/// The command whose count is right. If none is right, the one that comes nearest: the engine may
-/// have a bug that shows even in the start position.
+/// The command whose counts are right at both depths. If none is, the one that comes nearest: the
+/// engine may have a bug that shows even in the start position.
 pub fn perft_command(program: &Program) -> Result<&'static str, EngineError> {
-    let probe = program.probe(2);
-    let true_nodes = probe.true_nodes();
-    let mut wrong_totals: Vec<(&str, u128)> = Vec::new();
+    let probes = [2, 3].map(|depth| program.probe(depth));
+    let truths = probes.each_ref().map(Query::true_nodes);
+    let mut near = Vec::new();
     let mut failures = Vec::new();
+    let mut has_perft = false;
     for command in COMMANDS {
-        if command == PERFT_WITH_FEN && wrong_totals.iter().all(|&(tried, _)| tried != PERFT) {
+        if command == PERFT_WITH_FEN && !has_perft {
             continue;
         }
-        match attempt(program, command, &probe)? {
-            Outcome::Counted(answer) if lists_start_moves(&answer, &probe) => return Ok(command),
-            Outcome::Counted(answer) if answer.nodes() == true_nodes => {
-                // A count for each move leads to a fault sooner than a total does.
-                let has_divide = command != DIVIDE
-                    && matches!(attempt(program, DIVIDE, &probe)?,
-                        Outcome::Counted(list) if list.has_moves() && list.nodes() == true_nodes);
-                return Ok(if has_divide { DIVIDE } else { command });
+        let typed = |depth| command.replace("{depth}", depth);
+        let shallow = match attempt(program, command, &probes[0])? {
+            Outcome::Counted(answer) => answer,
+            Outcome::Failed(words) => {
+                failures.push((typed("2"), words));
+                continue;
             }
-            Outcome::Counted(answer) => wrong_totals.push((command, answer.nodes())),
-            Outcome::Failed(words) => failures.push((command.replace("{depth}", "2"), words)),
+        };
+        has_perft |= command == PERFT;
+        if shallow.nodes() > MOST_EXCESS * truths[0] {
+            failures.push((
+                typed("2"),
+                format!("counted {} nodes, not {}", shallow.nodes(), truths[0]),
+            ));
+            continue;
         }
+        // A bug may crash the engine at depth 3.
+        let deep = match attempt(program, command, &probes[1])? {
+            Outcome::Counted(answer) => Some(answer.nodes()),
+            Outcome::Failed(_) => None,
+        };
+        if let Some(deep) =
+            deep.filter(|&deep| deep == shallow.nodes() || deep > MOST_EXCESS * truths[1])
+        {
+            failures.push((typed("3"), format!("counted {deep} nodes, not {}", truths[1])));
+            continue;
+        }
+        let errors = [
+            shallow.nodes().abs_diff(truths[0]),
+            deep.map_or(u128::MAX, |deep| deep.abs_diff(truths[1])),
+        ];
+        if errors == [0, 0] {
+            // A count for each move leads to a fault sooner than a total does.
+            let has_divide = !shallow.has_moves()
+                && command != DIVIDE
+                && matches!(attempt(program, DIVIDE, &probes[1])?,
+                    Outcome::Counted(list) if list.has_moves() && list.nodes() == truths[1]);
+            return Ok(if has_divide { DIVIDE } else { command });
+        }
+        near.push(((errors, !shallow.has_moves()), command));
     }
-    let nearest = wrong_totals.into_iter().min_by_key(|&(_, nodes)| nodes.abs_diff(true_nodes));
-    nearest.map(|(command, _)| command).ok_or(EngineError::NoPerftCommand(failures))
-}
-
-/// Whether the answer is a list of which most moves are legal in the start position.
-fn lists_start_moves(answer: &Divide, probe: &Query) -> bool {
-    let legal = answer.moves().filter(|(line, _)| probe.root.parse_move(&line.text).is_ok());
-    2 * legal.count() > answer.moves().count()
+    let nearest = near.into_iter().min_by_key(|&(distance, _)| distance);
+    nearest.map(|(_, command)| command).ok_or(EngineError::NoPerftCommand(failures))
 }
 
 fn attempt(program: &Program, command: &str, probe: &Query) -> Result<Outcome, EngineError> {
     let mut program = program.clone();
     program.perft_command = command.into();
-    program.streams = Streams::Both;
+    program.launch.streams = Streams::Both;
     let is_uci = program.protocol == Protocol::Uci;
     let mut process = if is_uci {
         Uci::default().take_process(&program, &probe.root)?
@@ -126,9 +153,9 @@ fn listen(process: &mut Process, probe: &Query, limit: Duration) -> Outcome {
             }
             Ok(None) => break,
             // A console was told to quit.
-            Err(EngineError::Ended(Some(status), _)) if status.success() => break,
+            Err(Failure::Ended(Some(status), _)) if status.success() => break,
             Err(error) => {
-                failure = Some(error);
+                failure = Some(EngineError::from(error));
                 break;
             }
         }

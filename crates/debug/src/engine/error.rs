@@ -1,24 +1,28 @@
 //! How a program fails to answer.
 
-use std::{fmt, process::ExitStatus, time::Duration};
+use std::fmt;
 
-use bitply_core::Variant;
+use bitply_uci::{Failure, LacksVariant};
+
+const SCRIPT_ADVICE: &str =
+    "If it takes its request as arguments, use --script, as in --script \"./perft {depth} {fen}\"";
 
 pub enum EngineError {
-    CannotStart(String),
-    /// With its status if it has exited, and the end of its standard error.
-    Ended(Option<ExitStatus>, String),
-    Hung(Duration),
-    Flooded(&'static str),
+    Process(Failure),
     Nonsense(String),
-    /// With whether it has the option `UCI_Variant` at all.
-    LacksVariant(Variant, bool),
+    LacksVariant(LacksVariant),
     /// With the line that was not understood.
     Unreadable(Option<String>),
     /// With how the handshake failed, and the last line that the program printed.
-    NotUci(Box<EngineError>, Option<String>),
+    NotUci(Failure, Option<String>),
     /// With each command that was tried, and what came of it.
     NoPerftCommand(Vec<(String, String)>),
+}
+
+impl From<Failure> for EngineError {
+    fn from(failure: Failure) -> EngineError {
+        EngineError::Process(failure)
+    }
 }
 
 impl EngineError {
@@ -28,10 +32,7 @@ impl EngineError {
 
     pub fn code(&self) -> &'static str {
         match self {
-            EngineError::CannotStart(_) => "engine_not_started",
-            EngineError::Ended(..) => "engine_died",
-            EngineError::Hung(_) => "engine_timeout",
-            EngineError::Flooded(_) => "engine_flood",
+            EngineError::Process(failure) => failure.code(),
             EngineError::LacksVariant(..) => "unsupported_variant",
             EngineError::NotUci(cause, _) => cause.code(),
             EngineError::Nonsense(_)
@@ -44,35 +45,27 @@ impl EngineError {
 impl fmt::Display for EngineError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            EngineError::CannotStart(cause) => write!(f, "cannot be started: {cause}"),
-            EngineError::Ended(status, complaint) => {
-                match status {
-                    Some(status) => write!(f, "died ({status})")?,
-                    None => write!(f, "closed its output")?,
-                }
-                if complaint.is_empty() { Ok(()) } else { write!(f, ", saying {complaint:?}") }
-            }
-            EngineError::Hung(timeout) => {
+            EngineError::Process(Failure::Hung(timeout)) => {
                 write!(f, "gave no full answer within the --timeout of {timeout:?}")
             }
-            EngineError::Flooded(what) => write!(f, "flooded its output with {what}"),
-            EngineError::LacksVariant(variant, true) => {
+            EngineError::Process(failure) => failure.fmt(f),
+            EngineError::LacksVariant(LacksVariant { variant, has_option: true }) => {
                 write!(f, "does not offer {variant} in its option UCI_Variant")
             }
-            EngineError::LacksVariant(variant, false) => {
+            EngineError::LacksVariant(LacksVariant { variant, .. }) => {
                 write!(f, "has no option UCI_Variant, so it cannot be told to play {variant}")
             }
             EngineError::NotUci(cause, last_line) => {
-                write!(f, "did not answer \"uci\" and \"isready\" with \"readyok\". ")?;
-                match (&**cause, last_line) {
-                    (EngineError::Hung(_), Some(line)) => write!(f, "It said {line:?}")?,
-                    (EngineError::Hung(wait), None) => write!(f, "It said nothing in {wait:?}")?,
+                write!(f, "did not answer \"uci\" with \"uciok\". ")?;
+                match (cause, last_line) {
+                    (Failure::Hung(_), Some(line)) => write!(f, "It said {line:?}")?,
+                    (Failure::Hung(wait), None) => write!(f, "It said nothing in {wait:?}")?,
                     _ => write!(f, "It {cause}")?,
                 }
                 write!(
                     f,
                     ". If it is not a UCI engine, pass the command that gives it a position, as in \
-                     --position-command \"setboard {{fen}}\""
+                     --position-command \"setboard {{fen}}\". {SCRIPT_ADVICE}"
                 )
             }
             EngineError::NoPerftCommand(attempts) => {
@@ -80,7 +73,10 @@ impl fmt::Display for EngineError {
                 for (command, outcome) in attempts {
                     write!(f, "After {command:?} it {outcome}. ")?;
                 }
-                write!(f, "Pass its own command, as in --perft-command \"count {{depth}}\"")
+                write!(
+                    f,
+                    "Pass its own command, as in --perft-command \"count {{depth}}\". {SCRIPT_ADVICE}"
+                )
             }
             EngineError::Nonsense(what) => write!(f, "makes no sense: {what}"),
             EngineError::Unreadable(line) => {

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{EngineError, process::Process};
+use bitply_uci::{Failure, Process};
 
 pub struct Flusher {
     started: Instant,
@@ -30,7 +30,7 @@ impl Flusher {
         &mut self,
         process: &mut Process,
         patience: Duration,
-    ) -> Result<Option<String>, EngineError> {
+    ) -> Result<Option<String>, Failure> {
         let called = Instant::now();
         while let Some(left) = patience.checked_sub(called.elapsed()) {
             // The pauses grow, so a long count is asked only a few hundred times.

@@ -5,7 +5,6 @@ mod detect;
 mod divide;
 mod error;
 mod flush;
-mod process;
 mod program;
 mod query;
 mod shell;
@@ -13,13 +12,13 @@ mod uci;
 
 use std::time::{Duration, Instant};
 
+use bitply_uci::{Failure, Streams};
 use console::Console;
 pub use divide::{Divide, MoveLine};
 pub use error::EngineError;
-use process::Streams;
 pub use program::Settings;
 use program::{Program, Protocol};
-pub use query::{Query, sent_fen};
+pub use query::{Query, plain_count, sent_fen};
 use uci::Uci;
 
 use crate::Error;
@@ -105,7 +104,7 @@ impl Engine {
                     lines.iter().for_each(|line| divide.take_in(line));
                     Ok(divide)
                 }
-                (_, (status, complaint)) => Err(EngineError::Ended(status, complaint)),
+                (_, (status, complaint)) => Err(Failure::Ended(status, complaint).into()),
             },
         }
     }
@@ -124,18 +123,18 @@ impl Engine {
     /// Standard error often holds a log. We read it only if it has counts that standard output lacks.
     fn learn_streams(&mut self, query: &Query) -> Result<Divide, EngineError> {
         let usual = self.learn_ending(query)?;
-        if usual.has_moves() || self.program.streams == Streams::Both {
+        if usual.has_moves() || self.program.launch.streams == Streams::Both {
             return Ok(usual);
         }
         self.stop();
-        self.program.streams = Streams::Both;
+        self.program.launch.streams = Streams::Both;
         if let Ok(both) = self.learn_ending(query)
             && (!usual.has_counts() || both.has_moves() && both.sum() == usual.nodes())
         {
             return Ok(both);
         }
         self.stop();
-        self.program.streams = Streams::Output;
+        self.program.launch.streams = Streams::Output;
         self.learn_ending(query)
     }
 
@@ -154,7 +153,21 @@ impl Engine {
 
     /// Whether the engine listed a UCI option of this name.
     pub fn offers(&self, option: &str) -> bool {
-        matches!(&self.driver, Driver::Uci(uci) if uci.offers(option))
+        matches!(&self.driver, Driver::Uci(uci) if uci.greeting.offers(option))
+    }
+
+    /// Why the engine may ignore some of the user's options.
+    pub fn option_doubts(&self) -> Vec<String> {
+        let Driver::Uci(uci) = &self.driver else { return Vec::new() };
+        self.program
+            .options()
+            .filter_map(|(name, value)| uci.greeting.set(name, value).err())
+            .collect()
+    }
+
+    /// Whether the engine's last ply counts pseudo-legal moves.
+    pub fn is_pseudo_legal(&self) -> bool {
+        self.program.settings.is_pseudo_legal
     }
 
     /// Whether the program is given moves to make, and not only the FEN after them.
@@ -177,7 +190,7 @@ impl Engine {
         let command = &self.program.command;
         let request = self.program.request(query).join("; ");
         let message = match error {
-            EngineError::CannotStart(_)
+            EngineError::Process(Failure::CannotStart(_))
             | EngineError::LacksVariant(..)
             | EngineError::NotUci(..) => {
                 format!("{command:?} {error}")
@@ -193,8 +206,10 @@ impl Engine {
 
     /// What to type into a newly started engine, or the script's command line.
     pub fn transcript(&self, query: &Query) -> Vec<String> {
-        let is_uci = self.program.protocol == Protocol::Uci;
-        let opening = is_uci.then(|| uci::opening(&self.program, &query.root));
+        let opening = match &self.driver {
+            Driver::Uci(uci) => Some(uci.opening(&self.program, &query.root)),
+            _ => None,
+        };
         [opening.unwrap_or_default(), self.program.request(query)].concat()
     }
 

@@ -1,17 +1,14 @@
 //! How a program is started, and what it is told.
 
-use std::{env, time::Duration};
+use std::{env, fs::File, sync::Arc, time::Duration};
 
 use bitply_core::Variant;
+use bitply_uci::{Failure, Launch, Process, Slot};
 
-use super::{
-    Divide, EngineError, Query,
-    divide::Layout,
-    process::{self, Process, Streams},
-    sent_fen, shell,
-};
+use super::{Divide, EngineError, Query, divide::Layout, sent_fen, shell};
 
 pub const USUAL_PERFT_COMMAND: &str = "go perft {depth}";
+const PLACEHOLDERS: [&str; 3] = ["{depth}", "{fen}", "{moves}"];
 /// An answer that takes longer than this may not fit the default `--timeout` of `bitply debug`.
 const SLOW_ANSWER: Duration = Duration::from_secs(5);
 
@@ -27,6 +24,11 @@ pub struct Settings {
     /// UCI options, as names and values.
     pub options: Vec<(String, String)>,
     pub variant: Variant,
+    /// Whether the program's last ply counts pseudo-legal moves.
+    pub is_pseudo_legal: bool,
+    pub transcript: Option<Arc<File>>,
+    /// Where the running program is kept.
+    pub slot: Slot,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,8 +45,7 @@ pub struct Program {
     pub protocol: Protocol,
     pub command: String,
     pub perft_command: String,
-    pub streams: Streams,
-    pub timeout: Duration,
+    pub launch: Launch,
     pub settings: Settings,
     words: Vec<String>,
     /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
@@ -63,14 +64,31 @@ impl Program {
             Some(_) => Protocol::Console,
             None => Protocol::Uci,
         };
+        let words = shell::words(command)?;
+        let [has_depth, has_fen, has_moves] =
+            PLACEHOLDERS.map(|name| words.iter().any(|word| word.contains(name)));
+        if is_script && (has_depth != has_fen || has_moves && !has_fen) {
+            return Err(Failure::CannotStart(
+                "it needs both {depth} and {fen}, or no placeholder".into(),
+            )
+            .into());
+        }
+        let launch = Launch {
+            words: words.iter().map(Into::into).collect(),
+            timeout: settings.timeout.unwrap_or(usual_timeout),
+            slot: settings.slot.clone(),
+            transcript: settings.transcript.clone(),
+            ..Launch::default()
+        };
+        // perftree's arguments.
+        let usual = PLACEHOLDERS.into_iter().filter(|_| is_script && !has_fen).map(String::from);
         Ok(Program {
             protocol,
             command: command.into(),
             perft_command: settings.perft_command.as_deref().unwrap_or(USUAL_PERFT_COMMAND).into(),
-            streams: Streams::Output,
-            timeout: settings.timeout.unwrap_or(usual_timeout),
+            launch,
             settings: settings.clone(),
-            words: process::words(command)?,
+            words: words.into_iter().chain(usual).collect(),
             layouts: [None, None],
         })
     }
@@ -93,23 +111,43 @@ impl Program {
         Divide::with_layout(depth, self.layouts[usize::from(depth > 1)].clone().unwrap_or_default())
     }
 
+    /// The user's UCI options. A button has no value.
+    pub fn options(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let options = self.settings.options.iter();
+        options.map(|(name, value)| (&**name, Some(&**value).filter(|value| !value.is_empty())))
+    }
+
     pub fn is_sent_moves(&self) -> bool {
-        self.protocol != Protocol::Console && !self.perft_command.contains("{fen}")
+        match self.protocol {
+            Protocol::Uci => !self.perft_command.contains("{fen}"),
+            Protocol::Console => false,
+            Protocol::Script => self.words.iter().any(|word| word.contains("{moves}")),
+        }
     }
 
-    pub fn start(&self) -> Result<Process, EngineError> {
-        Process::start(&self.words, self.streams, self.timeout)
+    pub fn start(&self) -> Result<Process, Failure> {
+        Process::start(&self.launch)
     }
 
-    pub fn start_script(&self, query: &Query) -> Result<Process, EngineError> {
-        Process::start(&self.script_words(query), self.streams, self.timeout)
+    pub fn start_script(&self, query: &Query) -> Result<Process, Failure> {
+        let words = self.script_words(query).into_iter().map(Into::into).collect();
+        Process::start(&Launch { words, ..self.launch.clone() })
     }
 
     fn script_words(&self, query: &Query) -> Vec<String> {
-        let mut words = self.words.clone();
-        words.extend([query.depth.to_string(), sent_fen(&query.root)]);
-        words.extend((!query.moves.is_empty()).then(|| query.move_texts()));
-        words
+        let query = if self.is_sent_moves() { query.clone() } else { query.by_fen() };
+        let values = [query.depth.to_string(), sent_fen(&query.root), query.move_texts()];
+        let fill = |word: &String| {
+            PLACEHOLDERS
+                .iter()
+                .zip(&values)
+                .fold(word.clone(), |word, (name, value)| word.replace(name, value))
+        };
+        self.words
+            .iter()
+            .filter(|&word| word != "{moves}" || !query.moves.is_empty())
+            .map(fill)
+            .collect()
     }
 
     /// The lines that ask for a count, or the script's command line.
@@ -137,7 +175,7 @@ impl Program {
             settings.position_command.clone().map(|command| ("--position-command", command)),
             names_perft_command.then(|| ("--perft-command", self.perft_command.clone())),
             (settings.timeout.is_some() || slowest_answer > SLOW_ANSWER)
-                .then(|| ("--timeout", self.timeout.as_secs_f64().to_string())),
+                .then(|| ("--timeout", self.launch.timeout.as_secs_f64().to_string())),
             (query.root.variant() != Variant::Chess)
                 .then(|| ("--variant", query.root.variant().to_string())),
             Some(("--fen", sent_fen(&query.root))),
@@ -152,6 +190,7 @@ impl Program {
         let flags = flags.into_iter().flatten().chain(options);
         words.extend(flags.flat_map(|(flag, value)| [flag.into(), value]));
         words.extend(query.root.is_chess960().then(|| "--chess960".into()));
+        words.extend(settings.is_pseudo_legal.then(|| "--pseudo-legal".into()));
         shell::line(&words)
     }
 }

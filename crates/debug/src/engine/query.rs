@@ -46,26 +46,13 @@ impl Query {
 
     /// The true count, by the plain move list. Only for the tiny counts of the start position.
     pub(super) fn true_nodes(&self) -> u128 {
-        if self.depth == 0 {
-            return 1;
-        }
-        let moves = self.position().legal_moves().into_iter();
-        moves.map(|mv| self.child(mv, String::new()).true_nodes()).sum()
+        plain_count(&self.position(), self.depth, Position::legal_move_count)
     }
 
     /// The UCI command that sets the position.
     pub fn position_command(&self) -> String {
-        let root = if self.names_startpos {
-            "startpos".into()
-        } else {
-            format!("fen {}", sent_fen(&self.root))
-        };
-        let moves = if self.moves.is_empty() {
-            String::new()
-        } else {
-            format!(" moves {}", self.move_texts())
-        };
-        format!("position {root}{moves}")
+        let fen = (!self.names_startpos).then(|| sent_fen(&self.root));
+        bitply_uci::position_command(fen.as_deref(), &self.move_texts())
     }
 
     pub fn move_texts(&self) -> String {
@@ -78,4 +65,17 @@ impl Query {
 pub fn sent_fen(position: &Position) -> String {
     let fen = position.fen().with_skipped_square();
     if position.is_chess960() { fen.with_castling_files() } else { fen }.to_string()
+}
+
+/// A perft whose last ply has so many moves as `leaves` says.
+pub fn plain_count(position: &Position, depth: u32, leaves: fn(&Position) -> usize) -> u128 {
+    match depth {
+        0 => 1,
+        1 => leaves(position) as u128,
+        _ => position
+            .legal_moves()
+            .iter()
+            .map(|&mv| plain_count(&position.after(mv), depth - 1, leaves))
+            .sum(),
+    }
 }

@@ -1,4 +1,21 @@
-//! Command lines that a user can paste into a shell.
+//! Command lines, as a user types them and can paste them into a shell.
+
+use std::path::Path;
+
+use bitply_uci::Failure;
+
+/// Splits a command as a shell would, though none runs it. A path to a file is taken whole.
+pub fn words(command: &str) -> Result<Vec<String>, Failure> {
+    let escaped = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
+    let words = if Path::new(command).is_file() {
+        Some(vec![command.into()])
+    } else {
+        shlex::split(&escaped)
+    };
+    words
+        .filter(|words| !words.is_empty())
+        .ok_or(Failure::CannotStart("it is empty, or has an unclosed quote".into()))
+}
 
 /// The words, quoted so that the shell passes each one on unchanged.
 pub fn line(words: &[String]) -> String {

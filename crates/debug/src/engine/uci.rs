@@ -2,12 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use bitply_core::{Position, Ruleset, Variant};
+use bitply_core::Position;
+use bitply_uci::{Failure, Greeting, NEW_GAME, Process, set_option, settle};
 
-use super::{
-    Divide, EngineError, Query, divide::is_complaint, flush::Flusher, process::Process,
-    program::Program,
-};
+use super::{Divide, EngineError, Query, divide::is_complaint, flush::Flusher, program::Program};
 
 /// How long an engine that said `readyok` may still take over a tiny count.
 pub const LATE_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
@@ -15,7 +13,7 @@ pub const LATE_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
 pub const UNFLUSHED_SILENCE: Duration = Duration::from_millis(100);
 /// How long an engine may take to start, unless the user set a timeout.
 const START_PATIENCE: Duration = Duration::from_secs(10);
-/// How long we still wait for `readyok` once a program has complained of both `uci` and `isready`.
+/// How long we still wait for `uciok` once a program has complained of both `uci` and `isready`.
 const COMPLAINT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// What shows that a count is over.
@@ -29,10 +27,9 @@ enum Ending {
 pub struct Uci {
     /// `None` after a failure. The next request then starts the engine again.
     process: Option<Process>,
-    /// The rules that the running engine has been told to play.
-    ruleset: Ruleset,
-    /// The engine's `option` lines, from the name on.
-    options: Vec<String>,
+    /// As the engine starts, and with the rules that the running one has been told to play.
+    pub greeting: Greeting,
+    told: Greeting,
     /// At depth 1, and deeper. They differ in an engine that counts the last ply in bulk.
     endings: [Option<Ending>; 2],
     needs_flushing: bool,
@@ -43,57 +40,43 @@ impl Uci {
         self.process = None;
     }
 
-    pub fn offers(&self, name: &str) -> bool {
-        self.option(name).is_some()
-    }
-
-    /// What follows the name in an option's line, such as `type check default false`.
-    fn option(&self, name: &str) -> Option<&str> {
-        let mut options = self.options.iter().filter_map(|line| line.split_once(" type "));
-        options.find(|(offered, _)| offered.trim().eq_ignore_ascii_case(name)).map(|(_, rest)| rest)
-    }
-
     /// The running engine, set to the rules of `root`, with its output read up to a `readyok`.
     pub fn take_process(
         &mut self,
         program: &Program,
         root: &Position,
     ) -> Result<Process, EngineError> {
-        let mut commands = Vec::new();
-        let mut process = match self.process.take() {
-            Some(process) => process,
+        let (mut process, is_new) = match self.process.take() {
+            Some(process) => (process, false),
             None => {
                 let mut process = program.start()?;
-                self.options = handshake(&mut process, program)?;
-                self.ruleset = Ruleset::default();
-                commands.extend(user_options(program));
-                commands.push(NEW_GAME.into());
-                process
+                self.greeting = greet(&mut process, program)?;
+                (process, true)
             }
         };
-        self.check_variant(root.variant())?;
-        let changes = rule_changes(self.ruleset, root);
-        self.ruleset = root.ruleset();
-        if !changes.is_empty() {
-            commands.retain(|command| command != NEW_GAME);
-            commands.extend(changes.into_iter().chain([NEW_GAME.into()]));
-        }
+        let mut rules = if is_new { self.greeting.clone() } else { self.told.clone() };
+        let changes = rules.change_rules(root.ruleset()).map_err(EngineError::LacksVariant)?;
+        self.told = rules;
+        let commands = if is_new { self.first_commands(program, changes) } else { changes };
         if !commands.is_empty() {
             settle(&mut process, &commands)?;
         }
         Ok(process)
     }
 
-    /// An engine ignores a variant that it does not know, and would go on with standard chess.
-    fn check_variant(&self, variant: Variant) -> Result<(), EngineError> {
-        let option = self.option("UCI_Variant");
-        let words: Vec<_> = option.unwrap_or_default().split_whitespace().collect();
-        if variant == Variant::Chess || words.windows(2).any(|pair| pair == ["var", variant.name()])
-        {
-            Ok(())
-        } else {
-            Err(EngineError::LacksVariant(variant, option.is_some()))
-        }
+    /// An option is sent even if the engine does not list it.
+    fn first_commands(&self, program: &Program, rule_changes: Vec<String>) -> Vec<String> {
+        let set = |(name, value)| {
+            self.greeting.set(name, value).unwrap_or_else(|_| set_option(name, value))
+        };
+        let new_game = rule_changes.is_empty().then(|| NEW_GAME.into());
+        program.options().map(set).chain(rule_changes).chain(new_game).collect()
+    }
+
+    /// The commands that a newly started engine gets before it is asked about `root`.
+    pub fn opening(&self, program: &Program, root: &Position) -> Vec<String> {
+        let changes = self.greeting.clone().change_rules(root.ruleset()).unwrap_or_default();
+        [vec!["uci".into()], self.first_commands(program, changes)].concat()
     }
 
     pub fn divide(&mut self, program: &Program, query: &Query) -> Result<Divide, EngineError> {
@@ -104,12 +87,12 @@ impl Uci {
         let mut flusher = Flusher::new(if self.needs_flushing {
             Duration::from_millis(1)
         } else {
-            Duration::MAX
+            UNFLUSHED_SILENCE
         });
         if let Some(Ending::Total { may_be_loose }) = ending {
             while !divide.has_total(may_be_loose) {
-                let line = flusher.line_within(&mut process, program.timeout)?;
-                take_in(&mut divide, &line.ok_or(EngineError::Hung(program.timeout))?)?;
+                let line = flusher.line_within(&mut process, program.launch.timeout)?;
+                take_in(&mut divide, &line.ok_or(Failure::Hung(program.launch.timeout))?)?;
             }
         }
         // Moves may follow the total.
@@ -167,70 +150,22 @@ impl Uci {
     }
 }
 
-const NEW_GAME: &str = "ucinewgame";
-
-/// The commands that a newly started engine gets before it is asked about `root`.
-pub fn opening(program: &Program, root: &Position) -> Vec<String> {
-    let options = user_options(program).chain(rule_changes(Ruleset::default(), root));
-    ["uci".into()].into_iter().chain(options).chain([NEW_GAME.into()]).collect()
-}
-
-fn user_options(program: &Program) -> impl Iterator<Item = String> {
-    program.settings.options.iter().map(|(name, value)| match value.as_str() {
-        // A button takes no value.
-        "" => format!("setoption name {name}"),
-        _ => format!("setoption name {name} value {value}"),
-    })
-}
-
-/// The commands that change an engine's rules to those of `root`.
-fn rule_changes(told: Ruleset, root: &Position) -> Vec<String> {
-    let variant = (told.variant() != root.variant())
-        .then(|| format!("setoption name UCI_Variant value {}", root.variant()));
-    let chess960 = (told.is_chess960() != root.is_chess960())
-        .then(|| format!("setoption name UCI_Chess960 value {}", root.is_chess960()));
-    variant.into_iter().chain(chess960).collect()
-}
-
-/// Sends `uci` and `isready`, and returns the `option` lines that come before `readyok`.
-fn handshake(process: &mut Process, program: &Program) -> Result<Vec<String>, EngineError> {
-    process.ask(&["uci".into(), "isready".into()]);
+/// The handshake, which gives up early on a program that complains of it.
+fn greet(process: &mut Process, program: &Program) -> Result<Greeting, EngineError> {
     let started = Instant::now();
-    let mut limit = program.settings.timeout.unwrap_or(START_PATIENCE);
-    let mut options = Vec::new();
+    let given = program.settings.timeout;
+    let mut limit = given.unwrap_or(START_PATIENCE);
     let mut last_line = None;
     let mut complaints = 0;
-    let mut speaks_uci = false;
-    let failure = loop {
-        let line = match process.line_within(limit.saturating_sub(started.elapsed())) {
-            Ok(Some(line)) if line == "readyok" => return Ok(options),
-            Ok(Some(line)) => line,
-            Ok(None) => break EngineError::Hung(limit),
-            Err(error) => break error,
-        };
-        if let Some(option) = line.strip_prefix("option name ") {
-            options.push(option.into());
-        } else if line == "uciok" {
-            // The program does speak UCI, so it may take as long as any answer to get ready.
-            limit = program.timeout;
-            speaks_uci = true;
-        } else if !speaks_uci && is_complaint(&line) {
-            complaints += 1;
-            if complaints == 2 && program.settings.timeout.is_none() {
-                limit = limit.min(started.elapsed() + COMPLAINT_PATIENCE);
-            }
+    let greeting = Greeting::exchange(process, limit, |line| {
+        complaints += u32::from(!line.starts_with("option ") && is_complaint(line));
+        if complaints == 2 && given.is_none() {
+            limit = limit.min(started.elapsed() + COMPLAINT_PATIENCE);
         }
-        last_line = (!line.is_empty()).then(|| format!("{line:.120}")).or(last_line);
-    };
-    Err(EngineError::NotUci(Box::new(failure), last_line))
-}
-
-/// Sends the commands, and reads up to `readyok`.
-fn settle(process: &mut Process, commands: &[String]) -> Result<(), EngineError> {
-    process.ask(commands);
-    process.tell("isready");
-    while process.line()? != "readyok" {}
-    Ok(())
+        last_line = (!line.is_empty()).then(|| format!("{line:.120}")).or(last_line.take());
+        limit
+    });
+    greeting.map_err(|failure| EngineError::NotUci(failure, last_line))
 }
 
 fn take_in(divide: &mut Divide, line: &str) -> Result<(), EngineError> {

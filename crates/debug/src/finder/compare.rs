@@ -41,7 +41,12 @@ impl<'a> List<'a> {
         for (line, quote) in theirs.moves() {
             let repeats = theirs.moves().filter(|(other, _)| other.text == line.text).count();
             let queening = (repeats == 1).then(|| bare_promotion(position, line, ours)).flatten();
-            match queening.map_or_else(|| position.parse_move(&line.text), Ok) {
+            // With `--pseudo-legal`, an illegal move may be expected.
+            let expected =
+                || ours.iter().map(|&(mv, _)| mv).find(|&mv| position.uci(mv) == &*line.text);
+            let read =
+                || position.parse_move(&line.text).or_else(|refusal| expected().ok_or(refusal));
+            match queening.map_or_else(read, Ok) {
                 Ok(mv) if list.legal.iter().all(|&(listed, ..)| listed != mv) => {
                     list.legal.push((mv, line, quote));
                 }

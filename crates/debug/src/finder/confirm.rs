@@ -91,7 +91,8 @@ impl FaultFinder<'_> {
     fn misspelled_moves(&mut self, repro: &Query) -> Result<Option<String>, Error> {
         let position = repro.position();
         for depth in [repro.depth, 2, 3] {
-            let expected = self.counter.count(&position, depth, &Progress::new())?;
+            let expected =
+                self.expected(&position, depth)?.iter().map(|&(_, nodes)| nodes).sum::<u128>();
             if self.engine.divide(&repro.at_depth(depth))?.nodes() != expected {
                 return Ok(None);
             }

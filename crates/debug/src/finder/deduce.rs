@@ -5,7 +5,7 @@ use std::{cmp::Ordering, iter};
 use bitply_core::{Move, Position, Square};
 use bitply_perft::Progress;
 
-use super::{FaultFinder, finding::WrongMove};
+use super::{Evidence, FaultFinder, Finding, Kind, finding::WrongMove};
 use crate::{Error, engine::Query};
 
 /// The most sets of missing moves that are tried.
@@ -15,17 +15,56 @@ const MAX_NODES: u128 = 300_000;
 /// A set must explain the shortfall at both these depths, since one match could be chance.
 const PROVING_DEPTHS: [u32; 2] = [2, 3];
 const MAX_DEPTH: u32 = 5;
+/// The most missing moves that are looked for when no total tells their number.
+const MOST_UNSEEN: u128 = 4;
 
 impl FaultFinder<'_> {
     /// The wrong moves of a position in which the engine counts `actual` moves. Empty if the totals
     /// do not show them.
     pub(super) fn deduce(&mut self, position: &Position, actual: u128) -> Vec<WrongMove> {
+        if self.engine.is_pseudo_legal() {
+            return Vec::new();
+        }
         // We already know that the count is wrong. If the engine fails now, we report that without a move.
         if let Ok(Some(moves)) = self.special_moves(position, actual) {
             return moves;
         }
         let missing = self.missing_moves(position, actual).ok().flatten().unwrap_or_default();
         missing.into_iter().map(|mv| WrongMove::missing(position, mv)).collect()
+    }
+
+    /// Finds moves that a generator lacks, in an engine whose total at depth 1 comes from a separate
+    /// counter and is right. `actual` and `expected` are the totals of the query.
+    pub(super) fn unseen_missing_moves(
+        &mut self,
+        query: &Query,
+        actual: u128,
+        expected: u128,
+    ) -> Option<Finding> {
+        let position = query.position();
+        let legal = position.legal_move_count() as u128;
+        let may_lack_moves = actual < expected && !self.engine.is_pseudo_legal();
+        let mut sizes = (1..=MOST_UNSEEN.min(legal))
+            .filter(|&size| may_lack_moves && (size < legal || actual == 0));
+        let missing = sizes.find_map(|size| self.missing_moves(&position, legal - size).ok()?)?;
+        let wrong_moves: Vec<_> =
+            missing.into_iter().map(|mv| WrongMove::missing(&position, mv)).collect();
+        let reason = format!(
+            "{}. The move is inferred from totals: at depth {} the engine counts {actual}, and the true total \
+             is {expected}. Its total at depth 1 is right, so that may come from a separate counter",
+            wrong_moves.first()?.reason,
+            query.depth
+        );
+        let evidence = Evidence { wrong_moves, ..Evidence::of_totals(actual, expected) };
+        let (path, repro) = (query.clone(), query.by_fen());
+        Some(Finding {
+            kind: Kind::MissingMove,
+            path,
+            repro,
+            text: evidence.text(),
+            reason,
+            evidence,
+        })
     }
 
     fn total(&mut self, position: &Position, depth: u32) -> Result<u128, Error> {

@@ -13,7 +13,7 @@ pub enum Kind {
     WrongCount,
     /// The moves are wrong when the position is given as a FEN, and right when it is played.
     Fen,
-    /// The engine does not play the moves in its `position` command.
+    /// The engine does not play the moves in its `position` command, or plays one wrongly.
     PositionMoves,
     /// The moves are right when the position is given as a FEN, and wrong when it is played.
     State,
@@ -48,7 +48,12 @@ pub struct WrongMove {
 
 impl WrongMove {
     pub fn missing(position: &Position, mv: Move) -> WrongMove {
-        let reason = format!("it is legal: {}", why_legal(position, mv));
+        let reason = match position.is_legal(mv) {
+            true => format!("it is legal: {}", why_legal(position, mv)),
+            false => {
+                "it is pseudo-legal, so with --pseudo-legal the last ply should count it".into()
+            }
+        };
         WrongMove { kind: Kind::MissingMove, text: position.uci(mv).to_string(), reason }
     }
 
@@ -72,6 +77,10 @@ pub struct Evidence {
     pub totals: Option<(u128, u128)>,
     /// The program lists no moves at depth 1.
     pub needs_depth_2: bool,
+    /// Its total at depth 1 is right, although its list is not.
+    pub has_right_total: bool,
+    /// The program is given only FENs.
+    pub may_be_fen_reader: bool,
 }
 
 impl Evidence {
@@ -104,7 +113,9 @@ impl Evidence {
                  are {expected}. Its move list may be right, and only its counter wrong",
                 first.reason
             ),
-            (None, Some((actual, expected))) => format!("it counts {actual} moves, not {expected}"),
+            (None, Some((actual, expected))) => {
+                format!("the engine counts {actual} moves, and there are {expected}")
+            }
             (None, None) => String::new(),
         }
     }
@@ -114,17 +125,20 @@ impl Evidence {
         self.totals.is_some() && !self.wrong_moves.is_empty()
     }
 
-    /// A sentence to add to the reason if the engine seems to take every pseudo-legal move for legal.
-    pub(super) fn legality_hint(&self, position: &Position) -> &'static str {
-        let legal = position.legal_move_count() as u128;
-        let listed = legal + self.extra().len() as u128 - self.missing().len() as u128;
-        let actual = self.totals.map_or(listed, |(actual, _)| actual);
-        // One extra move says little, since any bug that adds a move would fit.
-        if actual > legal + 1
-            && actual == position.pseudo_legal_moves(position.turn()).len() as u128
-        {
-            ". The engine counts as many moves as are pseudo-legal here, so its perft may not test \
-             whether a move leaves the king in check"
+    /// Whether the program counts more moves than there are.
+    pub(super) fn has_surplus(&self) -> bool {
+        self.totals.map_or(self.extra().len() > self.missing().len(), |(actual, expected)| {
+            actual > expected
+        })
+    }
+
+    /// A sentence to add to the reason if something besides the generator could be at fault.
+    pub(super) fn caveat(&self) -> &'static str {
+        if self.has_right_total {
+            ". Its total at depth 1 is right, so that may come from a separate counter. If it does not, look \
+             for an unmake that spoils the list at depth 2"
+        } else if self.may_be_fen_reader {
+            ". The program is given only FENs, so the fault may be in its FEN reader or in its generator"
         } else {
             ""
         }

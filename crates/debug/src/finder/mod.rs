@@ -5,8 +5,10 @@ mod confirm;
 mod deduce;
 mod finding;
 mod position_command;
+mod pseudo_legal;
+mod special_moves;
 
-use bitply_perft::{Counter, Progress};
+use bitply_perft::Counter;
 use compare::{Difference, WrongCount};
 pub use finding::{Evidence, Finding, Kind};
 
@@ -32,7 +34,7 @@ impl<'a> FaultFinder<'a> {
     pub fn find(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
         let Some(mut finding) = self.descend(query)? else { return Ok(None) };
         finding.repro = self.as_sent(&finding.repro)?;
-        Ok(Some(finding))
+        Ok(Some(self.misplayed_in(&finding.repro).unwrap_or(finding)))
     }
 
     fn descend(&mut self, query: &Query) -> Result<Option<Finding>, Error> {
@@ -53,7 +55,7 @@ impl<'a> FaultFinder<'a> {
             return Ok(Some(finding));
         }
         let reason = format!(
-            "{}. The list is right at depth 1 and wrong at depth {}, so look at the unmake of the \
+            "{}. Its answer is right at depth 1, and its list is wrong at depth {}, so look at the unmake of the \
              moves before it",
             seen.reason(),
             query.depth
@@ -68,11 +70,15 @@ impl<'a> FaultFinder<'a> {
                 return Ok(Some(finding));
             }
         }
+        // A total that is right at depth 1 says nothing of the list.
+        if let Some(finding) = self.check_moves(&child)? {
+            return Ok(Some(finding));
+        }
         if wrong.doubt.is_some() {
             return Err(self.engine.blame(query, EngineError::Unreadable(wrong.doubt)));
         }
         let seen = format!(
-            "its count at depth {} is {}, not {}, yet the position after it is counted right when \
+            "at depth {} the engine counts {} for it, and the true count is {}. Yet the position after it is counted right when \
              asked for alone",
             query.depth, wrong.actual, wrong.expected
         );
@@ -100,9 +106,12 @@ impl<'a> FaultFinder<'a> {
                 return Ok(Some(finding));
             }
         }
+        if let Some(finding) = self.unseen_missing_moves(query, actual, expected) {
+            return Ok(Some(finding));
+        }
         let seen = format!(
-            "its total at depth {} is {actual}, not {expected}, yet it has the right number of \
-             moves, and each position after them is counted right when asked for alone",
+            "at depth {} the engine counts {actual}, and the true total is {expected}. Yet its total at \
+             depth 1 is right, and each position after a move is counted right when asked for alone",
             query.depth
         );
         let (kind, reason) = self.spoiled_board(query, &seen, "the moves here and below")?;
@@ -141,8 +150,15 @@ impl<'a> FaultFinder<'a> {
             if let Some((actual, _)) = evidence.totals {
                 evidence.wrong_moves = self.deduce(&repro.root, actual);
             }
+            evidence.may_be_fen_reader = !self.makes_moves(repro.root.variant())?;
             let repro = repro.at_depth(evidence.depth());
-            let reason = evidence.reason() + evidence.legality_hint(&repro.root);
+            let mut reason = evidence.reason() + evidence.caveat();
+            if evidence.has_surplus()
+                && !self.engine.is_pseudo_legal()
+                && self.seems_pseudo_legal(&repro.root)
+            {
+                reason += pseudo_legal::HINT;
+            }
             let finding = Finding {
                 kind: evidence.kind(),
                 path,
@@ -187,15 +203,20 @@ impl<'a> FaultFinder<'a> {
     fn wrong_moves(&mut self, query: &Query) -> Result<Option<Evidence>, Error> {
         let shallow = self.ask(query)?;
         let difference = self.compare(query, &shallow)?;
-        // An engine that counts the last ply in bulk lists its moves only from depth 2 up. We use
-        // that list only if it is as long as the count at depth 1, since a bad unmake can change it.
+        // An engine that counts the last ply in bulk lists its moves only from depth 2 up. If its
+        // count at depth 1 is wrong, we use only a list of that length, since a bad unmake can change it.
         // A failure is ignored: an illegal move may crash the engine at depth 2.
         if !shallow.has_moves()
             && let Ok(deep) = self.ask(&query.at_depth(2))
-            && deep.moves().count() as u128 == shallow.nodes()
+            && (difference.is_none() || deep.moves().count() as u128 == shallow.nodes())
             && let Ok(Some(Difference::List(wrong_moves))) = self.compare(&query.at_depth(2), &deep)
         {
-            return Ok(Some(Evidence { needs_depth_2: true, ..Evidence::of_list(wrong_moves) }));
+            let has_right_total = difference.is_none();
+            return Ok(Some(Evidence {
+                needs_depth_2: true,
+                has_right_total,
+                ..Evidence::of_list(wrong_moves)
+            }));
         }
         Ok(match difference {
             Some(Difference::List(wrong_moves)) => Some(Evidence::of_list(wrong_moves)),
@@ -225,7 +246,14 @@ impl<'a> FaultFinder<'a> {
     /// Compares an answer with ours. `Difference::Count` comes back only from depth 2 up.
     fn compare(&self, query: &Query, theirs: &Divide) -> Result<Option<Difference>, Error> {
         let position = query.position();
-        let ours = self.counter.divide(&position, query.depth, &Progress::new())?;
+        // The root of a divide often tests its moves, although the last ply of a count does not.
+        if self.engine.is_pseudo_legal()
+            && query.depth == 1
+            && theirs.nodes() == position.legal_move_count() as u128
+        {
+            return Ok(None);
+        }
+        let ours = self.expected(&position, query.depth)?;
         let difference = match compare::difference(&position, theirs, &ours) {
             Ok(Some(Difference::Count(wrong))) if query.depth == 1 => {
                 Err(EngineError::Nonsense(format!(

@@ -1,6 +1,6 @@
 //! Faults in the two halves of `position fen FEN moves MOVES`: the FEN reader, and the move list.
 
-use bitply_core::{Position, Variant};
+use bitply_core::{Position, Ruleset, Variant};
 
 use super::{Evidence, FaultFinder, Finding, Kind};
 use crate::{Error, engine::Query};
@@ -49,10 +49,19 @@ impl FaultFinder<'_> {
         matches!(self.wrong_moves(query), Ok(None))
     }
 
-    /// The finding for a UCI engine that does not play the moves in its `position` command.
-    pub fn position_moves_fault(&mut self, variant: Variant) -> Result<Option<Finding>, Error> {
-        if !self.engine.takes_position_command() || self.makes_moves(variant)? {
+    /// The finding for a UCI engine that does not play the moves in its `position` command, or plays
+    /// some kind of them wrongly.
+    pub fn position_moves_fault(
+        &mut self,
+        ruleset: Ruleset,
+        is_sweep: bool,
+    ) -> Result<Option<Finding>, Error> {
+        let variant = ruleset.variant();
+        if !self.engine.takes_position_command() {
             return Ok(None);
+        }
+        if self.makes_moves(variant)? {
+            return if is_sweep { self.special_move_fault(ruleset) } else { Ok(None) };
         }
         let probe = move_probe(variant);
         let seen = match self.engine.divide(&probe) {

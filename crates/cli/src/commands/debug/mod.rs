@@ -4,11 +4,11 @@ mod sweep;
 use std::{io::Write, time::Duration};
 
 use bitply_core::CastlingNotation;
-use bitply_debug::Query;
+use bitply_debug::{Query, Settings};
 use bitply_perft::MAX_DEPTH;
 
 use crate::{
-    engine_args::{EngineArgs, describe_perft_command},
+    engine_args::{self, EngineArgs, describe_perft_command},
     failure::{Failure, Verdict},
     position_args::PositionArgs,
 };
@@ -26,7 +26,7 @@ Examples:
   bitply debug --engine \"python3 engine.py\" --option Hash=1
   bitply debug --engine ./console --position-command \"setboard {fen}\"
   bitply debug --engine fairy-stockfish --variant crazyhouse
-  bitply debug --script ./perft.sh";
+  bitply debug --script \"./perft --depth {depth} --fen {fen}\"";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, group = clap::ArgGroup::new("program").required(true))]
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "CMD", group = "program")]
     engine: Option<String>,
 
-    /// A perftree script, called as CMD DEPTH FEN [MOVES]
+    /// A program that is run for each count: CMD with {depth}, {fen} and {moves}, or else CMD DEPTH FEN [MOVES]
     #[arg(long, value_name = "CMD", group = "program")]
     script: Option<String>,
 
@@ -55,6 +55,14 @@ pub struct Args {
     #[arg(long)]
     all: bool,
 
+    /// Expect the last ply to count pseudo-legal moves, which may leave the king in check
+    #[arg(long)]
+    pseudo_legal: bool,
+
+    /// Report progress in plain lines on standard error, for logs
+    #[arg(long)]
+    progress: bool,
+
     #[command(flatten)]
     talk: EngineArgs,
 
@@ -65,13 +73,14 @@ pub struct Args {
 pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, Failure> {
     let given = args.position.is_given().then(|| given_query(&args.position)).transpose()?;
     let command = args.engine.as_ref().or(args.script.as_ref()).map_or("", String::as_str);
-    let variant = args.position.rules.variant;
-    let mut engine = args.talk.start(command, args.script.is_some(), variant, USUAL_TIMEOUT)?;
+    let settings = args.talk.settings(args.position.rules.variant)?;
+    let settings = Settings { is_pseudo_legal: args.pseudo_legal, ..settings };
+    let mut engine = engine_args::start(command, args.script.is_some(), &settings, USUAL_TIMEOUT)?;
     let outcome = sweep::run(args, given, &mut engine)?;
     if as_json {
         report::write_json(out, &outcome, &engine, args.all)?;
     } else {
-        report::write_text(out, &outcome, &engine)?;
+        report::write_text(out, &outcome, &engine, args.random.is_some())?;
         if let Some(line) = describe_perft_command(&engine) {
             writeln!(out, "{}{line}", if outcome.findings.is_empty() { "" } else { "\n" })?;
         }

@@ -117,7 +117,12 @@ fn finding_object<'a>(finding: &'a Finding, engine: &Engine) -> FindingObject<'a
     }
 }
 
-pub fn write_text(out: &mut impl Write, outcome: &Outcome, engine: &Engine) -> io::Result<()> {
+pub fn write_text(
+    out: &mut impl Write,
+    outcome: &Outcome,
+    engine: &Engine,
+    was_random: bool,
+) -> io::Result<()> {
     for (index, finding) in outcome.findings.iter().enumerate() {
         write!(out, "{}", if index == 0 { "" } else { "\n" })?;
         write_finding(out, finding, engine)?;
@@ -131,9 +136,10 @@ pub fn write_text(out: &mut impl Write, outcome: &Outcome, engine: &Engine) -> i
     let counts = counted(outcome.checked, "count");
     let positions = counted(outcome.positions as u64, "position");
     let depth = outcome.depth;
+    let wider = if was_random { "another --seed" } else { "--random 1000" };
     writeln!(
         out,
-        "{GOOD}No difference{GOOD:#} in {counts} of {positions}, up to depth {depth}. --depth looks deeper."
+        "{GOOD}No difference{GOOD:#} in {counts} of {positions}, up to depth {depth}. --depth looks deeper, and {wider} wider."
     )?;
     let (nodes, time) = engine.largest_count();
     let speed = rate(nodes, time.as_secs_f64());
@@ -143,13 +149,15 @@ pub fn write_text(out: &mut impl Write, outcome: &Outcome, engine: &Engine) -> i
 fn write_finding(out: &mut impl Write, finding: &Finding, engine: &Engine) -> io::Result<()> {
     let Finding { kind, path, repro, text, reason, evidence } = finding;
     let position = path.position();
+    let generator =
+        if evidence.may_be_fen_reader { "Generator or FEN reader" } else { "Generator" };
     let (part, symptom) = match kind {
-        Kind::MissingMove => ("Generator", "is missing"),
-        Kind::IllegalMove => ("Generator", "is generated"),
-        Kind::DuplicateMove => ("Generator", "is generated twice"),
-        Kind::WrongCount => ("Generator", "of moves is wrong"),
+        Kind::MissingMove => (generator, "is missing"),
+        Kind::IllegalMove => (generator, "is generated"),
+        Kind::DuplicateMove => (generator, "is generated twice"),
+        Kind::WrongCount => (generator, "of moves is wrong"),
         Kind::Fen => ("FEN reader", "goes wrong only when the position is given as a FEN"),
-        Kind::PositionMoves => ("Position command", "is not played"),
+        Kind::PositionMoves => ("Position command", "is not played right"),
         Kind::State => ("Make", "goes wrong after earlier moves"),
         Kind::Unmake => ("Unmake", "goes wrong within a count"),
         Kind::MakeOrUnmake => ("Make or unmake", "goes wrong within a count"),

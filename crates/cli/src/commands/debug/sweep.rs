@@ -2,18 +2,18 @@
 
 use std::{
     collections::HashSet,
-    io::{self, IsTerminal},
-    time::Duration,
+    io::{self, IsTerminal, Write},
+    time::{Duration, Instant},
 };
 
 use bitply_debug::{
-    Engine, Error, FaultFinder, Finding, Query, random_positions, tricky_positions,
+    Engine, Error, FaultFinder, Finding, Kind, Query, random_positions, tricky_positions,
 };
 use bitply_perft::{Counter, Options, Progress};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::Args;
-use crate::failure::Failure;
+use crate::{failure::Failure, progress::QUIET_START};
 
 /// The deepest count without `--depth`.
 const USUAL_DEPTH: u32 = 6;
@@ -48,11 +48,13 @@ pub fn run(args: &Args, given: Option<Query>, engine: &mut Engine) -> Result<Out
         (None, Some(_)) => MOST_RANDOM_NODES,
         (None, None) => MOST_BUILT_IN_NODES,
     };
+    let is_sweep = given.is_none();
     let tests_moves = given.as_ref().is_none_or(|query| !query.moves.is_empty());
     let (positions, requests) = requests(args, given)?;
     let mut finder = FaultFinder::new(engine, &counter);
     let mut outcome = Outcome { positions, ..Outcome::default() };
-    let spinner = spinner();
+    let spinner = if args.progress { ProgressBar::hidden() } else { spinner() };
+    let mut logged_at = None;
     // The positions that are not asked about any deeper: they are too large, or have shown a fault.
     let mut finished = HashSet::new();
     let mut failures = 0;
@@ -66,7 +68,12 @@ pub fn run(args: &Args, given: Option<Query>, engine: &mut Engine) -> Result<Out
             finished.insert(number);
             continue;
         }
-        spinner.set_message(format!("depth {}, position {number} of {positions}", query.depth));
+        let state = format!("depth {}, position {number} of {positions}", query.depth);
+        if args.progress && logged_at.is_none_or(|at: Instant| at.elapsed() > QUIET_START) {
+            let _ = writeln!(io::stderr(), "{state}");
+            logged_at = Some(Instant::now());
+        }
+        spinner.set_message(state);
         let answer = finder.find(&query).and_then(|finding| match finding {
             Some(finding) => outcome.keep(finding, &mut finder).map(|()| false),
             None => Ok(true),
@@ -91,8 +98,9 @@ pub fn run(args: &Args, given: Option<Query>, engine: &mut Engine) -> Result<Out
             break;
         }
     }
-    if tests_moves && failures < MOST_FAILURES {
-        match finder.position_moves_fault(variant) {
+    let kinds: Vec<_> = outcome.findings.iter().map(|finding| finding.kind).collect();
+    if tests_moves && failures < MOST_FAILURES && !kinds.contains(&Kind::PositionMoves) {
+        match finder.position_moves_fault(args.position.ruleset(), is_sweep) {
             Ok(finding) => outcome.findings.extend(finding),
             Err(error) => outcome.failure = outcome.failure.take().or(Some(error)),
         }

@@ -20,13 +20,12 @@ use super::{
     table::{Table, cells},
 };
 use crate::{
-    failure::{ErrorFields, Failure, Verdict},
+    failure::{ErrorFields, Failure, INTERRUPTED_STATUS, Verdict},
     format::json_line,
 };
 
 /// The columns are not made wider than this count needs. A larger one sticks out.
 const WIDEST_COUNT: f64 = 1e20;
-const INTERRUPTED_STATUS: i32 = 130;
 
 /// The finished rows of a JSON run, where the signal handler can reach them.
 static JSON_ROWS: Mutex<Vec<RowObject>> = Mutex::new(Vec::new());

@@ -17,7 +17,7 @@ use report::{Report, Skip};
 use source::{GrowingCounter, Source};
 
 use crate::{
-    engine_args::EngineArgs,
+    engine_args::{self, EngineArgs},
     failure::{Failure, Verdict},
     format::warn,
     input::Encoding,
@@ -71,11 +71,11 @@ pub struct Args {
     encoding: Encoding,
 
     /// Check this engine's counts instead of bitply's
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", group = "program")]
     engine: Option<String>,
 
-    /// Check this perftree script's counts instead of bitply's
-    #[arg(long, value_name = "CMD", conflicts_with = "engine")]
+    /// Check this script's counts instead of bitply's
+    #[arg(long, value_name = "CMD", group = "program")]
     script: Option<String>,
 
     /// Read FENs or EPD, and write a suite with their counts from depth 1 to this
@@ -117,8 +117,9 @@ pub fn run(args: &Args, as_json: bool, out: &mut Output<impl Write>) -> Result<V
     args.suite(io::empty())?;
     let mut source = match args.engine.as_ref().or(args.script.as_ref()) {
         Some(command) => {
-            let variant = args.rules.variant;
-            let engine = args.talk.start(command, args.script.is_some(), variant, USUAL_TIMEOUT)?;
+            let settings = args.talk.settings(args.rules.variant)?;
+            let engine =
+                engine_args::start(command, args.script.is_some(), &settings, USUAL_TIMEOUT)?;
             Source::Engine(Box::new(EngineCheck::new(engine, args.chess960)))
         }
         None => Source::Own(Box::new(GrowingCounter::new(&args.tuning)?)),

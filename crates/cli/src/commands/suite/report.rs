@@ -152,9 +152,10 @@ impl<'a, W: Write> Report<'a, W> {
         let file = printable(file);
         let expected = grouped(expected);
         let actual = grouped(actual);
+        let counter = if debug.is_some() { "the engine" } else { "bitply" };
         writeln!(
             self.out,
-            "{BAD}wrong{BAD:#} {file}:{line}: depth {depth} has {actual} nodes, not {expected}"
+            "{BAD}wrong{BAD:#} {file}:{line}: at depth {depth} {counter} counts {actual} nodes, and the file has {expected}"
         )?;
         writeln!(self.out, "      {}", debug.map_or(fen, pasteable))
     }

@@ -109,6 +109,17 @@ impl crate::Record {
 }
 
 pub(super) fn clock(comment: &str) -> Option<Duration> {
+    // Nearly every comment of Lichess is only `[%clk 0:05:00]`.
+    if let Some(&[hours, b':', tens, minutes, b':', sixths, seconds, b']']) =
+        comment.as_bytes().trim_ascii().strip_prefix(b"[%clk ")
+        && let digits = [hours, tens, minutes, sixths, seconds]
+        && digits.iter().all(u8::is_ascii_digit)
+    {
+        let parts = digits.iter().zip([3600, 600, 60, 10, 1]);
+        return Some(Duration::from_secs(
+            parts.map(|(digit, unit)| u64::from(digit - b'0') * unit).sum(),
+        ));
+    }
     let mut parts = operand(comment, "%clk")?.split(':');
     let milliseconds =
         parts.try_fold(0_u64, |sum, part| sum.checked_mul(60)?.checked_add(thousandths(part)?));
