@@ -9,7 +9,6 @@ import random
 import statistics
 import subprocess
 import sys
-import time
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +19,7 @@ import bitply
 import bulletchess
 import chess
 import chess.pgn
+from timing import race
 
 WORK = [("start", "startpos", 4), ("Kiwipete", "kiwipete", 3)]
 GAME = """1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8
@@ -81,19 +81,6 @@ def with_bulletchess(board: Any, depth: int) -> int:
         nodes += with_bulletchess(board, depth - 1) if depth > 1 else 1
         board.undo()
     return nodes
-
-
-def race(entrants: list[Callable[[], int]], rounds: int) -> tuple[int, list[float]]:
-    """Runs the entrants in turn. Returns the count that they agree on, and their median times."""
-    counts, times = set(), [list[float]() for _ in entrants]
-    for _ in range(rounds):
-        for run, own in zip(entrants, times, strict=True):
-            started = time.perf_counter()
-            counts.add(run())
-            own.append(time.perf_counter() - started)
-    if len(counts) != 1:
-        sys.exit(f"the counts differ: {counts}")
-    return counts.pop(), [statistics.median(own) for own in times]
 
 
 def command(*words: str) -> int:

@@ -232,7 +232,8 @@ impl Process {
     /// As [`Process::line`], but a silence of `patience` gives `None`.
     pub fn line_within(&mut self, patience: Duration) -> Result<Option<String>, Failure> {
         let left = self
-            .launch.timeout
+            .launch
+            .timeout
             .checked_sub(self.asked_at.elapsed())
             .ok_or(Failure::Hung(self.launch.timeout))?;
         let Some(line) = self.receive(left.min(patience))? else { return Ok(None) };

@@ -96,10 +96,28 @@ pub fn perft_command(program: &Program) -> Result<&'static str, EngineError> {
     nearest.map(|(_, command)| command).ok_or(EngineError::NoPerftCommand(failures))
 }
 
+/// Standard error may hold the counts, or a log that hides them. The nearer reading is taken.
 fn attempt(program: &Program, command: &str, probe: &Query) -> Result<Outcome, EngineError> {
+    let true_nodes = probe.true_nodes();
+    let error = |outcome: &Outcome| match outcome {
+        Outcome::Counted(answer) => Some(answer.nodes().abs_diff(true_nodes)),
+        Outcome::Failed(_) => None,
+    };
+    let both = attempt_on(program, command, probe, Streams::Both)?;
+    let Some(of_both @ 1..) = error(&both) else { return Ok(both) };
+    let output = attempt_on(program, command, probe, Streams::Output)?;
+    Ok(if error(&output).is_some_and(|own| own < of_both) { output } else { both })
+}
+
+fn attempt_on(
+    program: &Program,
+    command: &str,
+    probe: &Query,
+    streams: Streams,
+) -> Result<Outcome, EngineError> {
     let mut program = program.clone();
     program.perft_command = command.into();
-    program.launch.streams = Streams::Both;
+    program.launch.streams = streams;
     let is_uci = program.protocol == Protocol::Uci;
     let mut process = if is_uci {
         Uci::default().take_process(&program, &probe.root)?
