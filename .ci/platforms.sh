@@ -45,9 +45,9 @@ test_lowest_versions() {
     # shellcheck disable=SC2086
     "${install[@]}" $requirements chess==1.11.2 pytest==9.2.0 pytest-timeout
     "${install[@]}" --no-deps --force-reinstall target/dist/bitply-*-abi3-*.whl
-    # pgx needs a newer NumPy. An old cluster may never close if its worker was killed as it started.
+    # pgx and pyarrow need a newer NumPy. An old cluster may never close if its worker was killed as it started.
     PATH="$prefix/bin:$PATH" pytest --quiet crates/python/tests/test_{batch,dask,docs,env,rows}.py \
-        -k 'not (pgx or gives_up or fails_by_itself)'
+        -k 'not (pgx or gives_up or fails_by_itself or python-pgn)'
 }
 
 # The C library, as the Makefile builds it by default.

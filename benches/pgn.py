@@ -15,7 +15,7 @@ from typing import Any
 from bitply import tables
 from timing import race
 
-ROUNDS = 5
+ROUNDS = 3
 FEN = "rnbqkbnr/pp2pppp/3p4/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3"
 # Our flag and its value, and pgn-extract's flag and the text of its file.
 FILTERS = [

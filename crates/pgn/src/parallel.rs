@@ -1,6 +1,6 @@
 //! Reading one file on many threads, with the results of reading it on one.
 //!
-//! The calling thread reads the file and [cuts it](crate::chunks) between games. Every thread parses
+//! The calling thread reads the file and cuts it between games. Every thread parses
 //! chunks, and does the caller's work on each game. The caller gets the results in the file's order.
 
 use std::{

@@ -1,6 +1,6 @@
 //! Telling the games of a stream apart.
 
-use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe};
+use std::{fmt, io::Read, iter::FusedIterator, panic::AssertUnwindSafe, sync::Arc};
 
 use bitply_core::{Position, Variant};
 
@@ -99,7 +99,7 @@ impl<R: Read> Reader<R> {
     /// Skips the games that do not pass a filter. One that fails a test of its tags is not replayed.
     #[must_use]
     pub fn matching(mut self, filter: Filter) -> Reader<R> {
-        self.settings.filter = (!filter.is_empty()).then(|| filter.into());
+        self.settings.filter = (!filter.is_empty()).then(|| Arc::new(filter) as _);
         self
     }
 

@@ -9,9 +9,10 @@ use bitply_core::{Position, Variant};
 use bitply_text::excerpt;
 
 use crate::{
-    Element, Filter, PgnError, Record, Warning,
+    Element, PgnError, Record, Warning,
     cursor::Cursor,
     error::Fault,
+    filter::Test,
     latin_1::decode,
     letters::Letters,
     record::Movetext,
@@ -42,7 +43,7 @@ pub(crate) struct Settings {
     pub(crate) is_lenient: bool,
     /// Whether bitply itself wrote the text. The limit on a game's size then does not apply.
     pub(crate) is_trusted: bool,
-    pub(crate) filter: Option<Arc<Filter>>,
+    pub(crate) filter: Option<Arc<dyn Test>>,
     /// The index and the count: only the games whose number from 0 leaves that remainder are read.
     pub(crate) shard: Option<(u64, u64)>,
 }

@@ -3,6 +3,8 @@
 mod board;
 mod tag;
 
+use std::panic::RefUnwindSafe;
+
 use bitply_text::excerpt;
 use board::{Material, Target};
 use tag::TagTest;
@@ -73,12 +75,21 @@ impl Filter {
     pub fn is_empty(&self) -> bool {
         self.tags.is_empty() && self.positions.is_empty() && self.materials.is_empty()
     }
+}
 
-    pub(crate) fn passes_tags(&self, record: &Record) -> bool {
+/// A reader holds its filter behind this trait. So a program that sets none, such as the npm package,
+/// links none of the filters' code.
+pub(crate) trait Test: Send + Sync + RefUnwindSafe {
+    fn passes_tags(&self, record: &Record) -> bool;
+    fn passes_moves(&self, record: &Record) -> bool;
+}
+
+impl Test for Filter {
+    fn passes_tags(&self, record: &Record) -> bool {
         self.tags.iter().all(|test| test.passes(record))
     }
 
-    pub(crate) fn passes_moves(&self, record: &Record) -> bool {
+    fn passes_moves(&self, record: &Record) -> bool {
         self.materials.iter().all(|material| material.is_reached(record))
             && self.positions.iter().all(|target| target.is_reached(record))
     }
