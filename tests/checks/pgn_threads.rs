@@ -14,8 +14,8 @@ use proptest::{collection::vec, prelude::*, sample::select};
 use crate::common::seeded;
 
 const GAMES: [&str; 4] = [
-    "[Event \"A\"]\n[WhiteElo \"2600\"]\n[Result \"1-0\"]\n\n1. e4 { [%clk 0:05:00] } 1... e5 2. Nf3 Nc6\n3. Bb5 a6 4. O-O Nf6 5. Bxc6 dxc6 1-0\n\n",
-    "[Event \"B\"]\n[WhiteElo \"900\"]\n\n1. d4 d5 2. c4 (2. Nf3 Nf6 {one} 3. g3) 2... dxc4 3. Qa4+ Nc6 1/2-1/2\n\n",
+    "[Event \"A\"]\n[WhiteElo \"2600\"]\n[Result \"1-0\"]\n\n1. e4 { [%clk 0:05:00] } 1... e5 2. Nf3 Nc6\n3. Bb5! a6?! 4. O-O Nf6?? 5. Bxc6!? dxc6? 1-0\n\n",
+    "[Event \"B\"]\n[WhiteElo \"900\"]\n\n1. d4 d5 2. c4 (2. Nf3 Nf6 {one} 3. g3) 2... dxc4 3. Qa4+!! Nc6 1/2-1/2\n\n",
     "[Event \"C\"]\n[Variant \"Atomic\"]\n[Site \"x\"]\n\n1. Nf3 f6 2. e3 e6 3. Nd4 c6 *\n",
     "1. f3 e5 2. g4 Qh4# 0-1\n",
 ];
@@ -75,6 +75,10 @@ impl Work for Describing {
     }
 }
 
+fn after_d4() -> Filter {
+    Filter::new().position("startpos moves d4").unwrap()
+}
+
 fn outcomes(text: &[u8], filter: &Filter, piece: usize, threads: usize) -> (Vec<String>, u64) {
     let input = Box::new(Pieces(Cursor::new(text.into()), piece));
     let settings = Reader::new(io::empty()).matching(filter.clone());
@@ -103,7 +107,7 @@ proptest! {
             let place = place % text.len();
             text.splice(place..place, slip.iter().copied());
         }
-        for filter in [Filter::new(), Filter::new().tag("WhiteElo>2000").unwrap()] {
+        for filter in [Filter::new(), Filter::new().tag("WhiteElo>2000").unwrap(), after_d4()] {
             let plain = outcomes(&text, &filter, 1, 1);
             let shown = String::from_utf8_lossy(&text);
             prop_assert_eq!(&outcomes(&text, &filter, usize::MAX, 1), &plain, "{}", shown);
@@ -120,4 +124,13 @@ fn a_long_file_keeps_its_order_even_where_it_cannot_be_cut() {
     let one = read(1);
     assert_eq!(one.0.len(), 12_002);
     assert!(read(4) == one);
+}
+
+#[test]
+fn only_a_game_that_is_kept_is_reported_as_latin_1() {
+    let text = [&b"[White \"Caf\xe9\"]\n1. e4 *\n"[..], b"[White \"Zo\xeb\"]\n1. d4 *\n"].concat();
+    for threads in [1, 3] {
+        let (games, skipped) = outcomes(&text, &after_d4(), 20, threads);
+        assert!(games[0].starts_with("(1, 3, Some(3),") && skipped == 1, "{games:?}");
+    }
 }

@@ -48,3 +48,14 @@ pub(crate) fn split_first(text: &str) -> Option<(Option<u8>, &str)> {
     }
     Some((nag, rest))
 }
+
+/// Cuts a mark such as `?!` off the end of a word that starts with a letter.
+#[inline(always)]
+pub(crate) fn split_move_mark(word: &[u8]) -> (&[u8], Option<u8>) {
+    let [.., b'!' | b'?'] = word else { return (word, None) };
+    let split = |&(nag, spellings): &(u8, &[&str])| {
+        Some((word.strip_suffix(spellings[0].as_bytes())?, Some(nag)))
+    };
+    // The marks of two symbols come last in the table.
+    GLYPHS[..MOVE_MARKS.len()].iter().rev().find_map(split).unwrap_or((word, None))
+}

@@ -119,7 +119,7 @@ impl<R: Read> Reader<R> {
         Ok(self)
     }
 
-    /// The first line so far that was not UTF-8, and was read as Latin-1.
+    /// The first line so far that was not UTF-8, and was read as Latin-1. Skipped games do not count.
     pub fn latin_1_line(&self) -> Option<u64> {
         self.latin_1_line
     }
@@ -154,6 +154,7 @@ impl<R: Read> Reader<R> {
         let is_ours = self.settings.shard.is_none_or(|(index, count)| self.games % count == index);
         let filter = self.settings.filter.clone();
         let mut is_passed_over = false;
+        let earlier_latin_1_line = self.latin_1_line;
         let game = self.read_game(&mut |tags| {
             let passes = || filter.as_ref().is_none_or(|filter| filter.passes_tags(tags));
             is_passed_over = !(is_ours && passes() && is_wanted(tags));
@@ -165,7 +166,10 @@ impl<R: Read> Reader<R> {
                 Some(Ok(Some(record)))
             }
             Ok(None) if !is_passed_over => None,
-            _ => Some(Ok(None)),
+            _ => {
+                self.latin_1_line = earlier_latin_1_line;
+                Some(Ok(None))
+            }
         }
     }
 
@@ -191,6 +195,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// A reader with the same settings, for another input.
+    #[doc(hidden)]
     pub fn for_input<Other: Read>(&self, input: Other) -> Reader<Other> {
         self.for_part(input, 1, true)
     }

@@ -9,7 +9,7 @@ const HIGH_BITS: u64 = ONES << 7;
 pub(crate) enum Usual<'a> {
     /// Such as `12.` or `1...`, but not the `1.` that may start a game.
     Number,
-    /// Such as `Nxe5+`: a letter, and then letters, digits and `+`. Or castling. It cannot hold a result.
+    /// Such as `Nxe5+?`: a letter, and then letters, digits and `+!?#`. Or castling. It cannot hold a result.
     Word(&'a [u8]),
     /// The text of an ASCII comment on one line.
     Comment(&'a [u8]),
@@ -69,7 +69,10 @@ pub(crate) fn token(text: &[u8]) -> Option<(Usual<'_>, usize)> {
             (Usual::Number, digits | equal_to(bytes, b'.'))
         }
         b'O' if matches!(word, b"O-O" | b"O-O-O") => return Some((Usual::Word(word), 1 + length)),
-        b'A'..=b'z' => (Usual::Word(word), digits | letters(bytes) | equal_to(bytes, b'+')),
+        b'A'..=b'z' => {
+            let marks = b"+!?#".iter().fold(0, |marks, &mark| marks | equal_to(bytes, mark));
+            (Usual::Word(word), digits | letters(bytes) | marks)
+        }
         _ => return None,
     };
     (leading(known) == length).then_some((token, 1 + length))

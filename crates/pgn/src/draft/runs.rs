@@ -2,6 +2,7 @@
 
 use super::{Draft, LastToken, Section};
 use crate::{
+    glyph,
     usual::{self, Usual},
     word,
 };
@@ -45,12 +46,14 @@ impl Draft<'_> {
                     (self.last_token, self.last_word_line) = (LastToken::MoveNumber, own_line)
                 }
                 Usual::Word(word) => {
+                    let (word, nag) = glyph::split_move_mark(word);
                     let position = self.movetext.cursor.position();
                     let plain = Some(word).filter(|word| word::is_plain_move(word));
                     let Some(Ok(mv)) = plain.map(|word| position.parse_move_bytes(word)) else {
                         break;
                     };
                     self.movetext.add_legal_move(mv);
+                    nag.into_iter().for_each(|nag| self.movetext.add_nag(nag));
                     (self.last_token, self.last_word_line) = (LastToken::Other, own_line);
                 }
             }

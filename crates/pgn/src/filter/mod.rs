@@ -72,7 +72,7 @@ impl Filter {
     }
 
     /// Whether every game passes.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.tags.is_empty() && self.positions.is_empty() && self.materials.is_empty()
     }
 }

@@ -98,6 +98,10 @@ impl Movetext {
         self.elements.push(Stored::Move(mv));
     }
 
+    pub(crate) fn add_nag(&mut self, nag: u8) {
+        self.elements.push(Stored::Nag(nag));
+    }
+
     #[inline]
     pub(crate) fn add_utf8_comment(&mut self, text: &[u8]) {
         let span = self.comments.keep(text);

@@ -106,8 +106,8 @@ impl Column {
         }
     }
 
-    /// Adds a game's rows: one in a table of games, or one for each of its first moves.
-    pub fn add(&self, values: &mut Values, record: &Record, rows: usize) {
+    /// Adds a game's rows: one in a table of games, or one for each of `moves`, which begin its main line.
+    pub fn add(&self, values: &mut Values, record: &Record, moves: &[Move], rows: usize) {
         let start = record.start();
         match (self, values) {
             (Column::Variant, Values::Texts(texts)) => {
@@ -124,30 +124,28 @@ impl Column {
                 let rating = record.tag(name).and_then(|rating| rating.trim().parse().ok());
                 numbers.extend(iter::repeat_n(rating, rows));
             }
-            (Column::Plies, Values::Whole(numbers)) => {
-                numbers.append_value(record.main_line().count() as i32)
-            }
+            (Column::Plies, Values::Whole(numbers)) => numbers.append_value(moves.len() as i32),
             (Column::Moves, Values::Lists(lists)) => {
-                record.main_line().for_each(|mv| lists.values().append_value(&*start.uci(mv)));
+                moves.iter().for_each(|&mv| lists.values().append_value(&*start.uci(mv)));
                 lists.append(true);
             }
             (Column::Ply, Values::Whole(numbers)) => numbers.extend((0..rows as i32).map(Some)),
             (Column::Key, Values::Keys(keys)) => {
                 let mut key = start.stable_key();
                 let mut position = start.clone();
-                for mv in record.main_line().take(rows) {
+                for &mv in moves {
                     keys.append_value(key);
                     key = position.make_with_stable_key(mv, key);
                 }
             }
             (Column::Fen, Values::Texts(texts)) => {
-                replay(record, rows, |position, _| texts.append_value(convert::fen(position)));
+                replay(start, moves, |position, _| texts.append_value(convert::fen(position)));
             }
             (Column::San, Values::Texts(texts)) => {
-                replay(record, rows, |position, mv| texts.append_value(&*position.san(mv)));
+                replay(start, moves, |position, mv| texts.append_value(&*position.san(mv)));
             }
             (Column::Uci, Values::Texts(texts)) => {
-                record.main_line().take(rows).for_each(|mv| texts.append_value(&*start.uci(mv)));
+                moves.iter().for_each(|&mv| texts.append_value(&*start.uci(mv)));
             }
             (Column::Clock, Values::Seconds(seconds)) => {
                 let clocks = record.main_line_clocks().into_iter().take(rows);
@@ -167,11 +165,11 @@ impl Column {
     }
 }
 
-/// Visits the first moves of the main line, each with the position before it.
+/// Visits each move with the position before it.
 #[inline]
-fn replay(record: &Record, moves: usize, mut visit: impl FnMut(&Position, Move)) {
-    let mut position = record.start().clone();
-    for mv in record.main_line().take(moves) {
+fn replay(start: &Position, moves: &[Move], mut visit: impl FnMut(&Position, Move)) {
+    let mut position = start.clone();
+    for &mv in moves {
         visit(&position, mv);
         position.make(mv);
     }

@@ -7,6 +7,7 @@ use std::{
 
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::{ArrowError, SchemaRef};
+use bitply_core::Move;
 use bitply_pgn::{
     Record,
     parallel::{Part, Parts, Work},
@@ -31,26 +32,29 @@ struct Filling<'a> {
 }
 
 impl Work for Filling<'_> {
-    /// The columns, and the bytes of their tags and FENs.
-    type Shared = (Vec<Values>, usize);
+    /// The columns, the bytes of their tags and FENs, and room for one game's moves.
+    type Shared = (Vec<Values>, usize, Vec<Move>);
     /// The game's number of rows, unless they are too large.
     type Kept = Option<usize>;
 
     fn begin(&self) -> Self::Shared {
-        (self.plan.columns.iter().map(|column| column.begin()).collect(), 0)
+        (self.plan.columns.iter().map(|column| column.begin()).collect(), 0, Vec::new())
     }
 
     fn is_wanted(&self, tags: &Record) -> bool {
         (self.is_wanted)(tags)
     }
 
-    fn take(&self, record: &Record, (values, bytes): &mut Self::Shared) -> Option<usize> {
-        let rows = self.plan.most_plies.map_or(1, |most| record.main_line().take(most).count());
+    fn take(&self, record: &Record, (values, bytes, moves): &mut Self::Shared) -> Option<usize> {
+        moves.clear();
+        record.main_line().for_each(|mv| moves.push(mv));
+        moves.truncate(self.plan.most_plies.unwrap_or(usize::MAX));
+        let rows = if self.plan.most_plies.is_some() { moves.len() } else { 1 };
         let size =
             rows.saturating_mul(self.plan.columns.iter().map(|column| column.width(record)).sum());
         *bytes = bytes.checked_add(size).filter(|&bytes| bytes <= MOST_TEXT_BYTES)?;
         for (column, values) in self.plan.columns.iter().zip(values) {
-            column.add(values, record, rows);
+            column.add(values, record, moves, rows);
         }
         Some(rows)
     }
@@ -81,7 +85,7 @@ impl Stream {
         self.has_ended = options::detached(py, plan.is_wanted.as_ref(), |is_wanted| {
             let parts = parts.next_parts(&Filling { plan, is_wanted });
             let has_ended = parts.is_empty();
-            for Part { shared: (values, _), games: own, .. } in parts {
+            for Part { shared: (values, ..), games: own, .. } in parts {
                 let rows =
                     own.iter().filter_map(|game| Some((game.number, (*game.kept.as_ref().ok()?)?)));
                 let rows: Vec<_> = rows.collect();

@@ -2,6 +2,8 @@
 
 use std::{ops::Range, time::Duration};
 
+use crate::{Element, Record};
+
 /// An engine's view of a position. Positive numbers favour White.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -80,12 +82,14 @@ fn thousandths(text: &str) -> Option<u64> {
     })
 }
 
-impl crate::Record {
+impl Record {
     /// For each move of the main line, the mover's time left as [`Node::clock`](crate::Node::clock)
     /// gives it. No tree is built.
     #[doc(hidden)]
     pub fn main_line_clocks(&self) -> Vec<Option<Duration>> {
-        self.main_line_commands(clock).split_off(1)
+        let mut clocks = self.main_line_commands(clock);
+        clocks.remove(0);
+        clocks
     }
 
     /// For each position of the main line, the start included, its
@@ -95,31 +99,38 @@ impl crate::Record {
         self.main_line_commands(evaluation)
     }
 
-    fn main_line_commands<T>(&self, read: fn(&str) -> Option<T>) -> Vec<Option<T>> {
-        let mut values = vec![None];
-        for (depth, element) in self.elements_with_depth() {
-            match (depth, element, values.last_mut()) {
-                (0, crate::Element::Move(_), _) => values.push(None),
-                (0, crate::Element::Comment(text), Some(latest @ None)) => *latest = read(text),
-                _ => {}
-            }
-        }
+    fn main_line_commands<T>(&self, read: impl Fn(&str) -> Option<T>) -> Vec<Option<T>> {
+        let mut values = Vec::with_capacity(self.elements().size_hint().0 + 1);
+        let (mut latest, mut depth) = (None, 0);
+        self.elements().for_each(|element| match element {
+            Element::Move(_) if depth == 0 => values.push(latest.take()),
+            Element::Comment(text) if depth == 0 && latest.is_none() => latest = read(text),
+            Element::VariationStart => depth += 1,
+            Element::VariationEnd => depth -= 1,
+            _ => {}
+        });
+        values.push(latest);
         values
     }
 }
 
+#[inline]
 pub(super) fn clock(comment: &str) -> Option<Duration> {
-    // Nearly every comment of Lichess is only `[%clk 0:05:00]`.
-    if let Some(&[hours, b':', tens, minutes, b':', sixths, seconds, b']']) =
-        comment.as_bytes().trim_ascii().strip_prefix(b"[%clk ")
-        && let digits = [hours, tens, minutes, sixths, seconds]
-        && digits.iter().all(u8::is_ascii_digit)
-    {
-        let parts = digits.iter().zip([3600, 600, 60, 10, 1]);
-        return Some(Duration::from_secs(
-            parts.map(|(digit, unit)| u64::from(digit - b'0') * unit).sum(),
-        ));
-    }
+    usual_clock(comment).or_else(|| any_clock(comment))
+}
+
+/// Nearly every comment of Lichess is only `[%clk 0:05:00]`.
+#[inline]
+fn usual_clock(comment: &str) -> Option<Duration> {
+    let time = comment.as_bytes().trim_ascii().strip_prefix(b"[%clk ")?;
+    let &[hours, b':', tens, minutes, b':', sixths, seconds, b']'] = time else { return None };
+    let digits = [hours, tens, minutes, sixths, seconds];
+    let parts = digits.iter().zip([3600, 600, 60, 10, 1]);
+    let total = || parts.map(|(digit, unit)| u64::from(digit - b'0') * unit).sum();
+    digits.iter().all(u8::is_ascii_digit).then(total).map(Duration::from_secs)
+}
+
+fn any_clock(comment: &str) -> Option<Duration> {
     let mut parts = operand(comment, "%clk")?.split(':');
     let milliseconds =
         parts.try_fold(0_u64, |sum, part| sum.checked_mul(60)?.checked_add(thousandths(part)?));
@@ -148,4 +159,16 @@ pub(super) fn evaluation(comment: &str) -> Option<Evaluation> {
     let centipawns = i64::try_from(size.checked_add(5)? / 10).ok()?;
     let signed = if score.starts_with('-') { -centipawns } else { centipawns };
     signed.try_into().ok().map(Evaluation::Centipawns)
+}
+
+#[test]
+fn the_usual_clock_reads_as_any_clock_does() {
+    let usual = " [%clk 1:23:45] ";
+    assert_eq!(usual_clock(usual), Some(Duration::from_secs(5025)));
+    for place in 0..usual.len() {
+        for symbol in '\0'..='~' {
+            let comment = format!("{}{symbol}{}", &usual[..place], &usual[place + 1..]);
+            assert_eq!(clock(&comment), any_clock(&comment), "{comment:?}");
+        }
+    }
 }
