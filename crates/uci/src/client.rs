@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bitply_core::{Move, Position};
 
 use crate::{
-    Failure, Greeting, Info, LacksVariant, Launch, NEW_GAME, Process, Request, Slot,
+    Failure, Greeting, Info, LacksVariant, Launch, NEW_GAME, Process, Request,
     greeting::{is_error, until_ready},
     info::legal_start,
     ranking::{Ranking, ranked},
@@ -55,7 +55,6 @@ enum Event {
 /// A failure in the middle of an answer kills the engine, which would give the rest to the next question.
 pub struct Client {
     process: Process,
-    slot: Slot,
     greeting: Greeting,
     /// The value of `MultiPV`.
     lines: usize,
@@ -68,13 +67,7 @@ impl Client {
             code: failure.code(),
             message: format!("the engine {:?} {failure}", launch.words[0]),
         })?;
-        let mut client = Client {
-            process,
-            slot: launch.slot.clone(),
-            greeting: Greeting::default(),
-            lines: 1,
-            search: None,
-        };
+        let mut client = Client { process, greeting: Greeting::default(), lines: 1, search: None };
         client.greeting =
             Greeting::exchange(&mut client.process, launch.timeout, |_| launch.timeout)
                 .map_err(|failure| client.failed(failure, "uciok"))?;
@@ -123,7 +116,7 @@ impl Client {
     }
 
     fn check_idle(&self) -> Result<(), Error> {
-        if self.slot.is_empty() {
+        if self.process.slot().is_empty() {
             refusal("engine_closed", "the engine has been closed".into())
         } else if self.search.is_some() {
             refusal("engine_busy", "the engine is still in an analysis; leave that first".into())
@@ -215,7 +208,7 @@ impl Client {
 
     /// Ends a search that has begun, unless it has ended.
     pub fn stop(&mut self) -> Result<(), Error> {
-        let Some(search) = self.search.as_mut().filter(|_| !self.slot.is_empty()) else {
+        let Some(search) = self.search.as_mut().filter(|_| !self.process.slot().is_empty()) else {
             return Ok(());
         };
         search.time_left = Some(self.process.timeout());
@@ -322,7 +315,7 @@ impl Client {
                 break;
             }
         }
-        self.slot.kill();
+        self.process.slot().kill();
     }
 
     fn failed(&self, failure: Failure, awaited: &str) -> Error {
@@ -334,7 +327,7 @@ impl Client {
     }
 
     fn complained(&self, line: &str) -> Error {
-        self.slot.kill();
+        self.process.slot().kill();
         Error {
             code: "engine_error",
             message: format!("the engine said {:?}", format!("{line:.500}")),
@@ -343,7 +336,7 @@ impl Client {
 
     /// Kills the engine. `what` goes on from "the engine".
     fn fatal(&self, code: &'static str, what: String) -> Error {
-        self.slot.kill();
+        self.process.slot().kill();
         let last = self.process.last_lines();
         let quote = if last.is_empty() { last } else { format!("; its last lines: {last:?}") };
         Error { code, message: format!("the engine {what}{quote}") }

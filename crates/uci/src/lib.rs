@@ -21,5 +21,5 @@ pub use greeting::{Greeting, LacksVariant, NEW_GAME, settle};
 pub use info::{Info, Score};
 pub use options::set_option;
 pub use process::{End, Failure, Launch, Process, Streams};
-pub use request::{Request, position_command};
+pub use request::{Request, position_command, start_and_moves};
 pub use slot::Slot;

@@ -192,6 +192,10 @@ impl Process {
         self.launch.transcript.as_deref().map_or(Ok(()), write)
     }
 
+    pub(crate) fn slot(&self) -> &Slot {
+        &self.launch.slot
+    }
+
     pub(crate) fn timeout(&self) -> Duration {
         self.launch.timeout
     }

@@ -11,6 +11,14 @@ pub fn position_command(fen: Option<&str>, moves: &str) -> String {
     format!("position {start}{}{moves}", if moves.is_empty() { "" } else { " moves " })
 }
 
+/// What to send an engine for a line. Few engines take a null move, so the moves begin after the last one.
+pub fn start_and_moves(line: &Line) -> (Position, Vec<Move>) {
+    let mut moves = line.moves();
+    let skipped = moves.iter().rposition(|mv| mv.is_null()).map_or(0, |index| index + 1);
+    let start = moves.drain(..skipped).fold(line.start(), |start, mv| start.after(mv));
+    (start, moves)
+}
+
 #[derive(Clone)]
 pub struct Request {
     pub line: Line,
@@ -34,13 +42,7 @@ impl Request {
     }
 
     pub(crate) fn commands(&self) -> [String; 2] {
-        let mut start = self.line.start();
-        let mut moves = self.line.moves();
-        // UCI has no null move, so the moves begin after the last one.
-        let skipped = moves.iter().rposition(|mv| mv.is_null()).map_or(0, |index| index + 1);
-        for mv in moves.drain(..skipped) {
-            start.make(mv);
-        }
+        let (start, moves) = start_and_moves(&self.line);
         let texts = |moves: &[Move]| {
             Vec::from_iter(moves.iter().map(|&mv| start.uci(mv).to_string())).join(" ")
         };

@@ -51,12 +51,11 @@ impl Uci {
             None => {
                 let mut process = program.start()?;
                 self.greeting = greet(&mut process, program)?;
+                self.told = self.greeting.clone();
                 (process, true)
             }
         };
-        let mut rules = if is_new { self.greeting.clone() } else { self.told.clone() };
-        let changes = rules.change_rules(root.ruleset()).map_err(EngineError::LacksVariant)?;
-        self.told = rules;
+        let changes = self.told.change_rules(root.ruleset()).map_err(EngineError::LacksVariant)?;
         let commands = if is_new { self.first_commands(program, changes) } else { changes };
         if !commands.is_empty() {
             settle(&mut process, &commands)?;

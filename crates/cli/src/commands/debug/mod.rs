@@ -90,10 +90,7 @@ pub fn run(args: &Args, as_json: bool, out: &mut impl Write) -> Result<Verdict, 
 
 /// The request for `--fen` and `--moves`, with its depth still to be set.
 fn given_query(position: &PositionArgs) -> Result<Query, Failure> {
-    let line = position.line()?;
-    let (root, moves) = (line.start(), line.moves());
-    // Few engines take a null move, so everything up to the last one goes into the FEN.
-    let skipped = moves.iter().rposition(|mv| mv.is_null()).map_or(0, |index| index + 1);
+    let (root, moves) = bitply_uci::start_and_moves(&position.line()?);
     let moves = moves.into_iter().map(|mv| {
         // Some engines know castling only as king-takes-rook, so that spelling is passed on.
         let takes_rook = mv.uci(CastlingNotation::KingTakesRook).to_string();
@@ -103,5 +100,5 @@ fn given_query(position: &PositionArgs) -> Result<Query, Failure> {
         )
     });
     let moves = moves.collect();
-    Ok(Query { moves, ..Query::new(root, 0) }.rerooted(skipped))
+    Ok(Query { moves, ..Query::new(root, 0) })
 }
