@@ -308,6 +308,13 @@ fn a_script_takes_placeholders() {
     assert!(run("{depth} {fen} {moves}").out.starts_with("FEN reader fault"));
     assert!(run("{depth} {fen}").out.starts_with("Generator or FEN reader fault"));
     assert!(run("{fen}").err.contains("needs both {depth} and {fen}"));
+
+    let own = format!(
+        "'{}' perft {{depth}} --fen {{fen}} --moves {{moves}} --divide",
+        env!("CARGO_BIN_EXE_bitply")
+    );
+    let run = bitply(&["debug", "--script", &own, "--fen", "kiwipete", "--depth", "2"]);
+    assert_eq!(run.status, 0, "{}", run.err);
 }
 
 #[test]

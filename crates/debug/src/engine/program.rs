@@ -143,11 +143,13 @@ impl Program {
                 .zip(&values)
                 .fold(word.clone(), |word, (name, value)| word.replace(name, value))
         };
-        self.words
-            .iter()
-            .filter(|&word| word != "{moves}" || !query.moves.is_empty())
-            .map(fill)
-            .collect()
+        // With no moves, `--moves {moves}` must not take the next word for its value.
+        let is_needed = |&index: &usize| {
+            self.words[index] != "{moves}"
+                || !query.moves.is_empty()
+                || self.words[..index].last().is_some_and(|before| before.starts_with('-'))
+        };
+        (0..self.words.len()).filter(is_needed).map(|index| fill(&self.words[index])).collect()
     }
 
     /// The lines that ask for a count, or the script's command line.
