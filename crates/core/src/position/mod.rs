@@ -105,7 +105,7 @@ impl<S: PieceSet> Position<S> {
     }
 
     /// The squares of the pieces of one kind and colour.
-    #[inline]
+    #[inline(always)]
     pub fn by_piece(&self, piece: Piece) -> Bitboard {
         self.by_kind(piece.kind()) & self.by_color(piece.color())
     }
