@@ -1,75 +1,54 @@
-"""Races the PGN filters against pgn-extract, and the tables against rust-pgn-reader-python-binding.
+"""Races the tables and the arrays of PGN against rust-pgn-reader-python-binding.
 
-Give the path of `bitply`, and then PGN files of some tens of megabytes. `pgn-extract` must be on the path.
+`compare` runs this with the paths of PGN files, and puts what it prints into the manual.
 """
 
 import importlib
-import subprocess
+import os
 import sys
-import tempfile
-from collections.abc import Callable
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from bitply import tables
+from bitply import batch, tables
 from timing import race
 
-ROUNDS = 3
-FEN = "rnbqkbnr/pp2pppp/3p4/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3"
-# Our flag and its value, and pgn-extract's flag and the text of its file.
-FILTERS = [
-    ("--tag", "WhiteElo>=2700", "-t", 'WhiteElo >= "2700"'),
-    ("--position", FEN, "-t", f'FEN "{FEN}"'),
-    ("--material", "KRPvKR", "-z", "0 rp r"),
-]
+PEER = "rust-pgn-reader-python-binding"
+ROUNDS = 9
+# Neither has types.
+pyarrow: Any = importlib.import_module("pyarrow")
+peer: Any = importlib.import_module(PEER.replace("-", "_"))
 
 
-def printed_games(*words: str | Path) -> int:
-    return subprocess.run(words, check=True, capture_output=True).stdout.count(b"[Event ")
+def table_rows(path: Path, threads: int) -> int:
+    return len(pyarrow.table(tables.moves(path, ["uci", "key", "clock"], threads=threads)))
 
 
-def print_row(title: str, entrants: list[Callable[[], int]]) -> None:
-    _, (ours, theirs) = race(entrants, ROUNDS)
-    print(f"| {title} | {ours * 1e3:.0f} | {theirs * 1e3:.0f} | **{theirs / ours:.2f}x** |")
+def array_rows(path: Path, threads: int) -> int:
+    return sum(len(rows["move"]) for rows in batch.read_pgn(path, threads=threads))
 
 
-def race_command(bitply: str, path: Path) -> None:
-    ours = partial(printed_games, bitply, "pgn", path, "--threads")
-    print_row("replay on two threads, against one", [partial(ours, n, "--quiet") for n in "21"])
-    with tempfile.TemporaryDirectory() as folder:
-        for flag, value, their_flag, text in FILTERS:
-            Path(folder, "filter").write_text(text + "\n")
-            theirs = partial(
-                printed_games, "pgn-extract", "-s", f"{their_flag}{folder}/filter", path
-            )
-            print_row(
-                f"`{flag}`, against pgn-extract",
-                [partial(ours, "1", "--rewrite", flag, value), theirs],
-            )
+def peer_rows(games: Any, threads: int) -> int:
+    return int(peer.parse_games(games, num_threads=threads).num_moves)
 
 
-def race_tables(path: Path) -> None:
-    # Neither has types.
-    pyarrow: Any = importlib.import_module("pyarrow")
-    peer: Any = importlib.import_module("rust_pgn_reader_python_binding")
-    # The peer takes games that have been told apart already, and that is not timed.
-    texts = path.read_text(encoding="latin-1").split("[Event ")[1:]
-    games = pyarrow.chunked_array([["[Event " + text for text in texts]])
+def main() -> None:
+    print(f"""In Python, `tables.moves` makes the columns `uci`, `key` and `clock`, and `batch.read_pgn` makes planes and moves.
+The peer is {PEER} {version(PEER)}, which makes arrays of boards, moves and clocks. It is given the games in
+memory and already told apart, and bitply reads the file.
 
-    def ours(threads: int) -> int:
-        return len(pyarrow.table(tables.moves(path, ["uci", "key", "clock"], threads=threads)))
-
-    def theirs(threads: int) -> int:
-        return int(peer.parse_games(games, num_threads=threads).num_moves)
-
-    for threads in (1, 2):
-        title = f"`tables.moves`, `threads={threads}`, against rust-pgn-reader-python-binding"
-        print_row(title, [partial(ours, threads), partial(theirs, threads)])
+| Milliseconds | the peer | `tables.moves` | `batch.read_pgn` |
+|---|--:|--:|--:|""")
+    for path in map(Path, sys.argv[1:]):
+        texts = path.read_text(encoding="latin-1").split("[Event ")[1:]
+        games = pyarrow.chunked_array([["[Event " + text for text in texts]])
+        for title, threads in [("one thread", 1), ("every core", os.cpu_count() or 1)]:
+            ours = [partial(read, path, threads) for read in (table_rows, array_rows)]
+            _, (theirs, *times) = race([partial(peer_rows, games, threads), *ours], ROUNDS)
+            cells = " | ".join(f"{own * 1e3:.0f} (**{theirs / own:.2f}x**)" for own in times)
+            print(f"| {path.name}, {title} | {theirs * 1e3:.0f} | {cells} |")
 
 
 if __name__ == "__main__":
-    for file in map(Path, sys.argv[2:]):
-        print(f"\n| Milliseconds for {file.name} | bitply | other | ratio |\n|---|--:|--:|--:|")
-        race_command(sys.argv[1], file)
-        race_tables(file)
+    main()

@@ -1,10 +1,10 @@
 """Races the Python package against bulletchess and python-chess, and Dask against the command.
 
-Run it on Python 3.13 with `bitply[dask]`, `bulletchess` and `chess`, and give the path of `bitply`.
+`compare` runs this with the path of `bitply`, and puts what it prints into the manual.
 """
 
-import io
 import json
+import platform
 import random
 import statistics
 import subprocess
@@ -12,18 +12,16 @@ import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import bitply
 import bulletchess
 import chess
-import chess.pgn
 from timing import race
 
 WORK = [("start", "startpos", 4), ("Kiwipete", "kiwipete", 3)]
-GAME = """1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8
-10. d4 Nbd7 11. Nbd2 Bb7 12. Bc2 Re8 13. Nf1 Bf8 14. Ng3 g6 15. Nf1 Bg7 16. Ng3 Bf8 *"""
 # Each call's name, our code and bulletchess's. The names are set in `calls`.
 CALLS = [
     ("legal moves", "position.legal_moves()", "board.legal_moves()"),
@@ -34,25 +32,9 @@ CALLS = [
     ("copy", "position.copy()", "board.copy()"),
     ("mate test", "position.is_checkmate()", "board in CHECKMATE"),
     ("piece on a square", "position.piece_at(name)", "board[square]"),
-]
-# Each query that bulletchess lacks, and python-chess's. The names are set in `queries`.
-QUERIES = [
-    ('position.bitboard("pawn", "white")', "board.pieces_mask(chess.PAWN, chess.WHITE)"),
-    ('position.pieces("knight", "white")', "board.pieces(chess.KNIGHT, chess.WHITE)"),
-    ('position.king("white")', "board.king(chess.WHITE)"),
-    ('position.attacks("d1")', "board.attacks(chess.D1)"),
-    ('bitply.between("a1", "e5")', "chess.SquareSet.between(chess.A1, chess.E5)"),
-    ("position.mirror()", "board.mirror()"),
-    ("position.history", "board.move_stack"),
-    ("position.is_game_over()", "board.is_game_over()"),
-    ("position.is_repetition()", "board.is_repetition()"),
-    ("position.is_legal(move)", "board.is_legal(line[0])"),
-    ("position.san_line(moves)", "board.variation_san(line)"),
-    ("game.fen()", "board.fen()"),
-    ("game.result", "board.result()"),
-    ("node.position()", "last.board()"),
-    ("root.mainline()", "list(pgn.mainline())"),
-    ("root.end()", "pgn.end()"),
+    ("a bitboard", 'position.bitboard("pawn", "white")', "board[WHITE, PAWN]"),
+    ("game-over test", "played.is_game_over()", "applied in MATE or applied in FORCED_DRAW"),
+    ("the moves so far", "played.history", "applied.history"),
 ]
 
 
@@ -90,20 +72,6 @@ def command(*words: str) -> int:
     return int(json.loads(output.stdout)["nodes"])
 
 
-def queries() -> None:
-    record, pgn = next(bitply.read_pgn(io.StringIO(GAME))), chess.pgn.read_game(io.StringIO(GAME))
-    assert pgn
-    after, board = record.to_game(), pgn.end().board()
-    moves = [after.play(text) for text in ["a4", "c5", "d5", "c4"]]
-    names = {"bitply": bitply, "position": record.end(), "game": record.to_game(), "moves": moves}
-    names |= {"move": moves[0], "root": record.root, "node": record.root.end()}
-    names |= {"chess": chess, "board": board, "pgn": pgn, "last": pgn.end()}
-    names["line"] = [chess.Move.from_uci(move.uci) for move in moves]
-    print("\n| Nanoseconds, at ply 32 | bitply | python-chess | ratio |\n|---|--:|--:|--:|")
-    for pair in QUERIES:
-        print_row(f"`{pair[0]}`", [timeit.Timer(code, globals=names) for code in pair])
-
-
 def print_row(title: str, timers: list[timeit.Timer], calls: int = 1) -> float:
     """Prints the nanoseconds of one of a timer's calls, ours and the peer's. Returns the ratio."""
     runs = [max(1, int(0.2 / timer.timeit(10))) for timer in timers]
@@ -114,21 +82,27 @@ def print_row(title: str, timers: list[timeit.Timer], calls: int = 1) -> float:
 
 
 def calls() -> None:
-    """Each call is timed over 256 positions of seeded random games."""
     chooser, position, cases = random.Random(1), bitply.Position(), list[tuple[Any, ...]]()
+    applied = bulletchess.Board()
     while len(cases) < 256:
         move, square = chooser.choice(sorted(position.legal_moves(), key=str)), len(cases) % 64
         fen, san, name = position.fen(), position.san(move), bitply.SQUARES[square]
         board, theirs = bulletchess.Board.from_fen(fen), bulletchess.Move.from_uci(move.uci)
         peers = board, theirs, bulletchess.Square.from_str(name)
-        cases.append((bitply.Position(fen), move, name, *peers, fen, san))
+        whole_games = position.copy(), applied.copy()
+        cases.append((bitply.Position(fen), move, name, *peers, fen, san, *whole_games))
         position.make(move)
+        applied.apply(theirs)
         if position.is_game_over() or position.fullmove_number > 32:
-            position = bitply.Position()
-    names = {"cases": cases, "Position": bitply.Position, "CHECKMATE": bulletchess.CHECKMATE}
+            position, applied = bitply.Position(), bulletchess.Board()
+    names = {"cases": cases, "Position": bitply.Position} | vars(bulletchess)
     names |= {"from_fen": bulletchess.Board.from_fen, "from_san": bulletchess.Move.from_san}
-    loop = "for position, ours, name, board, theirs, square, fen, san in cases: "
-    print("\n| Nanoseconds | bitply | bulletchess | ratio |\n|---|--:|--:|--:|")
+    loop = "for position, ours, name, board, theirs, square, fen, san, played, applied in cases: "
+    print("""
+Each call is timed over 256 positions of random games.
+
+| Nanoseconds | bitply | bulletchess | ratio |
+|---|--:|--:|--:|""")
     ratios = [
         print_row(title, [timeit.Timer(loop + code, globals=names) for code in codes], len(cases))
         for title, *codes in CALLS
@@ -136,8 +110,12 @@ def calls() -> None:
     print(f"| mean | | | **{statistics.geometric_mean(ratios):.2f}x** |")
 
 
-def main() -> None:
-    print("| Nanoseconds a move | bitply | bulletchess | python-chess |\n|---|--:|--:|--:|")
+def perft() -> None:
+    print(f"""On Python {platform.python_version()}, the peers are bulletchess {version("bulletchess")} and python-chess {version("chess")}. This perft makes and unmakes
+every move. bitply checks that each move is legal, and the peers do not.
+
+| Nanoseconds a move | bitply | bulletchess | python-chess | against the fastest |
+|---|--:|--:|--:|--:|""")
     for title, name, depth in WORK:
         fen = bitply.Position(name).fen()
         entrants: list[Callable[[], int]] = [
@@ -145,20 +123,23 @@ def main() -> None:
             partial(with_bulletchess, bulletchess.Board.from_fen(fen), depth),
             partial(with_python_chess, chess.Board(fen), depth),
         ]
-        leaves, (ours, *peers) = race(entrants, 9)
-        cells = " | ".join(f"{peer * 1e9 / leaves:.0f} (**{peer / ours:.1f}x**)" for peer in peers)
-        print(f"| {title} {depth} | {ours * 1e9 / leaves:.0f} | {cells} |")
-    calls()
-    queries()
+        leaves, times = race(entrants, 9)
+        cells = " | ".join(f"{own * 1e9 / leaves:.0f}" for own in times)
+        print(f"| {title}, depth {depth} | {cells} | **{min(times[1:]) / times[0]:.2f}x** |")
 
-    if len(sys.argv) > 1:
-        dask = str(Path(sys.executable).with_name("bitply-dask"))
-        _, (alone, spread) = race(
-            [partial(command, sys.argv[1], "perft"), partial(command, dask)], 5
-        )
-        print("\n| Start, depth 9 | `bitply perft` | `bitply-dask` | ratio |\n|---|--:|--:|--:|")
-        print(f"| 4 GiB cache | {alone:.2f} s | {spread:.2f} s | **{spread / alone:.2f}x** |")
+
+def dask(path: str) -> None:
+    local_cluster = str(Path(sys.executable).with_name("bitply-dask"))
+    entrants: list[Callable[[], int]] = [
+        partial(command, path, "perft"),
+        partial(command, local_cluster),
+    ]
+    _, (alone, spread) = race(entrants, 3)
+    print(f"""
+With a 4 GiB cache, perft 9 takes {spread:.1f} s on a local [Dask cluster](python.md#deep-counts-on-dask), and {alone:.1f} s with the command.""")
 
 
 if __name__ == "__main__":
-    main()
+    perft()
+    calls()
+    dask(sys.argv[1])

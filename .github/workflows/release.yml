@@ -1,4 +1,4 @@
-# Builds the command and the Python wheel for each system, when a tag such as v0.2.0 is pushed.
+# Builds the command and the Python wheel for each system, when a tag such as v0.3.0 is pushed.
 # The files are attached to a draft release. Checked with actionlint, but it has not run yet.
 name: Release
 

@@ -1,13 +1,16 @@
-// Races the built package against chessops and chess.js. First each lists, makes and unmakes every
-// move. Then `bitply/chess` and chess.js answer what a page asks.
+// Races the built package against chessops and chess.js. `compare` runs this with the paths of PGN
+// files, and puts what it prints into the manual.
+
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 
 import { Chess as ChessJs } from "chess.js";
-import { Chess as Chessops, fen as chessopsFen } from "chessops";
+import { Chess as Chessops, fen as chessopsFen, pgn as chessopsPgn, san } from "chessops";
 
 import { Chess } from "./dist/js/chess.js";
-import { Position } from "./dist/js/index.js";
+import { Position, readPgn } from "./dist/js/index.js";
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const PROMOTIONS = ["queen", "rook", "bishop", "knight"];
 
 /** @type {(title: string, entrants: (() => number)[]) => void} Each entrant returns its number of steps. */
@@ -64,12 +67,38 @@ function walkChess(chess, depth) {
   return nodes;
 }
 
-const ROOTS = ["startpos", "kiwipete", "position6"].map((name) => [name, new Position(name).fen()]);
-console.log("| Nanoseconds a move of a perft | `Position` | chessops | ratio |\n|---|--:|--:|--:|");
+function replayChessops(text) {
+  let games = 0;
+  for (const game of chessopsPgn.parsePgn(text)) {
+    const position = chessopsPgn.startingPosition(game.headers).unwrap();
+    for (const node of game.moves.mainline()) position.play(san.parseSan(position, node.san));
+    games++;
+  }
+  return games;
+}
+
+const versioned = (name) =>
+  `${name} ${JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8")).version}`;
+
+const ROOTS = Object.entries({
+  start: "startpos",
+  Kiwipete: "kiwipete",
+  "position 6": "position6",
+}).map(([title, name]) => [title, new Position(name).fen()]);
+console.log(`On Node ${process.versions.node}, the fastest peer is ${versioned("chessops")}. The perft makes every move, which chessops does on a copy of the position.
+The PGN rows read and replay the first 500 games of each file.
+
+| Nanoseconds | bitply | chessops | ratio |
+|---|--:|--:|--:|`);
 for (const [name, fen] of ROOTS) {
   const ours = new Position(fen);
   const peer = Chessops.fromSetup(chessopsFen.parseFen(fen).unwrap()).unwrap();
-  race(`${name} 3`, [() => walkPosition(ours, 3), () => walkChessops(peer, 3)]);
+  race(`a move of a perft, ${name}`, [() => walkPosition(ours, 3), () => walkChessops(peer, 3)]);
+}
+for (const path of process.argv.slice(2)) {
+  const text = readFileSync(path, "latin1").split("[Event ", 501).join("[Event ");
+  const ours = () => Array.from(readPgn(text), (record) => record.tags.White).length;
+  race(`a game of ${basename(path)}`, [ours, () => replayChessops(text)]);
 }
 
 // 100 plies of a seeded random game.
@@ -81,13 +110,15 @@ for (let ply = 0, seed = 1; ply < 100; ply++, seed = (seed * 48271) % 2147483647
 const [line, pgn] = [played.history(), played.pgn()];
 const fens = played.history({ verbose: true }).map((move) => move.after);
 
-console.log("\n| Nanoseconds | `bitply/chess` | chess.js | ratio |\n|---|--:|--:|--:|");
+console.log(`
+\`bitply/chess\` has the API of ${versioned("chess.js")}, so both run the same code.
+
+| Nanoseconds | \`bitply/chess\` | chess.js | ratio |
+|---|--:|--:|--:|`);
 /** @type {(title: string, work: (Class: typeof Chess) => number) => void} */
 const compare = (title, work) =>
   race(title, [() => work(Chess), () => work(/** @type {never} */ (ChessJs))]);
-for (const [name, fen] of ROOTS) {
-  compare(`a move of a perft, ${name} 2`, (Class) => walkChess(new Class(fen), 2));
-}
+compare("a move of a perft", (Class) => walkChess(new Class(), 2));
 // bitply keeps its answers until the position changes, so each is asked of a new position.
 for (const [title, ask] of Object.entries({
   "`new Chess(fen)`": () => {},
@@ -100,7 +131,7 @@ for (const [title, ask] of Object.entries({
 }
 compare("`move(san)`", (Class) => {
   const chess = new Class();
-  return line.map((san) => chess.move(san)).length;
+  return line.map((move) => chess.move(move)).length;
 });
 compare("`loadPgn` and `pgn()`, for each move", (Class) => {
   const chess = new Class();

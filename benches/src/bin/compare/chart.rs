@@ -1,11 +1,28 @@
 //! A bar chart as SVG.
 
+use std::{fs, io, path::PathBuf};
+
+use crate::tools::project;
+
 const ROW: usize = 30;
 const LEFT: f64 = 150.0;
 const LONGEST: f64 = 380.0;
 
+fn path() -> PathBuf {
+    project().join("docs/performance.svg")
+}
+
+/// A run that cannot measure the chart must not leave an earlier run's behind.
+pub fn remove() -> io::Result<()> {
+    if path().exists() { fs::remove_file(path()) } else { Ok(()) }
+}
+
 /// One bar for each name and speed, in billions of leaves a second.
-pub fn bars(speeds: &[(String, f64)]) -> String {
+pub fn write(speeds: &[(String, f64)]) -> io::Result<()> {
+    fs::write(path(), bars(speeds))
+}
+
+fn bars(speeds: &[(String, f64)]) -> String {
     let fastest = speeds.iter().map(|&(_, speed)| speed).fold(0.0, f64::max);
     let height = ROW * speeds.len() + 72;
     let mut svg = format!(

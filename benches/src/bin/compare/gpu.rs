@@ -34,14 +34,14 @@ struct Run {
     host_mib: f64,
 }
 
-pub fn table(args: &Args, bitply: &Path) -> Outcome<String> {
-    let peer = args.perft_gpu.as_deref().ok_or("this table needs --perft-gpu PATH")?;
+pub fn table(args: &Args, bitply: &Path) -> Outcome<Option<String>> {
+    let Some(peer) = args.perft_gpu.as_deref() else { return Ok(None) };
     let adapter = bitply_json(&watch(&mut ours(bitply, REFERENCE[0].1, 1, false))?.0)?;
     if adapter["software_adapter"] != false {
         return Err("a software adapter says nothing about a card's speed".into());
     }
     let mut table = format!(
-        "On {}, with {}:\n\n\
+        "The [GPU back end](kernel.md#the-gpu) runs on {}, with {}. Each program reports its own counting time.\n\n\
          | Work | perft_gpu_2026 | bitply | ratio | its start-up | ours | our host memory |\n\
          |---|--:|--:|--:|--:|--:|--:|\n",
         adapter["adapter"], adapter["driver"]
@@ -75,7 +75,7 @@ pub fn table(args: &Args, bitply: &Path) -> Outcome<String> {
         );
     }
     let mean = geometric_mean(&plain_ratios);
-    Ok(format!("{table}\nWith no cache, the geometric mean is **{mean:.2}x**.\n"))
+    Ok(Some(format!("{table}\nWith no cache, the geometric mean is **{mean:.2}x**.")))
 }
 
 fn medians(runs: &[Run]) -> Run {

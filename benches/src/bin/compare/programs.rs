@@ -6,7 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use bitply_benches::{Entrant, Outcome};
+use bitply_benches::{Entrant, Outcome, race};
 
 /// A command line and its standard input, with `{fen}` and `{depth}` still to fill in.
 #[derive(Clone)]
@@ -57,12 +57,7 @@ impl Program {
         Ok(Program::new(name, Path::new(path), arguments, "\n"))
     }
 
-    pub fn with_argument(mut self, path: &Path) -> Program {
-        self.words.push(path.display().to_string());
-        self
-    }
-
-    pub fn entrant<'a>(&'a self, fen: &'a str, depth: u32) -> Entrant<'a> {
+    fn entrant<'a>(&'a self, fen: &'a str, depth: u32) -> Entrant<'a> {
         (self.name.clone(), Box::new(move || self.count(fen, depth)))
     }
 
@@ -85,4 +80,15 @@ impl Program {
             after.split(|symbol: char| !symbol.is_ascii_digit()).find(|digits| !digits.is_empty());
         Ok(digits.ok_or("its output has no count")?.parse()?)
     }
+}
+
+/// Returns the count that the programs agree on, and the seconds of each.
+pub fn race_programs(
+    programs: &[Program],
+    fen: &str,
+    depth: u32,
+    rounds: u16,
+) -> Outcome<(u128, Vec<f64>)> {
+    let entrants = programs.iter().map(|program| program.entrant(fen, depth));
+    race(&mut entrants.collect::<Vec<_>>(), rounds.into())
 }

@@ -35,7 +35,7 @@ fn search<C: Searchable + 'static>(fen: &str, depth: u8) -> Entrant<'static> {
 
 /// `times` has ours first. Returns our lead over the fastest peer.
 fn print_row(work: &str, items: f64, times: &[f64]) -> f64 {
-    let cells: String = times.iter().map(|time| format!(" {:.2} |", time * 1e9 / items)).collect();
+    let cells: String = times.iter().map(|time| format!(" {:.1} |", time * 1e9 / items)).collect();
     let best_peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
     println!("| {work} |{cells} **{:.2}x** |", best_peer / times[0]);
     best_peer / times[0]
@@ -57,7 +57,7 @@ fn search_table() -> Outcome<()> {
         let entrants =
             [search::<Bitply>, search::<Gigachess>, search::<Shakmaty>, search::<CozyChess>];
         let (nodes, times) = race(&mut entrants.map(|entrant| entrant(fen, depth)), ROUNDS)?;
-        leads.push(print_row(&format!("{name} {depth}, {nodes} nodes"), nodes as f64, &times));
+        leads.push(print_row(&format!("{name}, depth {depth}"), nodes as f64, &times));
     }
     println!("| mean | | | | | **{:.2}x** |", geometric_mean(&leads));
     Ok(())
@@ -83,11 +83,14 @@ fn generation_table() -> Outcome<()> {
         perft::<Chess>,
     ];
     for (work, makes_leaves) in [("list one leaf", false), ("make one leaf", true)] {
+        let mut leads = Vec::new();
         for (name, fen, depth) in REFERENCE {
             let mut entrants = entrants.map(|entrant| entrant(fen, depth - 2, makes_leaves));
             let (leaves, times) = race(&mut entrants, ROUNDS)?;
-            print_row(&format!("{work}, {name} {}", depth - 2), leaves as f64, &times);
+            let title = format!("{work}, {name}, depth {}", depth - 2);
+            leads.push(print_row(&title, leaves as f64, &times));
         }
+        println!("| {work}, mean | | | | | | **{:.2}x** |", geometric_mean(&leads));
     }
     Ok(())
 }
