@@ -33,7 +33,7 @@ struct Args {
     #[arg(long, value_parser = Program::other)]
     peer: Vec<Program>,
 
-    /// The same, for a program that uses every core and a hash table
+    /// The same, for a program that uses every core and a hash table of 512 MiB
     #[arg(long, value_parser = Program::other, value_name = "PEER")]
     cached_peer: Vec<Program>,
 

@@ -20,8 +20,8 @@ pub fn machine() -> Outcome<String> {
     let generation = targets.split_once("(currently ").and_then(|(_, rest)| rest.split_once(')'));
     let rust = output(Command::new("rustc").arg("--version"))?;
     Ok(format!(
-        "All figures are from one run of bitply {}, built with Rust {}, on {} cores of {brand} (`{}`).\n\
-         The best back end of that CPU is `{}`.\n",
+        "All figures are from one run of bitply {}, built with Rust {}, on {} cores.\n\
+         The CPU is {brand} (`{}`), and its best back end is `{}`.\n",
         env!("CARGO_PKG_VERSION"),
         rust.split(' ').nth(1).ok_or("rustc gave no version")?,
         thread::available_parallelism()?,

@@ -12,8 +12,8 @@ use crate::{
 
 /// For each reference position, a depth at which a cache matters.
 pub const CACHED_DEPTHS: [u32; 4] = [8, 7, 10, 7];
-/// No less than bitply takes by itself for those counts.
-const PEER_CACHE_MIB: u32 = 2048;
+/// About the most that bitply takes by itself for those counts. The peers are no faster with 2 GiB.
+const PEER_CACHE_MIB: u32 = 512;
 
 /// What some programs took over the reference positions.
 pub struct Timings {
