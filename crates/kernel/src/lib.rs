@@ -59,7 +59,7 @@ pub use lanes::MAX_WIDTH;
 pub use node::Node;
 pub use prefetch::{Bucket, Upcoming, prefetch};
 
-use std::ops::Range;
+use std::{mem::ManuallyDrop, ops::Range};
 
 use arrayvec::ArrayVec;
 use batch::{Writer, window_mut};
@@ -133,12 +133,14 @@ pub(crate) fn sum_replies<V: Vector>(
             sift_moves(board, &Survey::new(board), &mut start, &mut writer, sums, upcoming);
         } else if V::HAS_LONG_CODE {
             // Each of these two loops fits the cache of decoded instructions, where one would not.
-            let mut surveys = ArrayVec::<_, MOST_SURVEYS>::new();
+            // A survey owns nothing. With a destructor in scope, each vector operation would end a basic
+            // block, and this crate would take half as long again to compile.
+            let mut surveys = ManuallyDrop::new(ArrayVec::<_, MOST_SURVEYS>::new());
             for start in (start..end).step_by(V::WIDTH).take(MOST_SURVEYS) {
                 upcoming.prefetch_burst::<V>();
                 surveys.push(Survey::new(&Board::<V>::new(nodes.planes(start))));
             }
-            for survey in &surveys {
+            for survey in surveys.iter() {
                 sift_moves(
                     &Board::new(nodes.planes(start)),
                     survey,
@@ -268,9 +270,10 @@ fn align_stack() {
 
 #[inline(always)]
 fn union<V: Lanes, const N: usize>(sets: [V; N]) -> V {
+    const { assert!(N <= 8) };
     let mut union = V::zero();
-    for set in sets {
-        union = union | set;
-    }
+    unroll!(8, |index| if index < N {
+        union = union | sets[index];
+    });
     union
 }
