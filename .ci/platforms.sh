@@ -28,6 +28,7 @@ step_optimised() {
 
 # The sdist, and the wheel that is built from it.
 step_wheel() {
+    need stockfish stockfish
     need_venv
     rm -rf target/dist
     python -m build --outdir target/dist >target/python-build.log 2>&1 || { cat target/python-build.log; false; }
